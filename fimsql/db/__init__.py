@@ -1,0 +1,1 @@
+"""Rendering templates and running them. Nothing here knows about mining."""

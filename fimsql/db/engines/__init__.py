@@ -1,0 +1,1 @@
+"""One file per database: how to run a statement there."""

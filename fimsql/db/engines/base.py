@@ -1,0 +1,59 @@
+"""What fimsql needs from a database."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from fimsql.db.dialect import Dialect
+
+if TYPE_CHECKING:
+    import pyarrow
+
+Row = tuple[Any, ...]
+
+
+class Engine(ABC):
+    """Runs SQL that is already in its dialect. Every failure is an EngineError, and Ctrl-C cancels the statement."""
+
+    dialect: Dialect
+    #: Bytes that a statement may hold in memory, where the engine can tell.
+    memory: int | None = None
+
+    @abstractmethod
+    def fetch(self, select: str) -> list[Row]:
+        """All rows of a SELECT, with arrays as Python lists."""
+
+    @abstractmethod
+    def arrow(self, select: str) -> pyarrow.Table:
+        """All rows of a SELECT, in order."""
+
+    @abstractmethod
+    def describe(self, select: str) -> list[tuple[str, str]]:
+        """A SELECT's column names, with their types as DuckDB names them.
+
+        It reads no rows, and a mistake in the SELECT leaves the caller's transaction usable.
+        """
+
+    @abstractmethod
+    def create(self, name: str, select: str) -> int:
+        """Make a work table, and return its number of rows."""
+
+    @abstractmethod
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        """Make a small work table from Python values. The types are BIGINT, DOUBLE or VARCHAR."""
+
+    @abstractmethod
+    def drop(self, name: str) -> None:
+        """Drop a work table if it exists."""
+
+    @abstractmethod
+    def save(self, name: str, select: str, replace: bool) -> None:
+        """Make a lasting table under the user's name for it, whole or not at all."""
+
+    def drop_later(self, names: Sequence[str]) -> None:  # noqa: B027
+        """Note tables that cannot be dropped now, for the next run on this connection. This must run no SQL."""
+
+    def close(self) -> None:  # noqa: B027
+        """Close the connection if fimsql opened it."""

@@ -1,0 +1,239 @@
+"""DuckDB: on the caller's connection, on a relation's, or on a database that fimsql opens."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import secrets
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import duckdb
+
+from fimsql.db.dialect import Dialect
+from fimsql.db.engines.base import Engine, Row
+from fimsql.db.names import table_name
+from fimsql.errors import EngineError, OptionError, SourceError, optional
+
+if TYPE_CHECKING:
+    import pyarrow
+
+T = TypeVar("T")
+
+DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")')
+# With less than this for each thread, joins and aggregates fail instead of spilling.
+_MEMORY_PER_THREAD = 200 * 2**20
+_leftovers: weakref.WeakKeyDictionary[duckdb.DuckDBPyConnection, list[str]] = weakref.WeakKeyDictionary()
+
+
+class DuckDB(Engine):
+    """The caller's connection. Its settings and its transaction are left alone."""
+
+    dialect = DUCKDB
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        self._worker = ThreadPoolExecutor(1, "fimsql")
+        self._leftovers = _leftovers.setdefault(connection, [])
+        while self._leftovers:
+            self.drop(self._leftovers[-1])
+            self._leftovers.pop()
+
+    @cached_property
+    def memory(self) -> int | None:  # type: ignore[override]
+        limit = re.fullmatch(r"([\d.]+) ?([KMGTP]?)\w+", self.fetch("SELECT current_setting('memory_limit')")[0][0])
+        return int(float(limit[1]) * 1024 ** " KMGTP".index(limit[2] or " ")) if limit else None
+
+    def run(self, sql: str, read: Callable[[Any], T], parameters: Sequence[object] | None = None) -> T:
+        """Run a statement and read its result, in a worker thread so that Ctrl-C can interrupt it at once."""
+        job = self._worker.submit(lambda: read(self._execute(sql, parameters)))
+        try:
+            return job.result()
+        except KeyboardInterrupt:
+            while not job.done():
+                self.connection.interrupt()
+                wait([job], timeout=0.02)
+            raise
+        except duckdb.Error as error:
+            raise self._explain(error, sql) from None
+
+    def fetch(self, select: str, parameters: Sequence[object] | None = None) -> list[Row]:
+        return self.run(select, lambda result: list(result.fetchall()) if result is not None else [], parameters)
+
+    def arrow(self, select: str) -> pyarrow.Table:
+        optional("pyarrow", "arrow")
+        return self.run(select, lambda result: result.to_arrow_table())
+
+    def describe(self, select: str) -> list[tuple[str, str]]:
+        try:
+            statements = self.connection.extract_statements(select)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise SourceError("Only a single SELECT can be mined.")
+            relation = self._bind(select)
+            return list(zip(relation.columns, map(str, relation.types), strict=True))
+        except duckdb.Error as error:
+            raise self._explain(error, select) from None
+
+    def create(self, name: str, select: str) -> int:
+        made = self.fetch(f"CREATE TEMP TABLE {name} AS\n{select}") or self.fetch(f"SELECT count(*) FROM {name}")
+        return int(made[0][0])
+
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        lists = ", ".join(f"unnest(CAST(? AS {kind}[])) AS {column}" for column, kind in columns.items())
+        values = [[row[index] for row in rows] for index in range(len(columns))]
+        self.fetch(f"CREATE TEMP TABLE {name} AS SELECT {lists}", values)
+
+    def drop(self, name: str) -> None:
+        self.fetch(f"DROP TABLE IF EXISTS temp.{name}")
+
+    def drop_later(self, names: Sequence[str]) -> None:
+        self._leftovers.extend(names)
+
+    def save(self, name: str, select: str, replace: bool) -> None:
+        table = table_name(self.dialect, name)
+        if not replace and self._exists(table):
+            raise OptionError(f"The table {name} already exists. Choose another name, or add `replace=True`.")
+        self.fetch(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS\n{select}")
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False)
+
+    def _execute(self, sql: str, parameters: Sequence[object] | None) -> Any:
+        return self.connection.execute(sql, parameters)
+
+    def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
+        return self.connection.sql(select)
+
+    def _exists(self, table: str) -> bool:
+        try:
+            self.describe(f"SELECT * FROM {table}")
+        except EngineError:
+            return False
+        return True
+
+    def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
+        message = str(error).split("\n\nLINE ")[0].strip()
+        if isinstance(error, duckdb.OutOfMemoryException):
+            message = (
+                f"{message.splitlines()[0]}\nRaise `memory_limit=`, lower `threads=`, raise `min_support=`, "
+                "or mine in chunks with `method=son`."
+            )
+        try:
+            self._execute("SELECT 1", None).fetchall()
+        except duckdb.TransactionException:
+            message += "\nThe open transaction on this connection is now aborted, and must be rolled back."
+        except duckdb.Error:
+            pass
+        failure = EngineError(message)
+        failure.sql = sql
+        return failure
+
+
+class RelationDuckDB(DuckDB):
+    """The connection behind a relation, which can be reached only through the relation. `view` names its rows."""
+
+    def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
+        super().__init__(duckdb.connect())  # only parses
+        self._relation = relation
+        self.view = f"fimsql_{secrets.token_hex(4)}_relation"
+
+    def run(self, sql: str, read: Callable[[Any], T], parameters: Sequence[object] | None = None) -> T:
+        # Nothing can interrupt that connection from another thread, so DuckDB's own check for Ctrl-C must do.
+        try:
+            return read(self._execute(sql, parameters))
+        except duckdb.Error as error:
+            raise self._explain(error, sql) from None
+
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        # A relation takes no parameters, so the values travel as hexadecimal digits.
+        def spell(value: object) -> str:
+            return "NULL" if value is None else f"decode(unhex('{str(value).encode().hex()}'))"
+
+        lists = ", ".join(
+            f"unnest(CAST([{', '.join(spell(row[index]) for row in rows)}] AS {kind}[])) AS {column}"
+            for index, (column, kind) in enumerate(columns.items())
+        )
+        self.create(name, f"SELECT {lists}")
+
+    def close(self) -> None:
+        with contextlib.suppress(duckdb.Error):
+            self._bind(f"DROP VIEW IF EXISTS {self.view}")
+        super().close()
+
+    def _execute(self, sql: str, parameters: Sequence[object] | None) -> Any:
+        return self._bind(sql)
+
+    def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
+        return self._relation.query(self.view, select)
+
+
+class OwnDuckDB(DuckDB):
+    """An in-memory database with a private spill folder. A file is attached read-only, but for the moment of a save."""
+
+    def __init__(self, path: Path | None = None, memory_limit: str | None = None, threads: int | None = None) -> None:
+        self._spill = tempfile.TemporaryDirectory(prefix="fimsql-")
+        settings: dict[str, Any] = {
+            "temp_directory": os.path.join(self._spill.name, "spill"),
+            "autoinstall_known_extensions": False,
+        }
+        super().__init__(duckdb.connect(config=settings))
+        self._path = path
+        try:
+            self.fetch("SET enable_progress_bar = false")
+            self._limit(memory_limit, threads)
+            if path:
+                self._attach(path, "(READ_ONLY)")
+        except BaseException:
+            self.close()
+            raise
+
+    def save(self, name: str, select: str, replace: bool) -> None:
+        if self._path is None:
+            raise OptionError(
+                "This result is in a private in-memory database, where a saved table would be lost. "
+                "Mine with a database in `connection=`, or write a file."
+            )
+        with self._writable(self._path):
+            super().save(name, select, replace)
+
+    def close(self) -> None:
+        super().close()
+        self.connection.close()
+        self._spill.cleanup()
+
+    def _limit(self, memory_limit: str | None, threads: int | None) -> None:
+        if memory_limit is not None:
+            try:
+                self.fetch(f"SET memory_limit = {self.dialect.literal(str(memory_limit))}")
+            except EngineError:
+                raise OptionError(f"`memory_limit={memory_limit}` is not a size. Write it like 500MB or 4GB.") from None
+        wanted = threads or self.fetch("SELECT current_setting('threads')")[0][0]
+        affordable = self.memory // _MEMORY_PER_THREAD if self.memory else wanted
+        self.fetch(f"SET threads = {max(1, min(wanted, affordable))}")
+
+    def _attach(self, path: Path, mode: str) -> None:
+        # Under DuckDB's own name for the file, which its views may mention.
+        self.fetch(f"ATTACH {self.dialect.literal(str(path))} {mode}")
+        ((name,),) = self.fetch("SELECT database_name FROM duckdb_databases() WHERE path IS NOT NULL AND NOT internal")
+        self._catalog = self.dialect.quote(name)
+        self.fetch(f"USE {self._catalog}")
+
+    def _detach(self) -> None:
+        self.fetch("USE memory")
+        self.fetch(f"DETACH DATABASE IF EXISTS {self._catalog}")
+
+    @contextlib.contextmanager
+    def _writable(self, path: Path) -> Iterator[None]:
+        self._detach()
+        try:
+            self._attach(path, "")
+            yield
+        finally:
+            self._detach()
+            self._attach(path, "(READ_ONLY)")
