@@ -1,0 +1,73 @@
+"""The options that say how a source is laid out and read."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from fimsql.errors import OptionError
+from fimsql.layouts import LAYOUTS, Attributes, File, Layout, Lists, OneHot
+
+READING_OPTIONS = [
+    click.Option(
+        ["--basket"], metavar="COL", multiple=True, help="The basket's id. Repeat for a key of several columns."
+    ),
+    click.Option(["--item"], metavar="COL", help="The item, or with --layout lists, the list of items."),
+    click.Option(
+        ["--layout"],
+        type=click.Choice(list(LAYOUTS), case_sensitive=False),
+        help="A row per basket and item (rows), a line per basket with no header (baskets), a column of lists "
+        "(lists), a column per item (onehot) or a column per attribute (attributes).",
+    ),
+    click.Option(["--column"], metavar="COL", multiple=True, help="Use only these columns (onehot, attributes)."),
+    click.Option(
+        ["--bin"],
+        metavar="COL=CUTS",
+        multiple=True,
+        help="Cut a number at points (Age=6,18,60) or into quantiles (Age=4).",
+    ),
+    click.Option(["--separator"], metavar="TEXT", help="What stands between the items of a list in one cell."),
+    click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet, by name or number."),
+    click.Option(
+        ["--delimiter"], metavar="CHAR", help="What stands between a file's fields: a character, tab or space."
+    ),
+    click.Option(["--encoding"], metavar="NAME", help="A text file's encoding, such as cp1250."),
+    click.Option(["--skip"], metavar="N", type=click.IntRange(0), help="Lines to pass over at the top of a file."),
+    click.Option(["--decimal"], type=click.Choice([".", ","]), help="The decimal mark, if a file leaves it open."),
+    click.Option(["--dates"], type=click.Choice(["dmy", "mdy"]), help="Day or month first, if a file leaves it open."),
+]
+
+_FILE_SETTINGS = ("sheet", "delimiter", "encoding", "skip", "decimal", "dates")
+
+
+def reading_arguments(source: str, options: dict[str, Any]) -> tuple[object, dict[str, Any]]:
+    """Take the reading options out of `options`, and give the source and keywords for `fimsql.mine`."""
+    settings = {name: value for name in _FILE_SETTINGS if (value := options.pop(name, None)) is not None}
+    layout = _layout(*(options.pop(name, None) for name in ("layout", "column", "bin", "separator")))
+    keywords = {"basket": list(options.pop("basket", ())) or None, "item": options.pop("item", None), "layout": layout}
+    return File(source, **settings) if settings else source, keywords
+
+
+def _layout(name: str | None, columns: Any, bins: Any, separator: str | None) -> Layout | str | None:
+    if columns and name not in ("onehot", "attributes"):
+        raise OptionError("`column=` needs `layout=onehot` or `layout=attributes`.")
+    if bins and name != "attributes":
+        raise OptionError("`bin=` needs `layout=attributes`.")
+    if separator is not None and name != "lists":
+        raise OptionError("`separator=` needs `layout=lists`. For what separates a file's fields, use `delimiter=`.")
+    if name == "attributes":
+        return Attributes(tuple(columns or ()), dict(map(_bin, bins or ())))
+    if name == "onehot":
+        return OneHot(tuple(columns or ()))
+    return Lists(separator) if name == "lists" else name
+
+
+def _bin(text: str) -> tuple[str, int | list[float]]:
+    column, _, cuts = (part.strip() for part in text.rpartition("="))
+    try:
+        if column:
+            return column, int(cuts) if cuts.isdigit() else [float(cut) for cut in cuts.removesuffix(",").split(",")]
+    except ValueError:
+        pass
+    raise OptionError(f"`bin={text}` is neither cut points, like Age=6,18,60, nor a number of quantiles, like Age=4.")
