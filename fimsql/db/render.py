@@ -28,7 +28,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(name=_name, text=_text, native=_native, double=_double)
+    environment.filters.update(name=_name, text=_text, native=_native, double=_double, enumerate=enumerate)
     return environment
 
 

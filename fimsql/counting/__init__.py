@@ -1,0 +1,1 @@
+"""The two operations under everything else: `levels.mine` and `recount.count`."""

@@ -1,0 +1,60 @@
+"""Thresholds as users write them, and what they come to in baskets."""
+
+from __future__ import annotations
+
+import math
+import operator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from fimsql.errors import OptionError
+
+Fraction = float | str
+
+
+@dataclass(frozen=True)
+class Support:
+    """An itemset is frequent when it meets both."""
+
+    fraction: float | None = None
+    count: int = 1
+
+    @classmethod
+    def of(cls, min_support: Fraction | None, min_count: int | None, segmented: bool = False) -> Support:
+        if min_support is None and min_count is None:
+            return cls(0.01, 10 if segmented else 2)
+        return cls(
+            None if min_support is None else fraction(min_support, "min_support"),
+            1 if min_count is None else whole(min_count, "min_count"),
+        )
+
+
+def fraction(value: Any, option: str, zero: bool = False) -> float:
+    """Read 0.01 or "1%", which must lie in (0, 1], or in [0, 1] with `zero`."""
+    try:
+        if isinstance(value, bool):
+            raise TypeError
+        text = value.strip() if isinstance(value, str) else ""
+        # Through a decimal, since 1.1 / 100 is not the double nearest to 0.011.
+        number = float(Decimal(text[:-1]) / 100) if text.endswith("%") else float(value)
+    except (ArithmeticError, TypeError, ValueError):
+        raise OptionError(f"`{option}={value}` is not a fraction. Write it like 0.01 or 1%.") from None
+    if 0 < number <= 1 or (zero and number == 0):
+        return number
+    message = f"`{option}={value}` must be {'at least' if zero else 'above'} 0 and at most 1."
+    if 1 < number <= 100 and not text.endswith("%"):
+        message += f" For a percentage write {number:g}%."
+    if option == "min_support" and math.isfinite(number) and (number > 1 or number == 0):
+        message += f" For a number of baskets use `min_count={max(1, round(number))}`."
+    raise OptionError(message)
+
+
+def whole(value: Any, option: str, least: int = 1) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = least - 1
+    if isinstance(value, bool) or not least <= number < 2**62:
+        raise OptionError(f"`{option}={value}` must be a whole number, {least} or more.")
+    return number

@@ -1,0 +1,60 @@
+"""The baskets to mine: numbered, split into groups, and each group given its count threshold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.sources.reading import BasketRows
+from fimsql.thresholds import Support
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A group is mined apart from the others: it may be a segment, a chunk or all the data."""
+
+    table: WorkTable  # grp, baskets, need (the count threshold), segment1..M
+    baskets: int
+    largest: int
+    least_need: int
+    most_need: int
+
+    @classmethod
+    def of(cls, ws: Workspace, table: WorkTable) -> Groups:
+        return cls(table, *map(int, ws.row("transactions/totals", groups=table)))
+
+
+@dataclass(frozen=True)
+class Transactions:
+    ws: Workspace
+    rows: WorkTable | str  # basket, grp, item (NULL for none), and the columns carried; repeats may remain
+    groups: Groups
+    carried: tuple[str, ...] = ()
+    #: basket, grp, key1..N; None where the user's own integer is the basket.
+    keys: WorkTable | None = None
+    key_count: int = 1
+    #: item, ancestor: pairs that no itemset may hold.
+    kin: WorkTable | None = None
+
+    @cached_property
+    def item_counts(self) -> WorkTable:
+        """grp, item, n. Repeated rows are counted, so n is an upper bound."""
+        return self.ws.make("transactions/item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
+
+    def reading(self, template: str, **context: object) -> Transactions:
+        """The same baskets, with their rows passed through a template."""
+        select = self.ws.render(template, rows=self.rows, carried=self.carried, **context)
+        return replace(self, rows=f"({select})")
+
+
+def number(ws: Workspace, source: BasketRows, support: Support) -> Transactions:
+    shape = {"keys": len(source.keys), "segments": len(source.segments)}
+    keys = None
+    if source.segments or not source.integer_key:
+        keys = ws.make("transactions/keys", rows=source.table, **shape)
+    rows: WorkTable | str = "({})".format(
+        ws.render("transactions/numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
+    )
+    groups = ws.make("transactions/groups", rows=rows, numbers=keys, support=support, **shape)
+    return Transactions(ws, rows, Groups.of(ws, groups), source.carried, keys, len(source.keys))

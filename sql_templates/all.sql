@@ -1,0 +1,2 @@
+-- Reads a table. Gives all of it.
+SELECT * FROM {{ table }}

@@ -1,0 +1,21 @@
+-- Pass {{ k }}, where one row holds all of an itemset's words. Gives the frequent {{ k }}-itemsets with theirs.
+{% import "bitmaps/_words.sql" as words %}
+SELECT row_number() OVER () AS id, parent, sibling, last, n, parent_n - n AS lost, need, {{ words.names(weights, "s") }}
+FROM (
+    SELECT w.*, CAST({{ words.baskets(weights, "w") }} AS BIGINT) AS n
+    FROM (
+        SELECT a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.need, {{ words.both(weights) }}
+        {% if candidates %}
+        FROM {{ candidates }} AS c
+        JOIN {{ level }} AS a ON a.id = c.parent
+        JOIN {{ level }} AS b ON b.id = c.sibling
+        {% else %}
+        FROM {{ level }} AS a
+        JOIN {{ level }} AS b ON b.parent = a.parent AND b.last > a.last{{ " AND a.lost > 0 AND b.lost > 0" if aside }}
+        {% endif %}
+        {% if one_in > 1 %}
+        WHERE hash(a.id) % {{ one_in }} = 0
+        {% endif %}
+    ) AS w
+) AS s
+WHERE n >= need
