@@ -1,0 +1,1 @@
+"""Example data, and the generators that make it."""
