@@ -1,0 +1,1 @@
+"""SQL that mines without Python."""
