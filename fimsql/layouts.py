@@ -33,7 +33,7 @@ class OneHot:
 
 @dataclass(frozen=True)
 class Attributes:
-    """A column per attribute, giving items `column=value`. `bins` gives a column cut points or a number of quantiles."""
+    """A column per attribute, giving items `column=value`. `bins` maps a column to cut points or quantiles."""
 
     columns: Sequence[str] = ()
     bins: Mapping[str, int | Sequence[float]] = field(default_factory=dict)

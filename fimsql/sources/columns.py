@@ -1,24 +1,69 @@
-"""Finding a column by the name that the user typed."""
+"""Finding a column by the name that the user typed, and telling what it holds."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
 
 from fimsql.errors import SourceError, nearest
 from fimsql.sources.reading import Relation
 
+_INTEGERS = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER"}
+_SHOWN = 30
+
 
 def find_column(relation: Relation, name: str, option: str) -> str:
     """The column that `option` names, whatever its letter case."""
-    if name in relation.columns:
-        return name
-    for column in relation.columns:
-        if column.casefold() == name.casefold():
-            return column
-    raise SourceError(
-        f"`{option}={name}` names no column.{nearest(name, relation.columns)}\n{columns_found(relation.columns)}"
+    return find_title({column: column for column in relation.columns}, name, option)
+
+
+def find_title(titles: Mapping[str, str], name: str, option: str) -> str:
+    """Likewise, where each column has a title that need not be its name in SQL."""
+    found = match_title(titles, name)
+    if len(found) > 1:
+        raise SourceError(f"`{option}={name}` could mean any of {len(found)} columns of that name. Rename the others.")
+    if not found:
+        hint = nearest(name, titles.values())
+        raise SourceError(f"`{option}={name}` names no column.{hint}\n{columns_found(titles.values())}")
+    return found[0]
+
+
+def match_title(titles: Mapping[str, str], name: str) -> list[str]:
+    exact = [column for column, title in titles.items() if title == name]
+    return exact or [column for column, title in titles.items() if folded(title) == folded(name)]
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", str(name)).strip().casefold()
+
+
+def columns_found(titles: Collection[str]) -> str:
+    shown = ", ".join(
+        title if 0 < len(title) < 60 and title.isprintable() else repr(title[:60]) for title in list(titles)[:_SHOWN]
     )
+    return f"The columns found: {shown}{f' and {len(titles) - _SHOWN:,} more' if len(titles) > _SHOWN else ''}."
 
 
-def columns_found(columns: Collection[str]) -> str:
-    return f"The columns found: {', '.join(columns)}."
+def is_text(kind: str) -> bool:
+    return kind.startswith(("VARCHAR", "ENUM")) and not is_list(kind)
+
+
+def is_integer(kind: str) -> bool:
+    return kind in _INTEGERS
+
+
+def is_float(kind: str) -> bool:
+    return kind in ("FLOAT", "DOUBLE")
+
+
+def is_number(kind: str) -> bool:
+    return is_float(kind) or bool(re.fullmatch(r"\w*INT|U?INTEGER|DECIMAL(\(.*\))?", kind))
+
+
+def is_list(kind: str) -> bool:
+    return kind.endswith("]")
+
+
+def is_nested(kind: str) -> bool:
+    return is_list(kind) or kind.startswith(("STRUCT", "MAP", "UNION"))

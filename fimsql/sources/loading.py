@@ -2,70 +2,119 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
+import re
+from dataclasses import replace
 
-import duckdb
-
-from fimsql.db.engines.duckdb import DuckDB, RelationDuckDB
-from fimsql.db.names import table_name
 from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError
-from fimsql.layouts import File
-from fimsql.sources.columns import columns_found, find_column
-from fimsql.sources.reading import BasketRows, Reading, Relation
+from fimsql.errors import OptionError, SourceError, nearest
+from fimsql.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
+from fimsql.sources.attributes import read_attributes
+from fimsql.sources.columns import columns_found, is_list
+from fimsql.sources.lists import read_lists
+from fimsql.sources.objects import index_names
+from fimsql.sources.onehot import read_onehot
+from fimsql.sources.opening import open_source
+from fimsql.sources.reading import BasketRows, Reading
+from fimsql.sources.selection import Selection, by_column
+from fimsql.sources.table import Table
 
-
-def input_files(source: object) -> list[Path]:
-    source = source.path if isinstance(source, File) else source
-    return [Path(source)] if isinstance(source, str | os.PathLike) and os.path.isfile(source) else []
-
-
-def open_table(ws: Workspace, source: object) -> Relation:
-    engine = ws.engine
-    if files := input_files(source):
-        sql = engine.dialect.literal(str(files[0]))
-    elif isinstance(source, str):
-        query = source.lower().split()[0] in ("select", "with", "from")
-        sql = f"({source}\n)" if query else table_name(engine.dialect, source)
-    elif isinstance(engine, RelationDuckDB) and isinstance(source, duckdb.DuckDBPyRelation):
-        sql = engine.view
-    else:
-        assert isinstance(engine, DuckDB)
-        engine.connection.register(sql := ws.name("frame"), source)
-        ws.cleanup.callback(engine.connection.unregister, sql)
-    return Relation(sql, dict(engine.describe(f"SELECT * FROM {sql}")))
+_LAYOUT_HELP = """Say how the baskets are laid out:
+  `basket=COL` and `item=COL`, for a row per basket and item
+  `layout=baskets`, for a basket on each line and no header
+  `layout=lists` and `item=COL`, for a column of lists
+  `layout=onehot`, for a column per item
+  `layout=attributes`, for a column per attribute"""
 
 
 def load(ws: Workspace, source: object, reading: Reading) -> BasketRows:
-    if isinstance(source, list | tuple):
-        pairs = [(number, item) for number, basket in enumerate(source, 1) for item in basket or [None]]
-        kind = "BIGINT" if all(isinstance(item, int | None) for _, item in pairs) else "VARCHAR"
-        return BasketRows(ws.load("rows", {"key1": "BIGINT", "item": kind}, pairs), ("basket",), True, kind)
-    if (files := input_files(source)) and (reading.layout == "baskets" or ".dat" in files[0].suffixes):
-        numbers = ".dat" in files[0].suffixes
-        kind, path = "BIGINT" if numbers else "VARCHAR", ws.engine.dialect.literal(str(files[0]))
-        table = ws.make_from(
-            "rows",
-            f"SELECT key1, CAST(nullif(trim(item), '') AS {kind}) AS item FROM (SELECT row_number() OVER () AS key1, "
-            f"unnest(string_split(trim(line), '{' ' if numbers else ','}')) AS item FROM read_csv({path}, "
-            "columns={'line': 'VARCHAR'}, delim=chr(1), quote='', auto_detect=false) WHERE line <> '')",
-        )
-        return BasketRows(table, ("basket",), True, kind)
-    relation = open_table(ws, source)
-    if not reading.basket or not reading.item:
-        raise OptionError(f"Name the columns with `basket=` and `item=`.\n{columns_found(relation.columns)}")
-    keys = tuple(find_column(relation, key, "basket") for key in reading.basket)
-    item = find_column(relation, reading.item, "item")
-    table = ws.make(
-        "sources/rows",
-        source=relation.sql,
-        keys=keys,
-        item=item,
-        text=relation.columns[item] == "VARCHAR",
-        segments=reading.by,
-        where=reading.where or "TRUE",
-        carry={role: find_column(relation, column, role) for role, column in reading.carry.items()},
-    )
-    integer = len(keys) == 1 and relation.columns[keys[0]] in ("INTEGER", "BIGINT")
-    return BasketRows(table, keys, integer, relation.columns[item], reading.by, tuple(reading.carry))
+    layout = _layout(reading)
+    with ws.scratch() as keep:
+        rows = _read(ws, source, reading, layout)
+        if reading.ignore_case and rows.item_type == "VARCHAR":
+            rows = _fold_case(ws, rows)
+        keep += re.findall(r"fimsql_\w+", ws.engine.dialect.translate(f"SELECT * FROM {rows.table} AS kept"))
+    return rows
+
+
+def _layout(reading: Reading) -> Layout | None:
+    layout = reading.layout
+    if isinstance(layout, str) and layout.lower() in LAYOUTS:
+        layout = LAYOUTS[layout.lower()]()
+    if not isinstance(layout, Layout | None):
+        raise OptionError(f"`layout={layout}` is not one of {', '.join(LAYOUTS)}.{nearest(str(layout), LAYOUTS)}")
+    name = type(layout).__name__.lower()
+    if isinstance(layout, Baskets) and (reading.basket or reading.item):
+        raise OptionError("`layout=baskets` has no header, so it takes no `basket=` or `item=`.")
+    if isinstance(layout, OneHot | Attributes) and reading.item:
+        raise OptionError(f"`layout={name}` takes no `item=`: its items come from the columns.")
+    if isinstance(layout, Lists | OneHot | Attributes):
+        for role in reading.carry.keys() & {"label", "value"}:
+            raise OptionError(f"`{role}=` needs a row per basket and item, which `layout={name}` does not have.")
+    return layout
+
+
+def _read(ws: Workspace, source: object, reading: Reading, layout: Layout | None) -> BasketRows:
+    wanted = [*reading.basket, *([reading.item] if reading.item else [])]
+    if isinstance(layout, OneHot | Attributes):
+        picked = [layout.columns] if isinstance(layout.columns, str) else list(map(str, layout.columns))
+        wanted += [*picked, *(layout.bins if isinstance(layout, Attributes) else ())]
+    lines = True if isinstance(layout, Baskets) else False if layout or wanted else None
+    table, listed = open_source(ws, source, lines, wanted)
+    if listed:
+        return _read_rows(ws, table, replace(reading, basket=("basket",)), "item")
+
+    found = columns_found(table.titles.values())
+    if isinstance(layout, OneHot | Attributes):
+        columns = [table.find(name, "column") for name in picked] or _other_columns(table, reading, source)
+        if not columns:
+            raise SourceError(f"No column is left to take items from.\n{found}")
+        if isinstance(layout, OneHot):
+            return read_onehot(ws, table, reading, list(dict.fromkeys(columns)), bool(picked))
+        return read_attributes(ws, table, reading, list(dict.fromkeys(columns)), layout.bins)
+    if isinstance(layout, Lists | Baskets):
+        only, *others = table.titles
+        if reading.item or (not others and (isinstance(layout, Lists) or is_list(table.relation.columns[only]))):
+            column = table.find(reading.item, "item") if reading.item else only
+            return read_lists(ws, table, reading, layout if isinstance(layout, Lists) else Lists(), column)
+        remedy = "`layout=baskets` is for text files, sheets and Python lists. " * isinstance(layout, Baskets)
+        raise OptionError(f"{remedy}With `layout=lists`, name the column of lists with `item=`.\n{found}")
+    if reading.basket and reading.item:
+        return _read_rows(ws, table, reading, table.find(reading.item, "item"))
+    if reading.basket and not reading.item:
+        raise OptionError(f"Add `item=COL`, or else `layout=onehot` or `layout=attributes`.\n{found}")
+    if reading.item:
+        raise OptionError(f"Add `basket=COL`, or else `layout=lists` if each row is a basket.\n{found}")
+    if isinstance(layout, Rows):
+        raise OptionError(f"`layout=rows` needs `basket=COL` and `item=COL`.\n{found}")
+    raise OptionError(f"{found}\n{_LAYOUT_HELP}")
+
+
+def _read_rows(ws: Workspace, table: Table, reading: Reading, column: str) -> BasketRows:
+    if column in (table.find(name, "basket") for name in reading.basket):
+        raise OptionError(f"`basket=` and `item=` both name {table.titles[column]}, so no basket could hold two items.")
+    selection = Selection(ws, table, reading, exact=[column])
+    item, kind = selection.stored(column, "item")
+    rows = selection.select(item=item) if selection.stable else selection.stage(item=item)
+    return selection.finish(selection.without_blanks(selection.keyed(rows), kind), kind)
+
+
+def _other_columns(table: Table, reading: Reading, source: object) -> list[str]:
+    taken = {
+        *(table.find(name, "basket") for name in reading.basket),
+        *(table.find(name, role) for role, name in reading.carry.items()),
+        *(by_column(table, entry) for entry in reading.by),
+        *index_names(source),
+    }
+    return [column for column in table.titles if column not in taken]
+
+
+def _fold_case(ws: Workspace, rows: BasketRows) -> BasketRows:
+    respelled = ws.make("sources/spellings", rows=rows.table)
+    if not respelled.rows:
+        return rows
+    names = [
+        *(f"key{at + 1}" for at in range(len(rows.keys))),
+        *(f"segment{at + 1}" for at in range(len(rows.segments))),
+        *rows.carried,
+    ]
+    return replace(rows, table=ws.make("sources/respelled", rows=rows.table, spellings=respelled, names=names))

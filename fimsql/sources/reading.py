@@ -42,7 +42,7 @@ class BasketRows:
     segment1..segmentM, and one for each role carried.
     """
 
-    #: A work table, or a subquery in parentheses, ready for a template, that is cheap and gives the same rows each time.
+    #: A work table, or a subquery in parentheses, ready for a template: cheap, and the same rows each time.
     table: WorkTable | str
     #: The user's names for key1..keyN; just "basket" where rows or lines were numbered.
     keys: tuple[str, ...]

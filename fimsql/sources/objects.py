@@ -1,0 +1,159 @@
+"""Data held in Python: lists of baskets, lists of dicts, data frames and relations."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import decimal
+import itertools
+import json
+import numbers
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import duckdb
+
+from fimsql.db.engines.duckdb import DuckDB, RelationDuckDB
+from fimsql.db.workspace import Workspace
+from fimsql.errors import SourceError, optional
+from fimsql.sources.files import scratch_file
+from fimsql.sources.reading import Relation
+from fimsql.sources.table import Table
+
+_BATCH = 10_000
+_KINDS: dict[type, str] = {
+    bool: "BOOLEAN",
+    int: "BIGINT",
+    float: "DOUBLE",
+    str: "VARCHAR",
+    datetime.date: "DATE",
+    datetime.datetime: "TIMESTAMP",
+    uuid.UUID: "UUID",
+}
+
+
+def is_frame(source: object) -> bool:
+    library = type(source).__module__.partition(".")[0]
+    tabular = hasattr(type(source), "columns") or hasattr(type(source), "schema")
+    known = library in ("pandas", "polars", "pyarrow") or hasattr(type(source), "__arrow_c_stream__")
+    return isinstance(source, duckdb.DuckDBPyRelation) or (known and tabular)
+
+
+def open_frame(ws: Workspace, engine: DuckDB, frame: Any) -> Table:
+    titles: Sequence[object] = ()
+    if isinstance(frame, duckdb.DuckDBPyRelation):
+        if isinstance(engine, RelationDuckDB) and frame is engine._relation:
+            return Table(Relation(engine.view, dict(engine.describe(f"SELECT * FROM {engine.view}"))))
+    elif hasattr(frame, "iloc"):
+        frame = _plain_pandas(frame)
+        titles = list(frame.columns)
+    elif type(frame).__module__.startswith("polars"):
+        optional("pyarrow", "polars")
+        frame = frame.lazy().collect().to_arrow()
+        titles = frame.schema.names
+    elif hasattr(frame, "schema"):
+        frame = frame.read_all() if hasattr(frame, "read_all") else frame  # a stream can be read only once
+        titles = frame.schema.names
+
+    name = ws.name("frame")
+    try:
+        if not isinstance(engine, RelationDuckDB):
+            engine.connection.register(name, frame)
+            ws.cleanup.callback(_unregister, engine.connection, name)
+        else:  # nothing can be registered on a relation's connection
+            path = str(scratch_file(ws))
+            if not isinstance(frame, duckdb.DuckDBPyRelation):
+                frame = engine.connection.register(name, frame).table(name)
+            frame.to_parquet(path)
+            name = f"read_parquet({engine.dialect.literal(path)})"
+    except duckdb.Error as error:
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            raise SourceError("This relation belongs to another connection. Leave out `connection=`.") from error
+        raise SourceError(f"This {type(frame).__name__} cannot be read: {error}") from None
+    columns = dict(engine.describe(f"SELECT * FROM {name}"))
+    return Table(Relation(name, columns), titles=dict(zip(columns, map(str, titles), strict=False)))
+
+
+def open_baskets(ws: Workspace, baskets: Sequence[Any]) -> Table:
+    """A table of basket and item. The baskets travel as JSON, which is much quicker than as bound lists."""
+    if set(map(type, baskets)) - {list, tuple}:
+        baskets = [_items(number, basket) for number, basket in enumerate(baskets)]
+    types = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
+    if float in types or not types <= _KINDS.keys():
+        baskets = [list(map(_value, basket)) for basket in baskets]
+        types = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
+    kind = "DOUBLE" if types == {int, float} else _KINDS[types.pop()] if len(types) == 1 else "VARCHAR"
+    if kind == "BIGINT" and max(map(abs, filter(None, itertools.chain.from_iterable(baskets))), default=0) >= 2**63:
+        kind = "VARCHAR"
+    if kind == "VARCHAR" and len(types) > 1:
+        ws.note("The items are of several types, and were all read as text.")
+        baskets = [[item if item is None else str(item) for item in basket] for basket in baskets]
+    batches = [(at, json.dumps(baskets[at : at + _BATCH], default=str)) for at in range(0, len(baskets), _BATCH)]
+    loaded = ws.load("batches", {"earlier": "BIGINT", "batch": "VARCHAR"}, batches)
+    rows = ws.make("sources/python_baskets", batches=loaded, kind=kind)
+    ws.drop(loaded)
+    return Table(Relation(rows.name, {"basket": "BIGINT", "item": kind}), stable=True)
+
+
+def dump_dicts(ws: Workspace, rows: Iterable[Mapping[Any, Any]]) -> str:
+    """The path of a JSON Lines copy."""
+    path = scratch_file(ws)
+    with path.open("w", encoding="utf-8") as target:
+        for row in rows:
+            plain = {
+                str(key): list(map(_value, cell)) if _is_basket(cell) else _value(cell) for key, cell in row.items()
+            }
+            target.write(json.dumps(plain, default=str) + "\n")
+    return str(path)
+
+
+def _plain_pandas(frame: Any) -> Any:
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    sparse = {name: kind.subtype for name, kind in frame.dtypes.items() if hasattr(kind, "fill_value")}
+    if sparse:
+        frame = frame.apply(lambda column: column.sparse.to_dense() if column.name in sparse else column)
+    frame = frame.reset_index(named) if named else frame
+    return frame.set_axis(list(map(str, frame.columns)), axis="columns")
+
+
+def index_names(source: object) -> list[str]:
+    """The named index of a pandas frame, which can be a basket's id but is not an item or attribute."""
+    frame: Any = source
+    pandas = hasattr(type(source), "iloc") and is_frame(source)
+    return [str(name) for name in frame.index.names if name is not None and name not in frame.columns] if pandas else []
+
+
+def _unregister(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    with contextlib.suppress(duckdb.Error):  # closed, or in an aborted transaction
+        connection.unregister(name)
+
+
+def _is_basket(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _items(number: int, basket: Any) -> list[object]:
+    if _is_basket(basket):
+        return list(basket)
+    if isinstance(basket, Mapping) or _value(basket) is not None:
+        raise SourceError(
+            f"Each basket must be a list, set or tuple of items, but the one at index {number} is {repr(basket)[:60]}."
+        )
+    return []
+
+
+def _value(item: Any) -> object:
+    if item is None or type(item).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(item, Iterable) and not isinstance(item, str):
+        raise SourceError(f"An item must be a single value such as text or a number, not {repr(item)[:60]}.")
+    if item != item:
+        return None
+    if type(item) in _KINDS:
+        return item
+    if isinstance(item, numbers.Integral):
+        return int(item)
+    if isinstance(item, numbers.Real | decimal.Decimal):
+        return float(item)
+    return bool(item) if type(item).__name__ in ("bool", "bool_") else str(item)

@@ -1,0 +1,62 @@
+"""The onehot layout: a row per basket and a column per item."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from fimsql.db.workspace import Workspace
+from fimsql.errors import SourceError
+from fimsql.sources import parsing
+from fimsql.sources.columns import is_number, is_text
+from fimsql.sources.reading import BasketRows, Reading
+from fimsql.sources.selection import Selection
+from fimsql.sources.table import Table
+
+_ID = re.compile(r"(?i)|unnamed: 0|index|t?id|.*[ _.]id|(transaction|basket|order|invoice)[ _]?(id|no|number)?")
+# With fewer baskets than this, quantities may well all differ.
+_ENOUGH_TO_TELL_IDS = 20
+_REMEDY = "If it is the basket's id, add `basket={0}`. Otherwise pick the items with `column=`."
+
+
+def read_onehot(ws: Workspace, table: Table, reading: Reading, columns: Sequence[str], picked: bool) -> BasketRows:
+    selection = Selection(ws, table, reading, cells=columns, unticked=True)
+    titles = [table.titles[column] for column in columns]
+    kinds = [selection.table.relation.columns[column] for column in columns]
+    for title, kind in zip(titles, kinds, strict=True):
+        if not (is_number(kind) or is_text(kind) or kind in ("BOOLEAN", '"NULL"')):
+            raise SourceError(f"The column {title} holds {kind}, not 0/1 or yes/no. {_REMEDY.format(title)}")
+
+    text = any(map(is_text, kinds))
+    cell_list = ws.render("sources/cell_list", columns=dict(zip(columns, kinds, strict=True)), text=text)
+    staged = ws.make(
+        "sources/cells",
+        rows=selection.select(cells=cell_list),
+        names=selection.names,
+        text=text,
+        sparse=True,
+        file=bool(table.file),
+    )
+    cells = selection.keyed(staged, counted="place = 0")
+    ticked = ws.render("sources/ticked", text=text, yes=parsing.YES, no=(*parsing.NO, *parsing.MISSING))
+
+    found = ws.fetch("sources/onehot_columns", cells=cells, ticked=ticked, text=text)
+    baskets = found[0][1] if found else 0
+    for place, _, distinct, misfit in found[1:]:
+        title = titles[place - 1]
+        remedy = _REMEDY.format(title or columns[place - 1])
+        if misfit is not None:
+            raise SourceError(f"The column {title} holds {misfit!r}, not 0/1, a quantity or yes/no. {remedy}")
+        numbered = distinct >= max(2, baskets - 1) and (baskets >= _ENOUGH_TO_TELL_IDS or _ID.fullmatch(title))
+        if numbered and not picked:
+            raise SourceError(f"The column {title or place} has another number in each row, like an id. {remedy}")
+        if not title:
+            raise SourceError(f"Column {columns[place - 1]} has values but no name. {remedy}")
+
+    names = ws.load("names", {"place": "BIGINT", "item": "VARCHAR"}, list(enumerate(titles, 1)))
+    item, _ = selection.comparable("named.item", "VARCHAR")
+    items = ws.render("sources/onehot_items", cells=cells, items=names, names=selection.names, ticked=ticked, item=item)
+    present = ws.make("sources/copy", rows=f"({items})")
+    return selection.finish(
+        ws.make("sources/with_empty", present=present, cells=cells, names=selection.names), "VARCHAR"
+    )

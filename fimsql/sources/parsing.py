@@ -1,0 +1,139 @@
+"""Numbers and dates from text. The first values suggest readings, and the whole column must bear one out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from fimsql.db.workspace import Workspace
+from fimsql.errors import SourceError
+from fimsql.sources.table import Table
+
+YES = ("true", "t", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "verdadero", "si", "sí")
+NO = ("false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso")
+#: Blanks, but only among numbers and dates. As items they are names.
+MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n")
+#: As `File.decimal`: nobody said, but the file is of a kind in which 1.234 is less than two.
+POINT_USUAL = "usually ."
+
+_DATE = re.compile(r"(\d{1,4})([-/. ])(\d\d?|[A-Za-z]{3,9})\2(\d{1,4})(?:$|[ T,])")
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p")
+
+#: An expression, and its type.
+Typed = tuple[str, str]
+
+
+def lossless(ws: Workspace, rows: object, cell: str, kinds: Sequence[str] = ("BIGINT",)) -> Typed:
+    """The cell as a number if every value would be written back as it stands. So 007 keeps its column text."""
+    for kind in kinds:
+        if not ws.fetch("sources/lossy", rows=rows, cell=cell, kind=kind):
+            return f"CAST({cell} AS {kind})", kind
+    return cell, "VARCHAR"
+
+
+def natural(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> Typed:
+    """The cell as the number, date or time that it looks like, else as text."""
+    sample = [value for (value,) in ws.fetch("sources/first_values", rows=rows, cell=cell, missing=MISSING)]
+    if not sample:
+        return cell, "VARCHAR"
+    dates = [match for match in map(_DATE.match, sample) if match and len(match[1] + match[4]) > 3]
+    if len(dates) * 2 > len(sample):
+        return _dates(ws, table, rows, cell, title, dates)
+    if all(map(_CLOCK.fullmatch, sample)):
+        clock = ws.render("sources/date", cell=cell, formats=_CLOCKS, kind="TIME")
+        return (clock, "TIME") if _misfits(ws, rows, cell, [clock]) == [None] else (cell, "VARCHAR")
+    if not any(character.isdigit() for value in sample for character in value):
+        return cell, "VARCHAR"
+    try:
+        return _numbers(ws, table, rows, cell, title)
+    except NotNumbers as doubt:
+        table.doubts.append(str(doubt))
+        return cell, "VARCHAR"
+
+
+def number(ws: Workspace, cell: str, decimal: str) -> str:
+    """The cell as a DOUBLE, or NULL if it is no number with this decimal mark."""
+    return ws.render("sources/number", cell=cell, decimal=decimal)
+
+
+def decimal_mark(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> str:
+    """The mark with which every value is a number."""
+    given = table.file.decimal if table.file else POINT_USUAL
+    marks = [given] if given in (".", ",") else [".", ","]
+    misfits = _misfits(ws, rows, cell, [number(ws, cell, mark) for mark in marks])
+    fitting = [mark for mark, misfit in zip(marks, misfits, strict=True) if misfit is None]
+    if not fitting:
+        neither = _misfits(ws, rows, cell, [f"coalesce({', '.join(number(ws, cell, mark) for mark in marks)})"])[0]
+        held = f"{neither!r}, which is not a number" if neither else f"both {misfits[0]!r} and {misfits[-1]!r}"
+        raise NotNumbers(f"The column {title} holds {held}.")
+    if len(fitting) == 2:
+        example = _differing(ws, rows, cell, number(ws, cell, "."), number(ws, cell, ","))
+        if example and not ("." in example and given == POINT_USUAL):
+            raise SourceError(
+                f"The column {title} holds {example!r}, which could be a fraction or thousands. "
+                "Name the decimal mark: `decimal=.` or `decimal=,`."
+            )
+    return fitting[0]
+
+
+class NotNumbers(SourceError):
+    """A column holds something else."""
+
+
+def _numbers(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> Typed:
+    if (whole := lossless(ws, rows, cell))[1] == "BIGINT":
+        return whole
+    return number(ws, cell, decimal_mark(ws, table, rows, cell, title)), "DOUBLE"
+
+
+def _dates(ws: Workspace, table: Table, rows: object, cell: str, title: str, dates: list[re.Match[str]]) -> Typed:
+    first, mark, month, last = dates[0].groups()
+    year = "%Y" if len(last) == 4 else "%y"
+    if len(first) == 4:
+        orders = {"ymd": [("%Y", "%m", "%d")]}
+    elif month.isalpha():
+        orders = {"named": [("%d", "%b", year), ("%d", "%B", year)]}
+    else:
+        orders = {"dmy": [("%d", "%m", year)], "mdy": [("%m", "%d", year)]}
+        if table.file and table.file.dates:
+            orders = {table.file.dates: orders[table.file.dates]}
+        elif mark == ".":  # nobody writes the month first with points
+            del orders["mdy"]
+    clocks = ["", *(gap + clock for gap in (" ", "T", ", ") for clock in _CLOCKS)]
+    readings = {
+        order: ws.render(
+            "sources/date",
+            cell=cell,
+            formats=[mark.join(day) + clock for day in days for clock in clocks],
+            kind="TIMESTAMP",
+        )
+        for order, days in orders.items()
+    }
+    misfits = dict(zip(readings, _misfits(ws, rows, cell, list(readings.values())), strict=True))
+    fitting = [order for order in readings if misfits[order] is None]
+    if not fitting:
+        raise SourceError(
+            f"The column {title} holds dates such as {dates[0].string!r}, but also "
+            f"{' and '.join(map(repr, dict.fromkeys(misfits.values())))}, which cannot be read in the same way."
+        )
+    if len(fitting) == 2 and (example := _differing(ws, rows, cell, *readings.values())):
+        raise SourceError(
+            f"The column {title} holds {example!r}, and no date in it tells the day from the month. "
+            "Add `dates=dmy` or `dates=mdy`."
+        )
+    if fitting[0] in ("dmy", "mdy"):
+        table.date_order = fitting[0]
+    stamp = readings[fitting[0]]
+    if _differing(ws, rows, cell, stamp, f"CAST({stamp} AS DATE)"):
+        return stamp, "TIMESTAMP"
+    return f"CAST({stamp} AS DATE)", "DATE"
+
+
+def _misfits(ws: Workspace, rows: object, cell: str, readings: list[str]) -> list[str | None]:
+    return list(ws.row("sources/misfits", rows=rows, cell=cell, readings=readings, missing=MISSING))
+
+
+def _differing(ws: Workspace, rows: object, cell: str, one: str, other: str) -> str | None:
+    found = ws.fetch("sources/differing", rows=rows, cell=cell, one=one, other=other)
+    return found[0][0] if found else None

@@ -1,0 +1,218 @@
+"""What every layout shares: the basket's key, `where`, `by`, and the columns carried along."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.errors import EngineError, OptionError, SourceError, nearest
+from fimsql.sources import parsing
+from fimsql.sources.columns import (
+    columns_found,
+    is_float,
+    is_integer,
+    is_nested,
+    is_number,
+    is_text,
+    match_title,
+)
+from fimsql.sources.reading import BasketRows, Reading
+from fimsql.sources.table import Needs, Table
+
+_TEXT_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*")
+_TYPED_DATE = re.compile(r"'(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
+_UNKNOWN_COLUMN = re.compile(r'(?i)column (?:named )?"(.+?)" (?:was )?(?:not found|does not exist)')
+
+
+class Selection:
+    """A table's rows as key1..keyN, segment1..segmentM and the carried roles, for a layout to add its items to."""
+
+    def __init__(
+        self,
+        ws: Workspace,
+        table: Table,
+        reading: Reading,
+        exact: Sequence[str] = (),
+        cells: Sequence[str] = (),
+        unticked: bool = False,
+    ) -> None:
+        """The layout will take its items from the columns `exact`, or from the many in `cells`."""
+        self._ws = ws
+        keys = list(dict.fromkeys(table.find(name, "basket") for name in reading.basket))
+        carry = {role: table.find(name, role) for role, name in reading.carry.items()}
+        by = [(entry, by_column(table, entry)) for entry in reading.by]
+        queries = [reading.where or "", *(entry for entry, column in by if column is None)]
+        measured = [column for role, column in carry.items() if role in ("value", "time")]
+        named = [column for role, column in carry.items() if role not in ("value", "time")]
+        needs = Needs(
+            exact=list(dict.fromkeys([*keys, *exact, *named, *(column for _, column in by if column)])),
+            typed=list(dict.fromkeys([*_mentioned(table, queries), *measured])),
+            cells=cells,
+            unticked=unticked and not keys,
+        )
+        self.table = table = table.read(needs)
+        self._source = ws.engine.dialect.native(table.relation.sql)
+        if table.relation.sql.startswith("("):
+            self._source += " AS source"
+        self._where = self._condition(reading.where) if reading.where and reading.where.strip() else None
+
+        #: Expressions with their types, by their names in BasketRows.table.
+        self._columns = {f"key{at}": self.stored(key, "basket") for at, key in enumerate(keys, 1)}
+        if not keys:
+            self._columns["key1"] = "fimsql_row", "BIGINT"
+            self._source = f"({ws.render('sources/numbered', source=self._source)}) AS numbered"
+        self._keys = {name: kind for name, (_, kind) in self._columns.items()}
+        for at, (entry, column) in enumerate(by, 1):
+            self._columns[f"segment{at}"] = self.stored(column, "by") if column else self._segment(entry)
+        self._basket = [sql for sql, _ in self._columns.values()]
+        self._columns |= {role: self._carried(role, column) for role, column in carry.items()}
+
+        self.names = list(self._columns)
+        self.stable = table.stable and bool(keys) and not any(queries) and not measured
+        self._key_titles = tuple(table.titles[key] for key in keys) or ("basket",)
+        self._segments = tuple(table.titles[column] if column else entry.strip() for entry, column in by)
+        self._carried_roles = tuple(carry)
+        self._keyless = 0
+
+    def column(self, column: str) -> parsing.Typed:
+        """A column with no value changed."""
+        name = self.table.exact.get(column, column)
+        dialect = self._ws.engine.dialect
+        return dialect.native(dialect.quote(name)), self.table.relation.columns[name]
+
+    def stored(self, column: str, option: str) -> parsing.Typed:
+        """A column of single values, fit to group by."""
+        sql, kind = self.column(column)
+        if is_nested(kind):
+            remedy = "If each row is a basket, add `layout=lists`." if option == "item" else "Name another column."
+            raise SourceError(f"`{option}={self.table.titles[column]}` holds {kind}, not single values. {remedy}")
+        return self.comparable(sql, kind)
+
+    def comparable(self, sql: str, kind: str) -> parsing.Typed:
+        """Text that is equal only if its bytes are, whatever the column's or the database's collation."""
+        if kind in ('"NULL"', "JSON") or is_text(kind):
+            dialect = self._ws.engine.dialect
+            text = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
+            return dialect.native(dialect.binary_text.format(dialect.translate(text))), "VARCHAR"
+        return sql, kind
+
+    def select(self, **more: str) -> str:
+        """A subquery of the rows that pass `where`, with more columns."""
+        columns = {name: sql for name, (sql, _) in self._columns.items()} | more
+        return f"({self._ws.render('sources/select', source=self._source, columns=columns, where=self._where)})"
+
+    def stage(self, **more: str) -> WorkTable:
+        return self._ws.make("sources/copy", rows=self.select(**more))
+
+    def keyed(self, rows: WorkTable | str, counted: str = "TRUE") -> WorkTable | str:
+        """Leave out the rows with no basket id, and count those of them that meet a condition."""
+        if any(self._ws.row("sources/blanks", rows=rows, columns=self._keys, nulls=True)):
+            (self._keyless,) = self._ws.row("sources/keyless", rows=rows, keys=self._keys, counted=counted)
+            return f"({self._ws.render('sources/keyed', rows=rows, keys=self._keys)})"
+        return rows
+
+    def without_blanks(self, rows: WorkTable | str, kind: str) -> WorkTable | str:
+        """Make blank and NaN items NULL."""
+        if kind != "VARCHAR" and not is_float(kind):
+            return rows
+        if not any(self._ws.row("sources/blanks", rows=rows, columns={"item": kind}, nulls=False)):
+            return rows
+        return f"({self._ws.render('sources/blank_items', rows=rows, names=self.names, kind=kind)})"
+
+    def finish(self, rows: WorkTable | str, item_type: str, attributes: Sequence[str] = ()) -> BasketRows:
+        before = None
+        if self._where:
+            columns = dict(zip(self.names, self._basket, strict=False))
+            every = self._ws.render("sources/select", source=self._source, columns=columns, where=None)
+            (before,) = self._ws.row("sources/basket_count", rows=f"({every})", names=list(columns), keys=self._keys)
+        return BasketRows(
+            table=rows,
+            keys=self._key_titles,
+            integer_key=len(self._keys) == 1 and is_integer(self._keys["key1"]),
+            item_type=item_type,
+            segments=self._segments,
+            carried=self._carried_roles,
+            attributes=tuple(attributes),
+            baskets_before_where=before,
+            rows_without_basket=self._keyless,
+        )
+
+    def _condition(self, where: str) -> str:
+        where = self._own_dates(where.strip().rstrip("; \n"))
+        # Bare and in parentheses, so that it can neither close ours nor add clauses.
+        self._check(
+            "where", where, f"SELECT 1 FROM {{source}} WHERE {where}\n", f"SELECT 1 FROM {{source}} WHERE ({where}\n)"
+        )
+        return self._ws.engine.dialect.native(f"({where}\n)")
+
+    def _segment(self, entry: str) -> parsing.Typed:
+        entry = self._own_dates(entry)
+        # In WHERE, an aggregate or a window is refused.
+        in_where = f"SELECT ({entry}\n) FROM {{source}} WHERE ({entry}\n) IS NULL"
+        ((_, kind),) = self._check("by", entry, f"SELECT {entry}\n FROM {{source}}", in_where)
+        return self.comparable(self._ws.engine.dialect.native(f"({entry}\n)"), kind)
+
+    def _check(self, option: str, text: str, *selects: str) -> list[tuple[str, str]]:
+        sql = self.table.relation.sql
+        source = f"{sql} AS source" if sql.startswith("(") else sql
+        try:
+            return [self._ws.engine.describe(select.replace("FROM {source}", f"FROM {source}")) for select in selects][
+                -1
+            ]
+        except SourceError:
+            raise OptionError(f"`{option}=` takes one SQL expression, not several statements.") from None
+        except EngineError as error:
+            titles = self.table.titles.values()
+            if unknown := _UNKNOWN_COLUMN.search(str(error)):
+                hint = (
+                    nearest(unknown[1], titles)
+                    or " Text goes in single quotes, and a name with spaces in double quotes."
+                )
+                raise OptionError(
+                    f"`{option}=` mentions {unknown[1]!r}, which is not a column.{hint}\n{columns_found(titles)}"
+                ) from None
+            cause = str(error).splitlines()[0]
+            raise OptionError("\n".join([f"`{option}=` cannot take {text!r}. {cause}", *self.table.doubts])) from None
+
+    def _own_dates(self, sql: str) -> str:
+        """Let the user write dates as the file does."""
+        if self.table.date_order is None:
+            return sql
+        return _TYPED_DATE.sub(r"'\4-\3-\1" if self.table.date_order == "dmy" else r"'\4-\1-\3", sql)
+
+    def _carried(self, role: str, column: str) -> parsing.Typed:
+        ws, table, title = self._ws, self.table, self.table.titles[column]
+        if role == "label":
+            return self.comparable(f"CAST({self.column(column)[0]} AS VARCHAR)", "VARCHAR")
+        if role == "customer":
+            return self.stored(column, role)
+        dialect, kind = ws.engine.dialect, table.relation.columns[column]
+        sql = dialect.native(dialect.quote(column))
+        if is_text(kind):
+            sql = f"CAST({sql} AS VARCHAR)"
+            if role == "time":
+                return (sql, kind) if table.file else parsing.natural(ws, table, self._source, sql, title)
+            return parsing.number(ws, sql, parsing.decimal_mark(ws, table, self._source, sql, title)), "DOUBLE"
+        if role == "time":
+            return sql, kind
+        if not is_number(kind):
+            raise SourceError(f"`{role}={title}` holds {kind}, not numbers.")
+        return ws.render("sources/amount", cell=sql, floating=is_float(kind)), "DOUBLE"
+
+
+def by_column(table: Table, entry: str) -> str | None:
+    """The column that an entry of `by` names, or None if it is an expression."""
+    name = entry.strip()
+    if name.startswith('"') and name.endswith('"') and match_title(table.titles, name[1:-1]):
+        name = name[1:-1]
+    return table.find(name, "by") if match_title(table.titles, name) or re.fullmatch(r"\w+", name) else None
+
+
+def _mentioned(table: Table, queries: Sequence[str]) -> list[str]:
+    """The columns that the user's SQL may read."""
+    sql = "\n".join(queries)
+    quoted = {name.replace('""', '"').lower() for name in re.findall(r'"((?:[^"]|"")+)"', sql)}
+    bare = _TEXT_OR_COMMENT.sub(" ", re.sub(r'''('(?:[^']|'')*')|"[^"]*"''', r"\1 ", sql))
+    words = {word.lower() for word in re.findall(r"[\w$]+", bare)}
+    return [column for column in table.titles if column.lower() in quoted or column.lower() in words]

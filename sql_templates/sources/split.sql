@@ -1,0 +1,2 @@
+{# An expression: `items`, delimited text, as an array. #}
+string_split(items, {{ separator | text }})
