@@ -39,6 +39,11 @@ class Coded:
         kin = self.transactions.kin
         return self.ws.make("encode/kin", kin=kin, codes=self.codes) if kin else None
 
+    def kin_as_items(self) -> WorkTable | None:
+        """The same as item, ancestor, for mining transactions whose items are these codes."""
+        kin = self.kin()
+        return self.ws.make("encode/kin_as_items", kin=kin) if kin else None
+
 
 def encode(transactions: Transactions) -> Coded:
     codes = transactions.ws.make("encode/codes", counts=transactions.item_counts, groups=transactions.groups.table)

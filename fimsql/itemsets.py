@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb
 
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.workspace import Workspace, WorkTable, cached_table
 from fimsql.errors import LimitError
 
 # Subsets are looked up for this many rows at a time, so that a limit on rules can stop the work early.
@@ -38,9 +38,11 @@ class Itemsets:
     nodes: WorkTable  # id, codes, length, n, spare, spares
     max_length: int | None
     limit: int
+    #: The nodes have nothing spare, and their codes ascend.
+    expanded: bool = False
     _subsets: dict[tuple[int, int], WorkTable] = field(default_factory=dict)
 
-    @cached_property
+    @cached_table
     def _shape_table(self) -> WorkTable:
         return self.ws.make("itemsets/shapes", nodes=self.nodes)
 
@@ -76,10 +78,10 @@ class Itemsets:
             "itemsets/expand", nodes=nodes, picks=self._picks, longest=self.longest, decoded=codes is not None
         )
 
-    @cached_property
+    @cached_table
     def complete(self) -> WorkTable:
         """A node for every itemset, with its codes in ascending order."""
-        return self.ws.make("itemsets/numbered", itemsets=self.expansion())
+        return self.nodes if self.expanded else self.ws.make("itemsets/numbered", itemsets=self.expansion())
 
     def subsets(self) -> Iterator[WorkTable]:
         """id, length, n, dropped, subset_id, subset_n for `complete`, in parts that are built as they are reached."""
@@ -96,19 +98,20 @@ class Itemsets:
         return "({})".format(self.ws.render("union", tables=list(self.subsets())))
 
     def _subsets_of(self, shortest: int, longest: int) -> WorkTable:
-        if (shortest, longest) not in self._subsets:
+        if not self.ws.holds(self._subsets.get((shortest, longest))):
             self._subsets[shortest, longest] = self.ws.make(
-                "itemsets/subsets", itemsets=self.complete, shortest=shortest, longest=longest
+                "itemsets/subsets", itemsets=self.complete, within=self.complete, shortest=shortest, longest=longest
             )
         return self._subsets[shortest, longest]
 
-    @cached_property
+    @cached_table
     def _picks(self) -> WorkTable | None:
         # The most spare items of any node that has room for one, two, ... of them.
         reach = [
             most
             for picked in range(1, self.longest)
-            if (most := max((s for length, s, _ in self.shapes if length + picked <= self.longest), default=0)) >= picked
+            if (most := max((s for length, s, _ in self.shapes if length + picked <= self.longest), default=0))
+            >= picked
         ]
         if not reach:
             return None

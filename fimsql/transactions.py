@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.workspace import Workspace, WorkTable, cached_table
 from fimsql.sources.reading import BasketRows
 from fimsql.thresholds import Support
 
@@ -31,13 +30,13 @@ class Transactions:
     rows: WorkTable | str  # basket, grp, item (NULL for none), and the columns carried; repeats may remain
     groups: Groups
     carried: tuple[str, ...] = ()
-    #: basket, grp, key1..N; None where the user's own integer is the basket.
+    #: basket, grp, key1..N, segment1..M; None where the user's own integer is the basket.
     keys: WorkTable | None = None
-    key_count: int = 1
+    key_columns: tuple[str, ...] = ("basket",)
     #: item, ancestor: pairs that no itemset may hold.
     kin: WorkTable | None = None
 
-    @cached_property
+    @cached_table
     def item_counts(self) -> WorkTable:
         """grp, item, n. Repeated rows are counted, so n is an upper bound."""
         return self.ws.make("transactions/item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
@@ -57,4 +56,6 @@ def number(ws: Workspace, source: BasketRows, support: Support) -> Transactions:
         ws.render("transactions/numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
     )
     groups = ws.make("transactions/groups", rows=rows, numbers=keys, support=support, **shape)
-    return Transactions(ws, rows, Groups.of(ws, groups), source.carried, keys, len(source.keys))
+    transactions = Transactions(ws, rows, Groups.of(ws, groups), source.carried)
+    columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
+    return replace(transactions, keys=keys, key_columns=tuple(columns)) if keys else transactions

@@ -50,6 +50,8 @@ class Search:
     condensed: bool = False
     #: Every pass is added here.
     passes: list[Pass] = field(default_factory=list)
+    #: What the method has to say about its run, such as the number of chunks.
+    details: dict[str, float] = field(default_factory=dict)
 
 
 def mine(coded: Coded, search: Search) -> Itemsets:

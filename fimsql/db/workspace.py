@@ -10,7 +10,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 from fimsql.db.engines.base import Engine, Row
 from fimsql.db.render import render
@@ -90,6 +90,9 @@ class Workspace:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
+    def holds(self, table: object) -> bool:
+        return str(table) in self._tables
+
     def drop(self, *tables: object) -> None:
         """Drop these work tables. Anything else, such as None or a subquery, is passed over."""
         for name in map(str, tables):
@@ -98,16 +101,23 @@ class Workspace:
                 self._tables.remove(name)
 
     @contextlib.contextmanager
-    def scratch(self) -> Iterator[list[object]]:
-        """Drop the tables made inside the block, but for those added to the list. A failure drops them all."""
+    def undone_on_failure(self) -> Iterator[None]:
+        """Drop the tables made inside the block if it fails, or is interrupted."""
         before = set(self._tables)
-        keep: list[object] = []
         try:
-            yield keep
+            yield
         except BaseException:
             with contextlib.suppress(EngineError):  # an aborted transaction or a lost connection
                 self.drop(*(name for name in self._tables if name not in before))
             raise
+
+    @contextlib.contextmanager
+    def scratch(self) -> Iterator[list[object]]:
+        """Drop the tables made inside the block, but for those added to the list. A failure drops them all."""
+        before = set(self._tables)
+        keep: list[object] = []
+        with self.undone_on_failure():
+            yield keep
         kept = before.union(map(str, keep))
         self.drop(*(name for name in self._tables if name not in kept))
 
@@ -145,3 +155,18 @@ class Workspace:
         self.statements.append(Statement(step, sql, time.perf_counter() - started))
         log.debug("%s;\n-- %.3f s", sql, self.statements[-1].seconds)
         return result
+
+
+class cached_table(Generic[T]):
+    """Like `cached_property`, on an object with a `ws`, but made again if a failure has since dropped the table."""
+
+    def __init__(self, make: Callable[[Any], T]) -> None:
+        self._make = make
+        self._key = f"_cached_{make.__name__}"
+        self.__doc__ = make.__doc__
+
+    def __get__(self, owner: Any, _: type | None = None) -> T:
+        cache = vars(owner)
+        if not owner.ws.holds(cache.get(self._key)):
+            cache[self._key] = self._make(owner)
+        return cache[self._key]  # type: ignore[no-any-return]

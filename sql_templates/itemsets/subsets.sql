@@ -1,4 +1,4 @@
--- Reads the itemsets. Gives those of {{ shortest }} to {{ longest }} items, each with every subset that lacks one of them.
+-- Reads the itemsets. Gives those of {{ shortest }} to {{ longest }} items, each with its subsets `within` that lack just one.
 WITH positions AS (SELECT CAST(i + 1 AS INTEGER) AS i FROM range({{ longest }}) AS t(i)),
 drops AS (
     SELECT k.i AS length, d.i AS dropped, list_sort(array_agg(p.i), 'ASC') AS kept
@@ -14,5 +14,5 @@ FROM (
     FROM {{ itemsets }} AS s
     JOIN drops AS d ON d.length = s.length
 ) AS s
-JOIN (SELECT id, codes, n FROM {{ itemsets }} WHERE length BETWEEN {{ shortest - 1 }} AND {{ longest - 1 }}) AS t
+JOIN (SELECT id, codes, n FROM {{ within }} WHERE length BETWEEN {{ shortest - 1 }} AND {{ longest - 1 }}) AS t
     ON t.codes = s.subset

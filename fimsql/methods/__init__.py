@@ -1,0 +1,1 @@
+"""Ways to reach the frequent itemsets, built on the two operations in `counting`."""

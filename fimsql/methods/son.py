@@ -1,0 +1,67 @@
+"""Savasere, Omiecinski and Navathe: an itemset that is frequent in all the data is frequent in some chunk of it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import ceil
+
+from fimsql.counting.levels import Search, mine
+from fimsql.counting.recount import count
+from fimsql.db.workspace import WorkTable
+from fimsql.encode import Coded, encode
+from fimsql.errors import LimitError
+from fimsql.itemsets import Itemsets, too_many
+from fimsql.options import SON
+from fimsql.transactions import Groups, Transactions
+
+# What a coded row costs a pass at its peak, in hash tables of baskets and pairs.
+_BYTES_PER_ROW = 100
+# Under this a chunk's threshold lets through nearly every subset of its longer baskets.
+_LEAST_CHUNK_NEED = 3
+
+
+def run(coded: Coded, search: Search, method: SON) -> Itemsets:
+    ws = coded.ws
+    with ws.scratch() as keep:
+        rows = ws.make("son/rows", rows=coded.rows, codes=coded.codes)
+        batches = max(1, ceil(rows.rows * _BYTES_PER_ROW / ws.engine.memory)) if ws.engine.memory else 1
+        wanted = method.chunks or batches
+        chunks = min(wanted, max(1, coded.transactions.groups.least_need // _LEAST_CHUNK_NEED))
+        found = None
+        while chunks > 1 and not found:
+            try:
+                found = _two_phases(coded, search, rows, chunks, min(batches, chunks))
+                keep.append(found)
+            except LimitError:
+                chunks //= 2
+    search.details["chunks"] = chunks
+    if chunks < wanted:
+        ws.note(f"SON used {chunks:,} of {wanted:,} chunks: in smaller ones, the threshold would let too much through.")
+    return Itemsets(ws, found, search.max_length, search.limit, expanded=True) if found else mine(coded, search)
+
+
+def _two_phases(coded: Coded, search: Search, rows: WorkTable, chunks: int, batches: int) -> WorkTable:
+    ws, source = coded.ws, coded.transactions
+    with ws.scratch() as keep:
+        groups = Groups.of(ws, ws.make("son/groups", rows=source.rows, groups=source.groups.table, chunks=chunks))
+        kin = coded.kin_as_items()
+        shares = [ws.render("son/batch", rows=rows, chunks=chunks, batches=batches, batch=i) for i in range(batches)]
+        candidates = None
+        for share in shares:
+            with ws.scratch() as kept:
+                local = encode(Transactions(ws, ws.make("all", table=f"({share})"), groups, kin=kin))
+                found = mine(local, replace(search, condensed=False)).expansion(local.codes)
+                kept.append(union := ws.make("itemsets/distinct", found=found, earlier=candidates))
+            ws.drop(candidates)
+            candidates = union
+            if union.rows > search.limit:
+                raise too_many(search.limit)
+        assert candidates
+        counts = []
+        for share in shares:
+            lines = ws.make("son/lines", rows=f"({share})")
+            counts.append(count(coded, candidates, lines))
+            ws.drop(lines)
+        keep.append(frequent := ws.make("recount/frequent", counts=counts, codes=coded.codes))
+    search.details.update(batches=batches, candidates=candidates.rows)
+    return frequent
