@@ -1,0 +1,29 @@
+"""Closed and maximal itemsets."""
+
+from __future__ import annotations
+
+from fimsql.counting.bitmaps import WORD
+from fimsql.db.workspace import WorkTable
+from fimsql.encode import Coded
+from fimsql.itemsets import Itemsets
+
+# Looking up subsets is linear in the itemsets; comparing nodes is not, but never multiplies them out.
+_ITEMSETS_PER_NODE = 4
+
+
+def condense(coded: Coded, itemsets: Itemsets, maximal: bool) -> WorkTable:
+    """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
+
+    Where mining stopped at a length, the itemsets of that length are not judged rightly.
+    """
+    ws = itemsets.ws
+    if itemsets.by_length.total() <= min(_ITEMSETS_PER_NODE * itemsets.nodes.rows, itemsets.limit):
+        subsets = itemsets.all_subsets()
+        return ws.make("condense/by_subsets", itemsets=itemsets.complete, subsets=subsets, maximal=maximal)
+    with ws.scratch() as keep:
+        # Only a node with all of its spare items can be closed.
+        kept = ws.make("condense/fullest", nodes=itemsets.nodes)
+        for same_count in (True, False) if maximal else (True,):
+            kept = ws.make("condense/uncovered", itemsets=kept, same_count=same_count, exact=coded.codes.rows <= WORD)
+        keep.append(result := ws.make("condense/nodes", itemsets=kept))
+    return result

@@ -1,0 +1,124 @@
+"""Association rules, grown by the size of their consequent: moving an item across can only lower the confidence."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import count
+
+from fimsql.constraints import Wanted
+from fimsql.db.workspace import WorkTable
+from fimsql.errors import LimitError
+from fimsql.itemsets import Itemsets, choices
+from fimsql.measures import MEASURES
+from fimsql.mining import Frequent
+from fimsql.options import RuleOptions, Selection
+
+
+def generate(frequent: Frequent, selection: Selection, wanted: Wanted | None, options: RuleOptions) -> WorkTable:
+    """id, length, grp, total, n, antecedent_id, a, consequent_id, c, and p_value if asked for.
+
+    The ids are those of `frequent.exact().complete`.
+    """
+    ws = frequent.ws
+    narrowed = bool(wanted or selection.condensed or frequent.max_length != frequent.itemsets.max_length)
+    if not narrowed and (options.min_lift or 0) <= 1:
+        _check_certain(frequent.itemsets, options)
+    itemsets = frequent.exact()
+    selected = frequent.select(selection, wanted, among=itemsets.complete) if narrowed else None
+
+    # Redundancy is judged against rules that the other filters would hide.
+    early = not options.non_redundant
+    parts = _confident(frequent, itemsets, wanted, options, selected if early else None, lift=early)
+    rules = "({})".format(ws.render("union", tables=parts))
+    beaten = _beaten(itemsets, rules) if options.non_redundant else None
+    kept = ws.make("rules/kept", rules=rules, selected=selected, beaten=beaten, options=options, measures=MEASURES)
+    if options.significant:
+        tests = _possible(itemsets, selected, options.max_consequent_length)
+        cutoff = options.significant / max(1, tests)
+        ws.note(f"With {tests:,} rules tested, significance at {options.significant:g} takes p <= {cutoff:.3g}.")
+        parts.append(kept)
+        parts.append(tables := ws.make("rules/tables", rules=kept, cutoff=cutoff))
+        (terms,) = ws.row("rules/terms", tables=tables)
+        kept = ws.make("rules/significant", rules=kept, tables=tables, terms=int(terms), cutoff=cutoff)
+    ws.drop(selected, beaten, *parts)
+    return kept
+
+
+def _confident(
+    frequent: Frequent,
+    itemsets: Itemsets,
+    wanted: Wanted | None,
+    options: RuleOptions,
+    selected: WorkTable | None,
+    lift: bool,
+) -> list[WorkTable]:
+    """The rules that meet the confidence, in parts. `lift` applies that threshold too, to rules that grow no further."""
+    ws = frequent.ws
+    sides = ws.make("rules/sides", itemsets=itemsets.complete, codes=frequent.coded.codes, wanted=wanted)
+    parts: list[WorkTable] = []
+
+    def add(template: str, size: int, **context: object) -> WorkTable:
+        room = options.max_rules - sum(part.rows for part in parts)
+        min_lift = options.min_lift if lift and size == options.max_consequent_length else None
+        found = ws.render(template, sides=sides, **context)
+        parts.append(
+            ws.make(
+                "rules/confident", rules=found, options=options, min_lift=min_lift, measures=MEASURES, most=room + 1
+            )
+        )
+        if parts[-1].rows > room:
+            raise _too_many(options.max_rules)
+        return parts[-1]
+
+    level = [add("rules/first", 1, subsets=subsets, selected=selected) for subsets in itemsets.subsets()]
+    for size in count(2):
+        if size > (options.max_consequent_length or size) or not any(part.rows for part in level):
+            break
+        smaller = "({})".format(ws.render("union", tables=level))
+        level = [add("rules/grow", size, rules=smaller, subsets=itemsets.all_subsets())]
+    ws.drop(sides)
+    return parts
+
+
+def _beaten(itemsets: Itemsets, rules: str) -> WorkTable:
+    """id, consequent_id, best: the highest confidence for that consequent from a smaller part of the itemset."""
+    ws, subsets = itemsets.ws, itemsets.all_subsets()
+    levels: list[WorkTable] = []
+    for length in range(3, max(3, itemsets.longest) + 1):
+        shorter = levels[-1] if levels else None
+        levels.append(
+            ws.make("rules/beaten", rules=rules, subsets=subsets, shorter=shorter, length=length, measures=MEASURES)
+        )
+    beaten = ws.make("union", tables=levels)
+    ws.drop(*levels)
+    return beaten
+
+
+def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | None) -> int:
+    """How many rules the itemsets could make, before any look at their confidence."""
+    shapes = Counter({(length, length): n for length, n in itemsets.by_length.items()})
+    if selected:
+        rows = itemsets.ws.fetch("rules/shapes", selected=selected)
+        shapes = Counter({(int(length), int(open_)): int(n) for length, open_, n in rows})
+    return sum(
+        n * (sum(choices(open_, min(largest or length, length - 1), 2**62)) - 1)
+        for (length, open_), n in shapes.items()
+    )
+
+
+def _check_certain(itemsets: Itemsets, options: RuleOptions) -> None:
+    """Refuse on the rules whose consequent is among a node's spare items: they hold at any confidence."""
+    itemsets.check_limit()
+    certain = 0
+    for length, spares, nodes in itemsets.shapes:
+        for picked, ways in enumerate(choices(spares, itemsets.longest - length, itemsets.limit)):
+            certain += nodes * ways * (sum(choices(picked, options.max_consequent_length or picked, 2**62)) - 1)
+    if certain > options.max_rules:
+        raise _too_many(options.max_rules)
+
+
+def _too_many(limit: int) -> LimitError:
+    return LimitError(
+        f"More than {limit:,} rules meet the confidence. Raise `min_confidence=` or `min_support=`, set `max_length=`, "
+        "name a `consequent=`, or raise `max_rules=`."
+    )

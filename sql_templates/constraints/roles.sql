@@ -1,0 +1,5 @@
+-- Reads the named items. Gives each once, with its roles.
+SELECT item{% for role in ("required", "antecedent", "consequent") %},
+    max(CASE WHEN role = '{{ role }}' THEN 1 ELSE 0 END) AS {{ role }}{% endfor +%}
+FROM {{ matches }}
+GROUP BY item

@@ -1,0 +1,2 @@
+-- Reads itemsets. Gives their lengths.
+SELECT DISTINCT length FROM {{ itemsets }} AS s
