@@ -1,0 +1,3 @@
+from fimsql.cli import main
+
+main()

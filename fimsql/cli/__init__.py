@@ -1,0 +1,51 @@
+"""The command line. It calls only the public API, and imports the engine late so that help is quick."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from fimsql.cli.console import say
+from fimsql.cli.macros import macros_command
+from fimsql.cli.mining import itemsets_command, rules_command
+from fimsql.cli.sample_size import sample_size_command
+from fimsql.errors import FimsqlError, as_flags
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FimsqlError as error:
+            say(f"Error: {as_flags(str(error))}")
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            say("Interrupted.")
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[itemsets_command, rules_command, macros_command, sample_size_command],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="fimsql")
+def cli() -> None:
+    """Frequent itemsets and association rules, mined in SQL where the data already is.
+
+    \b
+    fimsql rules orders.csv --basket order_id --item product
+    """
+
+
+def main() -> None:
+    # A scheduler's stop signal then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    cli(prog_name="fimsql")

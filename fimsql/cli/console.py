@@ -1,0 +1,121 @@
+"""What the commands print: results on standard output, and everything else on standard error."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fimsql.cli.options import take
+from fimsql.errors import OptionError, as_flags
+from fimsql.output import display, files
+
+if TYPE_CHECKING:
+    from fimsql.table import Table
+
+# In a log, passes are reported only once the run has taken this long.
+_QUIET_SECONDS = 5
+
+
+def say(message: str) -> None:
+    click.echo(display.printable(message, keep="\n"), err=True)
+
+
+def say_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"Note: {as_flags(note)}")
+
+
+@contextlib.contextmanager
+def progress(verbose: bool) -> Iterator[None]:
+    """Show the passes: on a status line in a terminal, and as lines in the log of a long or verbose run."""
+    started = time.monotonic()
+    with contextlib.ExitStack() as stack:
+        status = None
+        if sys.stderr.isatty() and not verbose:
+            from rich.console import Console
+
+            status = stack.enter_context(Console(stderr=True).status("Reading"))
+
+        class Handler(logging.Handler):
+            def emit(self, record: logging.LogRecord) -> None:
+                if status:
+                    status.update(record.getMessage())
+                elif verbose or time.monotonic() - started > _QUIET_SECONDS:
+                    say(record.getMessage())
+
+        log, handler = logging.getLogger("fimsql"), Handler()
+        stack.callback(log.setLevel, log.level)
+        stack.callback(log.removeHandler, handler)
+        log.setLevel(logging.DEBUG if verbose else logging.INFO)
+        log.addHandler(handler)
+        yield
+
+
+@dataclass(frozen=True)
+class Destination:
+    format: str | None = None
+    output: str | None = None
+    into: str | None = None
+    replace: bool = False
+
+    @classmethod
+    def take(cls, options: dict[str, Any]) -> Destination:
+        """Take the output options out of `options`, and check them before any work."""
+        self = cls(**take(options, "format", "output", "into", "replace"))
+        if self.replace and not self.into:
+            raise OptionError("`replace=True` applies to `into=TABLE`, which was not given.")
+        if self.into and "db" not in options:
+            raise OptionError("`into=` makes a table in `connection=`, which was not given. For a file, use -o.")
+        if self.output and self.output != "-":
+            files.Target.of(self.output, self.format, [Path(options["source"])])
+        return self
+
+    def deliver(self, table: Table, sort: str | None = None) -> None:
+        to_file = self.output not in (None, "-")
+        shown, places = None, []
+        if self.into:
+            table.save(self.into, self.replace)
+            places.append(f"saved as {self.into}")
+        if self.output and to_file:
+            table.write(self.output, self.format)
+            places.append(f"written to {self.output}")
+        if not places or (self.format and not to_file):
+            shown = self._print(table, sort)
+        size = len(table)
+        footer = display.footer(size if shown is None else shown, size, table.kind)
+        if shown is not None and shown < size:
+            footer += "; -o FILE or a pipe gets them all"
+        say(f"{footer} {' and '.join(places)}".rstrip() + ".")
+
+    def _print(self, table: Table, sort: str | None) -> int | None:
+        """Give the number of rows shown, if that may not be all."""
+        terminal = sys.stdout.isatty()
+        if terminal and self.format in (None, "table"):
+            from rich.console import Console
+
+            console = Console()
+            rows = table.preview(max(20, min(len(table), 200)) if self.format or len(table) <= 50 else 20)
+            console.print(display.table(table.columns, rows, console.width, keep=sort))
+            return len(rows)
+        if self.format == "table":
+            sys.stdout.writelines(f"{line}\n" for line in display.aligned(table.columns, table.fetchall()))
+        else:
+            with tempfile.TemporaryDirectory(prefix="fimsql-") as folder:
+                table.write(path := Path(folder, "result"), self.format or "csv")
+                if terminal:
+                    sys.stdout.write(display.printable(path.read_text("utf-8"), keep="\n\t"))
+                else:
+                    with path.open("rb") as written:
+                        shutil.copyfileobj(written, sys.stdout.buffer)
+        sys.stdout.flush()
+        return None

@@ -1,0 +1,163 @@
+"""The options that commands share, in the groups that help shows. Each has its name in the Python API."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+from click import Option
+
+import fimsql
+from fimsql.cli.reading import READING_OPTIONS, reading_arguments
+from fimsql.errors import OptionError
+from fimsql.measures import OPTIONAL_MEASURES
+from fimsql.options import COUNTINGS, MAX_ITEMSETS, MAX_RULES, METHODS, Method
+
+Groups = Mapping[str, Sequence[Option]]
+
+
+def option(names: str, metavar: str | None, help: str, **settings: Any) -> Option:
+    """A flag, if it has neither a metavar nor a type."""
+    flag = metavar is None and "type" not in settings
+    return Option(names.split(), metavar=metavar, help=help, is_flag=flag or None, **settings)
+
+
+def _length(_context: click.Context, _option: click.Parameter, text: str | None) -> int | str | None:
+    return int(text) if text and text.isdecimal() else text
+
+
+SOURCE = [
+    option("--db", "FILE_OR_URL", "SOURCE is a table, view or SELECT there. Otherwise it is a file, a glob or -."),
+    option("--pull", None, "Copy the columns needed out of --db, and mine them here."),
+    *READING_OPTIONS,
+]
+WHERE = option("--where", "SQL", "Mine only the rows that meet this condition.")
+BY = option("--by", "COL_OR_SQL", "Mine each segment, such as a store or hour(time), on its own.", multiple=True)
+EXCLUDE = option("--exclude", "ITEM", "Leave this item out. Its baskets still count.", multiple=True)
+IGNORE_CASE = option("--ignore-case", None, "Merge items that differ only by letter case.")
+TAXONOMY = [
+    option("--taxonomy", "SOURCE", "A table of items and their categories, to mine across levels."),
+    option("--level", "COL", "Use this column of the taxonomy; nearest level first.", multiple=True),
+]
+MINED = [WHERE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
+THRESHOLDS = [
+    option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%."),
+    option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int),
+    option("--max-length", "N", "The most items in an itemset or rule.", type=int),
+]
+MIN_CONFIDENCE = option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0.1]")
+MIN_LIFT = option("--min-lift", "X", "How many times likelier than usual it must make the consequent.", type=float)
+RULES = [
+    MIN_CONFIDENCE,
+    MIN_LIFT,
+    option("--max-consequent-length", "N|all", "The most items in a consequent.  [default: 1]", callback=_length),
+]
+SHOWN = [
+    option("--closed", None, "Only itemsets with no superset of the same count."),
+    option("--maximal", None, "Only itemsets with no frequent superset."),
+    option("--containing", "ITEM", "Only with this item. Repeat for all of several.", multiple=True),
+    option("--sort", "COLUMN", "Order by this column, highest first; or by 'COLUMN asc'."),
+    option("--top", "K", "The first K rows, per segment. For itemsets, no threshold is needed.", type=int),
+]
+RULES_SHOWN = [
+    option("--antecedent", "ITEM", "Only with this item on the left. Repeat for all of several.", multiple=True),
+    option("--consequent", "ITEM", "Draw the right side from these items, attributes or levels.", multiple=True),
+    option("--non-redundant", None, "Drop a rule if a smaller antecedent does as well."),
+    option("--significant", "ALPHA", "Only rules that pass Fisher's exact test, corrected for their number."),
+    option("--measure", "NAME", f"Add a column: {', '.join(OPTIONAL_MEASURES)}.", multiple=True),
+]
+LABELS = [
+    option("--label", "COL", "The column of the items' names."),
+    option("--labels", "SOURCE", "A table of items and their names."),
+]
+BEHIND = [
+    *LABELS,
+    option("--value", "COL", "Add the sum of this column behind each row."),
+    option("--customer", "COL", "Add the number of customers behind each row."),
+    option("--min-customers", "N", "Only rows with this many customers.", type=int),
+]
+COUNTING = option("--counting", None, "joins is the textbook, and slow.", type=click.Choice(COUNTINGS))
+HOW = [
+    option("--method", None, "sample estimates; the others are exact.", type=click.Choice(list(METHODS))),
+    option("--chunks", "N", "son: by default, what the memory limit calls for.", type=int),
+    option("--sample-size", "N", "toivonen: the baskets to draw.", type=int),
+    option("--miss-probability", "P", "toivonen: of missing a given itemset at first.  [default: 0.001]"),
+    option("--bound", None, "toivonen: how to lower the threshold.", type=click.Choice(fimsql.bounds.BOUNDS)),
+    option("--epsilon", "SHARE", "sample: the largest error in a support.  [default: half the threshold]"),
+    option("--delta", "P", "sample: the chance of a larger one.  [default: 0.01]"),
+    option("--seed", "N", "toivonen, sample: picks the sample.  [default: 0]", type=int),
+    COUNTING,
+]
+RESOURCES = [
+    option("--memory-limit", "SIZE", "Past this, such as 2GB, DuckDB spills to disk."),
+    option("--threads", "N", "The most threads to use.", type=int),
+]
+LIMITS = [*RESOURCES, option("--max-itemsets", "N", f"Refuse to find more.  [default: {MAX_ITEMSETS:,}]", type=int)]
+RULE_LIMITS = [*LIMITS, option("--max-rules", "N", f"Refuse to find more.  [default: {MAX_RULES:,}]", type=int)]
+INTO = [
+    option("--into", "TABLE", "Save the result as a table in --db."),
+    option("--replace", None, "Let --into replace a table."),
+]
+VERBOSE = option("-v --verbose", None, "Print each statement and each pass.")
+OUTPUT = [
+    option(
+        "--format",
+        None,
+        "By default a table in a terminal, and csv in a pipe.",
+        type=click.Choice(["table", "csv", "tsv", "json", "jsonl", "spmf"]),
+    ),
+    option("-o --output", "FILE", "Write a file, in the format of its extension; .parquet too."),
+    *INTO,
+    VERBOSE,
+]
+
+
+class Command(click.Command):
+    """Shows its options in groups, and then examples. Its callback gets only the options that were given."""
+
+    def __init__(
+        self, name: str, callback: Any, groups: Groups, examples: Sequence[str], arguments: Sequence[str] = ("source",)
+    ) -> None:
+        def call(**options: Any) -> None:
+            callback({key: value for key, value in options.items() if value is not False and value not in (None, ())})
+
+        parameters = [*(click.Argument([name]) for name in arguments), *(o for g in groups.values() for o in g)]
+        super().__init__(name, callback=call, params=parameters, help=callback.__doc__, no_args_is_help=True)
+        self._groups, self._examples = groups, examples
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, options in self._groups.items():
+            with formatter.section(title):
+                formatter.write_dl([record for option in options if (record := option.get_help_record(ctx))])
+        with formatter.section("Examples"):
+            for example in self._examples:
+                formatter.write(f"  {example}\n")
+
+
+def take(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    """Move these options, where given, out of `options`."""
+    return {name: options.pop(name) for name in names if name in options}
+
+
+def source_arguments(options: dict[str, Any]) -> tuple[object, dict[str, Any]]:
+    """The source, and all of `options` that is left, as keywords for the API."""
+    source, keywords = reading_arguments(options.pop("source"), options)
+    if "db" in options:
+        keywords["connection"] = options.pop("db")
+    if "level" in options:
+        if "taxonomy" not in options:
+            raise OptionError("`level=` names a column of `taxonomy=`, which was not given.")
+        options["taxonomy"] = fimsql.Taxonomy(options["taxonomy"], options.pop("level"))
+    return source, keywords | options
+
+
+def take_method(options: dict[str, Any]) -> Method:
+    name = options.pop("method", "apriori")
+    settings = {method: [field.name for field in dataclasses.fields(kind)] for method, kind in METHODS.items()}
+    method = METHODS[name](**take(options, *settings[name]))
+    for setting in options:
+        if owners := [f"`method={owner}`" for owner in settings if setting in settings[owner]]:
+            raise OptionError(f"`{setting}=` needs {' or '.join(owners)}.")
+    return method

@@ -1,0 +1,1 @@
+"""Results on their way out: to files, terminals and notebooks."""

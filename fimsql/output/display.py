@@ -1,0 +1,120 @@
+"""The first rows of a result, for a person to read."""
+
+from __future__ import annotations
+
+import io
+import json
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+# Control characters, and those that reorder text or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Given up in this order when the terminal is narrow.
+_EXPENDABLE = ("consequent_count", "antecedent_count", "conviction", "length", "leverage", "support")
+_LIST_WIDTH = 24
+
+Rows = Sequence[Sequence[Any]]
+
+
+def printable(text: str, keep: str = "") -> str:
+    """The text with anything that a terminal would act on spelled out, as JSON spells it."""
+    return _UNSAFE.sub(lambda match: match[0] if match[0] in keep else json.dumps(match[0])[1:-1], text).replace(
+        "\x7f", "\\u007f"
+    )
+
+
+def cell(column: str, value: object) -> str:
+    if isinstance(value, list):
+        texts = (str(item) for item in value)
+        return printable(", ".join(json.dumps(text, ensure_ascii=False) if "," in text else text for text in texts))
+    if isinstance(value, float):
+        if column == "value":
+            return f"{value:,.2f}"
+        return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
+    if isinstance(value, int) and column.endswith(("count", "baskets", "customers")):
+        return f"{value:,}"
+    return "" if value is None else printable(str(value))
+
+
+def footer(shown: int, size: int, kind: str) -> str:
+    return f"{shown:,} of {size:,} {kind} shown" if shown < size else f"{size:,} {kind if size != 1 else kind[:-1]}"
+
+
+def table(columns: Sequence[str], rows: Rows, width: int, keep: str | None = None) -> Table:
+    """Labels stand in for their items, and lesser columns, but for `keep`, make way in a narrow terminal."""
+    from rich import box
+    from rich.cells import cell_len
+    from rich.table import Table
+    from rich.text import Text
+
+    values = _by_column(columns, rows)
+    cells = {column: [cell(column, value) for value in column_values] for column, column_values in values.items()}
+    wraps = {column for column in values if any(isinstance(value, list) for value in values[column])}
+
+    def room(column: str) -> int:
+        widest = max(map(cell_len, [column, *cells[column]]))
+        return 2 + (min(widest, _LIST_WIDTH) if column in wraps else widest)
+
+    for column in _EXPENDABLE:
+        if column in cells and column != keep and sum(map(room, cells)) > width:
+            del cells[column]
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in cells:
+        number = any(isinstance(value, int | float) for value in values[column])
+        justify: Any = "right" if number else "left"
+        grid.add_column(Text(printable(column)), justify=justify, no_wrap=number, overflow="fold")
+    for row in zip(*cells.values(), strict=True):
+        grid.add_row(*map(Text, row))
+    return grid
+
+
+def text(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
+    from rich.console import Console
+
+    width = shutil.get_terminal_size((120, 24)).columns
+    page = io.StringIO()
+    Console(file=page, width=width, force_jupyter=False, color_system=None).print(table(columns, rows, width))
+    return "\n".join([*(line.rstrip() for line in page.getvalue().splitlines()), footer(len(rows), size, kind)])
+
+
+def aligned(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """Every row and column as lines of plain text. Rich is too slow for a million of them."""
+    from rich.cells import cell_len
+
+    padded = []
+    for column, values in _by_column(columns, rows).items():
+        cells = [printable(column), *(cell(column, value) for value in values)]
+        width = max(map(cell_len, cells))
+        number = any(isinstance(value, int | float) for value in values)
+        gaps = (" " * (width - cell_len(text)) for text in cells)
+        padded.append([gap + text if number else text + gap for text, gap in zip(cells, gaps, strict=True)])
+    return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+
+
+def html(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
+    values = _by_column(columns, rows)
+    head = "".join(f"<th>{escape(column)}</th>" for column in values)
+    body = "".join(
+        "<tr>{}</tr>".format("".join(f"<td>{escape(cell(*pair))}</td>" for pair in zip(values, row, strict=True)))
+        for row in zip(*values.values(), strict=True)
+    )
+    # The classes keep MathJax from reading prices as formulas.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+        f"<p>{footer(len(rows), size, kind)}</p>"
+    )
+
+
+def _by_column(columns: Sequence[str], rows: Rows) -> dict[str, list[Any]]:
+    values = {column: [row[index] for row in rows] for index, column in enumerate(columns)}
+    for column in columns:
+        for labels in (f"{column}_labels", f"{column}_label"):
+            if labels in values:
+                values[column] = values.pop(labels)
+    return values

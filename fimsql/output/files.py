@@ -1,0 +1,104 @@
+"""Writes a result to a file, whole or not at all."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fimsql.errors import FimsqlError, OptionError
+
+if TYPE_CHECKING:
+    from fimsql.db.engines.duckdb import DuckDB
+
+# The template that prepares the rows, and COPY's options.
+_FORMATS = {
+    "csv": ("output/delimited", "FORMAT csv, HEADER"),
+    "tsv": ("output/delimited", "FORMAT csv, HEADER, DELIMITER '\t'"),
+    "json": ("output/json", "FORMAT json, ARRAY true"),
+    "jsonl": ("output/json", "FORMAT json"),
+    "spmf": ("output/spmf", "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\t'"),
+    "parquet": (None, "FORMAT parquet"),
+}
+_EXTENSIONS = {**{name: name for name in _FORMATS}, "ndjson": "jsonl", "pq": "parquet"}
+# How a formula starts. A signed number is none.
+_FORMULA = r"^\s*([=@]|[+-].*[^0-9.,])|^[\t\r]"
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    format: str
+    gzip: bool
+
+    @classmethod
+    def of(cls, path: str | os.PathLike[str], format: str | None, inputs: Sequence[Path]) -> Target:
+        path = Path(path).expanduser()
+        name = path.name.lower()
+        extension = _EXTENSIONS.get(name.removesuffix(".gz").rpartition(".")[2])
+        format = format or extension
+        if format not in _FORMATS:
+            raise OptionError(
+                f"Cannot tell how to write {path}. End its name in one of {', '.join(_FORMATS)}, or give `format=`."
+            )
+        if extension and extension != format:
+            raise OptionError(f"`format={format}` does not fit the name {path}. Leave it out, or rename the file.")
+        check_destination(path, inputs)
+        return cls(path, format, name.endswith(".gz") and format != "parquet")
+
+
+def check_destination(path: Path, inputs: Sequence[Path]) -> None:
+    if path.is_dir():
+        raise OptionError(f"{path} is a folder. Name a file.")
+    if not path.resolve().parent.is_dir():
+        raise OptionError(f"There is no folder {path.parent} to write {path.name} in.")
+    if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise OptionError(f"{path} is an input of this run, and would be lost. Write to another file.")
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that becomes `path` if the block succeeds."""
+    stream = path.exists() and not path.is_file()  # a pipe or a device, which cannot be renamed over
+    path = path if stream else path.resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix=".fimsql-", dir=None if stream else path.parent) as folder:
+            yield (draft := Path(folder, "draft"))
+            if stream:
+                with draft.open("rb") as written, path.open("wb") as sink:
+                    shutil.copyfileobj(written, sink)
+                return
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    except OSError as error:
+        raise FimsqlError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def write(engine: DuckDB, select: str, target: Target) -> None:
+    from fimsql.db.render import render
+
+    template, options = _FORMATS[target.format]
+    if template:
+        columns = engine.describe(select)
+        names = [name for name, _ in columns]
+        if target.format == "spmf" and names[:3:2] not in (["itemset", "count"], ["antecedent", "count"]):
+            raise OptionError("`format=spmf` holds only plain itemsets and rules, without segments. Use csv or json.")
+        select = render(
+            engine.dialect,
+            template,
+            rows=select,
+            columns=columns,
+            titles=[f"'{name}" if re.match(_FORMULA, name) else name for name in names],
+            formula=_FORMULA,
+            rules="antecedent" in names,
+        )
+    with replacing(target.path) as draft:
+        compression = ", COMPRESSION gzip" if target.gzip else ""
+        engine.fetch(f"COPY ({select}) TO {engine.dialect.literal(str(draft))} ({options}{compression})")

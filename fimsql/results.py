@@ -1,0 +1,248 @@
+"""What `mine` returns: the itemsets, the rules that follow from them, and how they were found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from types import TracebackType
+
+from fimsql.counting.levels import Pass
+from fimsql.dataset import Dataset
+from fimsql.db.workspace import Statement, WorkTable
+from fimsql.measures import MEASURES, OPTIONAL_MEASURES
+from fimsql.methods.sample import Estimate
+from fimsql.mining import Frequent, Miner
+from fimsql.options import MAX_RULES, RuleOptions, Sample, Selection, check_showing, sort_key
+from fimsql.reach import reach
+from fimsql.rules import generate
+from fimsql.summary import note_nothing_frequent, summarize
+from fimsql.table import Order, Table
+from fimsql.thresholds import Fraction, Support
+
+ITEMSET_ORDER: Order = (("count", True), ("length", False), ("itemset", False))
+RULE_ORDER: Order = (("leverage", True), ("confidence", True), ("antecedent", False), ("consequent", False))
+_ROWS_GLIMPSED_PER_SEGMENT = 4
+
+
+class Result:
+    """Its tables stay in the database until `close`, which a `with` block calls."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        miner: Miner,
+        selection: Selection,
+        support: Support,
+        thresholded: bool,
+        estimate: Estimate | None,
+    ) -> None:
+        self._data, self._miner, self._mined = data, miner, selection
+        self._support, self._thresholded = support, thresholded
+        self._ws = data.ws
+        #: Set when the counts are a sample's, and None when they are exact.
+        self.estimate = estimate
+        self._searches: dict[Selection, Frequent] = {}
+        self._search(selection, for_rules=False)
+
+    @property
+    def baskets(self) -> int:
+        """N: over all segments, and for an estimate the sample's."""
+        return self._data.transactions.groups.baskets
+
+    @property
+    def min_count(self) -> int:
+        """The count threshold in force; with `by`, the lowest segment's."""
+        return self._latest.coded.transactions.groups.least_need
+
+    @property
+    def passes(self) -> list[Pass]:
+        return self._miner.search.passes
+
+    @property
+    def details(self) -> dict[str, float]:
+        """SON's chunks, batches and candidates; Toivonen's sample_size, lowered_threshold, border and rounds."""
+        return self._miner.search.details
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Every statement run so far, with its seconds."""
+        return self._ws.statements
+
+    @property
+    def notes(self) -> list[str]:
+        return self._ws.notes
+
+    def summary(self) -> str:
+        """The baskets, the thresholds in force and the method."""
+        support = None if self._latest.top else self._support
+        return summarize(self._data, self._latest.coded.transactions.groups, support, self.details, self.estimate)
+
+    def itemsets(
+        self,
+        *,
+        closed: bool = False,
+        maximal: bool = False,
+        containing: object = None,
+        min_customers: int | None = None,
+        sort: str | None = None,
+        top: int | None = None,
+    ) -> Table:
+        """The frequent itemsets, commonest first."""
+        selection = Selection.of(
+            closed=closed, maximal=maximal, containing=containing, min_customers=min_customers, sort=sort, top=top
+        ).within(self._mined)
+        columns = check_showing(selection, None, self._miner.method, self._data.source.carried)
+        ws, labels = self._ws, self._data.labels
+        with ws.undone_on_failure():
+            frequent = self._search(selection, for_rules=False)
+            coded = frequent.coded
+            values = customers = None
+            if selection.condensed or selection.constrained or self._data.source.carried or labels:
+                selected = frequent.select(selection, self._data.vocabulary.wanted(selection))
+                values, customers = reach(coded, selected)
+                named: WorkTable | str = ws.make("results/named", itemsets=selected, codes=coded.codes, labels=labels)
+                ws.drop(selected)
+            else:
+                named = f"({frequent.itemsets.expansion(coded.codes)})"
+            rows = ws.render(
+                "results/itemsets",
+                itemsets=named,
+                groups=self._data.transactions.groups.table,
+                labelled=labels,
+                values=values,
+                customers=customers,
+            )
+        return self._table("itemsets", rows, columns + ["itemset_labels"] * bool(labels), selection, ITEMSET_ORDER)
+
+    def rules(
+        self,
+        min_confidence: Fraction = 0.1,
+        *,
+        min_lift: float | None = None,
+        max_consequent_length: int | str | None = 1,
+        closed: bool = False,
+        maximal: bool = False,
+        containing: object = None,
+        antecedent: object = None,
+        consequent: object = None,
+        non_redundant: bool = False,
+        significant: Fraction | None = None,
+        measure: str | Iterable[str] | None = None,
+        min_customers: int | None = None,
+        sort: str | None = None,
+        top: int | None = None,
+        max_rules: int = MAX_RULES,
+    ) -> Table:
+        """The rules that hold, by leverage. Asking again with other settings does not mine again."""
+        options = RuleOptions.of(
+            min_confidence, min_lift, max_consequent_length, non_redundant, significant, measure, max_rules
+        )
+        selection = Selection.of(
+            closed=closed,
+            maximal=maximal,
+            containing=containing,
+            antecedent=antecedent,
+            consequent=consequent,
+            min_customers=min_customers,
+            sort=sort,
+            top=top,
+        ).within(self._mined)
+        columns = check_showing(selection, options, self._miner.method, self._data.source.carried)
+        ws, labels = self._ws, self._data.labels
+        with ws.undone_on_failure():
+            frequent = self._search(selection, for_rules=True)
+            rules = generate(frequent, selection, self._data.vocabulary.wanted(selection), options)
+            itemsets = frequent.exact().complete
+
+            def used(*columns: str) -> str:
+                return "({})".format(ws.render("results/used", itemsets=itemsets, rules=rules, columns=columns))
+
+            sides = ws.make(
+                "results/named",
+                itemsets=used("antecedent_id", "consequent_id"),
+                codes=frequent.coded.codes,
+                labels=labels,
+            )
+            values, customers = reach(frequent.coded, used("id"))
+            rows = ws.render(
+                "results/rules",
+                rules=rules,
+                sides=sides,
+                measures=MEASURES | {name: OPTIONAL_MEASURES[name] for name in options.measures},
+                tested=options.significant,
+                labelled=labels,
+                values=values and ws.make("reach/consequent_values", rules=rules, itemsets=itemsets, values=values),
+                customers=customers,
+            )
+        columns += ["antecedent_labels", "consequent_labels"] * bool(labels)
+        return self._table("rules", rows, columns, selection, RULE_ORDER)
+
+    def close(self) -> None:
+        """Drop the work tables, and close the connection if fimsql opened it."""
+        self._ws.close()
+
+    def __enter__(self) -> Result:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *map(str, self.passes), *self.notes])
+
+    def _search(self, selection: Selection, for_rules: bool) -> Frequent:
+        """The itemsets to select from. They are mined anew only where those in hand cannot tell."""
+        self._ws.check_open()
+        in_default_order = selection.sort is None or sort_key(selection.sort) == ("count", True)
+        finds_threshold = (
+            selection.top
+            and in_default_order
+            and not (for_rules or self._thresholded or selection.maximal or selection.min_customers)
+            and not isinstance(self._miner.method, Sample)
+        )
+        if finds_threshold:
+            asked = replace(selection, sort=None)
+        else:
+            deeper = selection.condensed and self._miner.search.max_length is not None
+            asked = replace(self._mined, closed=self._mined.condensed or deeper, maximal=False, top=None)
+        if not (asked in self._searches and self._ws.holds(self._searches[asked].itemsets.nodes)):
+            self._searches[asked] = self._miner.mine(asked)
+            if not self._searches[asked].itemsets.nodes.rows:
+                note_nothing_frequent(self._data.transactions, narrowed=asked.constrained)
+        self._latest = self._searches[asked]
+        return self._latest
+
+    def _table(self, kind: str, rows: str, columns: list[str], selection: Selection, order: Order) -> Table:
+        ws, names = self._ws, self._data.source.segments
+        if selection.sort:
+            first = sort_key(selection.sort)
+            order = (first, *(key for key in order if key[0] != first[0]))
+        if self.estimate:
+            columns = [*columns, "support_lower", "support_upper"]
+        titles = {column: column for column in columns}
+        segments = [f"segment{i}" for i in range(1, len(names) + 1)]
+        if names:
+            taken = {*columns, "baskets"}
+            segment_titles = (f"{name}_segment" if name.casefold() in taken else name for name in names)
+            titles = dict(zip(segments, segment_titles, strict=True)) | {"baskets": "baskets"} | titles
+
+        def shown(top: int | None) -> str:
+            select = ws.render(
+                "results/shown",
+                rows=rows,
+                groups=self._data.transactions.groups.table,
+                segments=len(names),
+                order=order,
+                top=top,
+                placed=top and names,
+                epsilon=self.estimate and self.estimate.epsilon,
+                min_customers=selection.min_customers,
+            )
+            return ws.render("results/top", rows=select, top=top) if top and names else select
+
+        if not names:
+            return Table(ws, kind, shown(selection.top), titles, order, self._data.inputs)
+        # The largest segment leads, as its figures are the surest.
+        by_segment = (("baskets", True), *((segment, False) for segment in segments), *order)
+        glimpse = None if selection.top else shown(_ROWS_GLIMPSED_PER_SEGMENT)
+        return Table(ws, kind, shown(selection.top), titles, by_segment, self._data.inputs, glimpse)

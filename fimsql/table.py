@@ -1,0 +1,116 @@
+"""A result's table, which stays in the database until it is asked for."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fimsql.db.engines.base import Row
+from fimsql.db.engines.duckdb import DuckDB, OwnDuckDB
+from fimsql.db.workspace import Workspace
+from fimsql.errors import optional
+from fimsql.output import files
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+    import pyarrow
+
+#: Columns, each with whether it descends.
+Order = tuple[tuple[str, bool], ...]
+PREVIEW_ROWS = 20
+
+
+class Table:
+    def __init__(
+        self,
+        ws: Workspace,
+        kind: str,
+        rows: str,
+        titles: Mapping[str, str],
+        order: Order,
+        inputs: Sequence[Path] = (),
+        glimpse: str | None = None,
+    ) -> None:
+        """`titles` names the columns of the SELECT `rows`. A preview shows `glimpse`, if that is the better first page."""
+        self._ws, self._rows, self._titles, self._order = ws, rows, titles, order
+        self._inputs, self._glimpse = inputs, glimpse or rows
+        self._size: int | None = None
+        #: What a row is, in the plural.
+        self.kind = kind
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._titles.values())
+
+    def fetchall(self) -> list[Row]:
+        return self._ws.engine.fetch(self._select(self._rows, self._order))
+
+    def preview(self, rows: int = PREVIEW_ROWS) -> list[Row]:
+        """The first rows; with segments, the first few of each."""
+        return self._ws.engine.fetch(self._select(self._glimpse, self._order, rows))
+
+    def arrow(self) -> pyarrow.Table:
+        return self._ws.engine.arrow(self._select(self._rows, self._order))
+
+    def df(self) -> pandas.DataFrame:
+        """A pandas DataFrame, with Python lists for itemsets."""
+        optional("pandas", "pandas")
+        with self._in_duckdb() as (engine, select):
+            frame: pandas.DataFrame = engine.run(select, lambda result: result.df())
+            for column, kind in engine.describe(select):
+                if kind.endswith("[]"):
+                    frame[column] = frame[column].map(_as_list)
+        return frame
+
+    def pl(self) -> polars.DataFrame:
+        return optional("polars", "polars").from_arrow(self.arrow())  # type: ignore[no-any-return]
+
+    def save(self, name: str, replace: bool = False) -> None:
+        """Make a lasting table in the database that was mined."""
+        self._ws.engine.save(name, self._select(self._rows, ()), replace)
+
+    def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write a file, whole or not at all: csv, tsv, json, jsonl, spmf or parquet, by default as its extension says."""
+        target = files.Target.of(path, format, self._inputs)
+        with self._in_duckdb() as (engine, select):
+            files.write(engine, select, target)
+
+    def __len__(self) -> int:
+        if self._size is None:
+            self._size = int(self._ws.row("results/size", rows=self._rows)[0])
+        return self._size
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.fetchall())
+
+    def __repr__(self) -> str:
+        from fimsql.output import display
+
+        return display.text(self.columns, self.preview(), len(self), self.kind)
+
+    def _repr_html_(self) -> str:
+        from fimsql.output import display
+
+        return display.html(self.columns, self.preview(), len(self), self.kind)
+
+    def _select(self, rows: str, order: Order, limit: int | None = None) -> str:
+        self._ws.check_open()
+        return self._ws.sql("results/table", rows=rows, columns=self._titles, order=order, limit=limit)
+
+    @contextlib.contextmanager
+    def _in_duckdb(self) -> Iterator[tuple[DuckDB, str]]:
+        """A DuckDB that has the rows, and their SELECT. It converts and writes them, whichever engine found them."""
+        if isinstance(self._ws.engine, DuckDB):
+            yield self._ws.engine, self._select(self._rows, self._order)
+            return
+        with contextlib.closing(OwnDuckDB()) as local:
+            local.connection.register("result", self.arrow().rename_columns(self.columns))
+            yield local, "SELECT * FROM result"
+
+
+def _as_list(array: Any) -> Any:
+    return array.tolist() if hasattr(array, "tolist") else array

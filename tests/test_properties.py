@@ -1,0 +1,176 @@
+"""Seeded random inputs and options, against the brute-force miner."""
+
+import random
+
+import brute
+import pytest
+from conftest import fill, work_tables
+
+import fimsql
+from fimsql.counting import bitmaps
+
+
+def mine(con, **options):
+    return fimsql.mine("sales", basket="basket", item="item", connection=con, **options)
+
+
+def thresholds(rng):
+    return rng.choice([{"min_count": rng.choice([1, 2, 3, 7])}, {"min_support": rng.choice([0.01, 0.07, 0.3, 1])}])
+
+
+def force_a_plan(rng, monkeypatch):
+    """Small inputs would leave most plans untried."""
+    monkeypatch.setattr(bitmaps, "_WORDS_PER_ROW", rng.choice([1, 2, 56]))
+    monkeypatch.setattr(bitmaps, "_PAIR_OF_LINES", rng.choice([0, 10**6]))
+    monkeypatch.setattr(bitmaps, "_SUBSET_LOOKUP", rng.choice([-1, 10**6]))
+    width = rng.choice([1, 3])
+    monkeypatch.setattr(bitmaps, "_width", lambda *_: width)
+
+
+@pytest.mark.parametrize("counting", ["joins", "bitmaps"])
+@pytest.mark.parametrize("seed", range(40))
+def test_itemsets_and_rules(con, monkeypatch, seed, counting):
+    rng = random.Random(seed)
+    baskets = brute.random_baskets(rng)
+    options = thresholds(rng) | {"max_length": rng.choice([None, None, 1, 2, 3])}
+    rules = {
+        "min_confidence": rng.choice([0, 0.4, 0.8, 1]),
+        "max_consequent_length": rng.choice([1, 2, "all"]),
+        "min_lift": rng.choice([None, 1, 1.5]),
+    }
+    force_a_plan(rng, monkeypatch)
+    fill(con, baskets)
+    expected = brute.frequent(baskets, **options)
+    with mine(con, counting=counting, **options) as found:
+        assert found.baskets == len(baskets)
+        assert found.itemsets().fetchall() == brute.itemset_rows(expected, len(baskets))
+        assert found.rules(**rules).fetchall() == brute.rule_rows(expected, len(baskets), **rules)
+    assert not work_tables(con)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_limits_refuse_exactly_what_is_too_large(con, seed):
+    rng = random.Random(seed)
+    baskets = brute.random_baskets(rng)
+    options = {"min_count": rng.choice([1, 2, 5]), "max_length": rng.choice([None, 3])}
+    fill(con, baskets)
+    expected = brute.frequent(baskets, **options)
+    rules = len(brute.rule_rows(expected, len(baskets), 0.9))
+    options["counting"] = rng.choice(["joins", "bitmaps"])
+    with mine(con, max_itemsets=max(1, len(expected)), **options) as found:
+        assert len(found.itemsets()) == len(expected)
+        assert len(found.rules(0.9, max_rules=max(1, rules))) == rules
+        if rules > 1:
+            with pytest.raises(fimsql.LimitError, match="max_rules"):
+                found.rules(0.9, max_rules=rules - 1)
+    if len(expected) > 1:
+        with pytest.raises(fimsql.LimitError, match="max_itemsets"):
+            mine(con, max_itemsets=len(expected) - 1, **options)
+    assert not work_tables(con)
+
+
+def expected_tables(baskets, kin, o, rules):
+    """The itemsets and the rules of one segment, with the options applied in the documented order."""
+    baskets = [[item for item in basket if item not in o["exclude"]] for basket in baskets]
+    found = {
+        itemset: n
+        for itemset, n in brute.frequent(baskets, o.get("min_support"), o.get("min_count")).items()
+        if not any(item in itemset and ancestor in itemset for item, ancestor in kin)
+    }
+    hidden = brute.covered(found, same_count=not o["maximal"]) if o["closed"] or o["maximal"] else set()
+
+    def shown(itemset):
+        short = len(itemset) <= (o["max_length"] or 99)
+        return short and tuple(sorted(itemset)) not in hidden and set(o["containing"]) <= set(itemset)
+
+    itemsets = [row for row in brute.itemset_rows(found, len(baskets)) if shown(row[0])]
+    rows = [
+        row
+        for row in brute.rule_rows(found, len(baskets), rules["min_confidence"], rules["max_consequent_length"])
+        if shown(row[0] + row[1])
+        and set(rules["antecedent"]) <= set(row[0])
+        and (not rules["consequent"] or set(row[1]) <= set(rules["consequent"]))
+        and not (rules["non_redundant"] and brute.redundant(row, found))
+    ]
+    return itemsets[: o["top"]], rows[: o["top"]]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_options_combine(con, monkeypatch, seed):
+    rng = random.Random(seed)
+    baskets = [[f"i{item}" for item in basket] for basket in brute.random_baskets(rng)]
+    common = [itemset[0] for itemset, _ in brute.counts(baskets, 1).most_common(7)] + ["absent"]
+
+    def some(most, chance=0.25):
+        return rng.sample(common, min(len(common), rng.randint(1, most))) if rng.random() < chance else []
+
+    o = rng.choice([{"min_count": rng.choice([2, 6, 12])}, {"min_support": rng.choice([0.02, 0.07, 0.2])}]) | {
+        "exclude": some(2),
+        "containing": some(2),
+        "closed": rng.random() < 0.25,
+        "maximal": rng.random() < 0.2,
+        "max_length": rng.choice([None, None, 2, 3]),
+        "top": rng.choice([None, None, 3, 20]),
+    }
+    antecedent = some(2)
+    rules = {
+        "min_confidence": rng.choice([0, 0.3, 0.7]),
+        "max_consequent_length": rng.choice([1, "all"]),
+        "antecedent": antecedent,
+        "consequent": [item for item in some(3, 0.35) if item not in antecedent],
+        "non_redundant": rng.random() < 0.4,
+    }
+    how = {
+        "method": rng.choice(
+            ["apriori", fimsql.SON(rng.randint(2, 5)), fimsql.Toivonen(rng.choice([300, 500]), "30%", seed=seed)]
+        ),
+        "counting": rng.choice(["bitmaps", "bitmaps", "joins"]),
+    }
+    force_a_plan(rng, monkeypatch)
+    fill(con, baskets, kind="VARCHAR")
+
+    kin = set()
+    if rng.random() < 0.25 and len(common) > 1:
+        paths = {item: (f"c{rank % 3}", f"d{rank % 3 % 2}") for rank, item in enumerate(common[:5])}
+        con.execute("CREATE TABLE tree (item VARCHAR, category VARCHAR, dept VARCHAR)")
+        con.executemany("INSERT INTO tree VALUES (?, ?, ?)", [(item, *path) for item, path in paths.items()])
+        up = {item: [f"category={category}", f"dept={dept}"] for item, (category, dept) in paths.items()}
+        kin = {pair for item, (c, d) in up.items() for pair in ((item, c), (item, d), (c, d))}
+        baskets = [basket + [ancestor for item in basket for ancestor in up.get(item, [])] for basket in baskets]
+        how["taxonomy"] = "tree"
+
+    segments = {(): baskets}
+    if rng.random() < 0.3:
+        how["by"] = "nullif(basket % 3, 0)"
+        parts = [(part, baskets[part::3]) for part in (1, 2, 0) if baskets[part::3]]
+        segments = {(part or None, len(rows)): rows for part, rows in sorted(parts, key=lambda pair: -len(pair[1]))}
+    expected = {segment: expected_tables(rows, kin, o, rules) for segment, rows in segments.items()}
+    itemsets, rule_rows = ([key + row for key in expected for row in expected[key][kind]] for kind in (0, 1))
+
+    # What is shown can be asked of the result, or of `mine`, which pushes it into the search.
+    later = {name: o.pop(name) for name in ("closed", "maximal", "containing", "top") if rng.random() < 0.5}
+    with mine(con, **o, **how) as found:
+        assert found.itemsets(**later).fetchall() == itemsets
+        assert found.rules(**rules, **later).fetchall() == rule_rows
+    if rules["antecedent"] or rules["consequent"]:
+        sides = {side: rules.pop(side) for side in ("antecedent", "consequent")}
+        with mine(con, **o, **how, **sides) as found:
+            assert found.rules(**rules, **later).fetchall() == rule_rows
+    assert not work_tables(con)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_top_finds_its_own_threshold(con, seed):
+    rng = random.Random(seed)
+    baskets = brute.random_baskets(rng)
+    fill(con, baskets)
+    o = {"top": rng.choice([1, 5, 40, 300]), "closed": rng.random() < 0.3, "containing": [0] * (rng.random() < 0.3)}
+    everything = o | {"exclude": [], "maximal": False, "max_length": None}
+    rules = {"min_confidence": 2, "max_consequent_length": 1}
+    parts = [baskets[0::2], baskets[1::2]] if seed % 3 == 0 and len(baskets) > 1 else [baskets]
+    expected = [row for part in parts for row in expected_tables(part, (), everything, rules)[0]]
+    by = "basket % 2" if len(parts) > 1 else None
+    with mine(con, by=by, **o) as found:
+        assert [row[-4:] for row in found.itemsets().fetchall()] == expected
+    with mine(con, by=by) as found:
+        assert [row[-4:] for row in found.itemsets(**o).fetchall()] == expected
