@@ -35,7 +35,7 @@ def match_title(titles: Mapping[str, str], name: str) -> list[str]:
 
 
 def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", str(name)).strip().casefold()
+    return unicodedata.normalize("NFC", str(name)).replace("\xa0", " ").strip().casefold()
 
 
 def columns_found(titles: Collection[str]) -> str:

@@ -47,8 +47,10 @@ class Input:
 def input_files(source: object) -> list[Path]:
     """The files that a source reads: a path, a glob's matches, or the Parquet files in a folder."""
     source = source.path if isinstance(source, File) else source
-    if not isinstance(source, str | os.PathLike) or source == "-":
+    if not isinstance(source, str | os.PathLike):
         return []
+    if source == "-":  # which the shell may have redirected from a file
+        return [Path(os.path.realpath("/dev/stdin"))] if os.path.isfile("/dev/stdin") else []
     name = os.path.expanduser(source)
     if os.path.isdir(name):
         name = os.path.join(glob.escape(name), "**", "*.parquet")

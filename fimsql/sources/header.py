@@ -98,7 +98,7 @@ def _titles(name: str, header: Record) -> list[str]:
             f"{name} has {len(header[1]):,} columns, and the limit is {MAX_COLUMNS:,}. "
             "If it has a basket on each line and no header, add `layout=baskets`."
         )
-    return [unicodedata.normalize("NFC", field).strip() for field in header[1]]
+    return [unicodedata.normalize("NFC", field).replace("\xa0", " ").strip() for field in header[1]]
 
 
 def _above(head: Sequence[Record], at: int) -> int:

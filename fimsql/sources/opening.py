@@ -39,7 +39,7 @@ def open_table(ws: Workspace, source: object) -> Relation:
 def open_source(ws: Workspace, source: object, lines: bool | None, wanted: Collection[str] = ()) -> tuple[Table, bool]:
     """The table, and whether it is one of basket and item made from a list of baskets.
 
-    `lines` tells whether the source is such a list; None leaves that to the source. It should have the `wanted` columns.
+    `lines` tells whether the source is such a list, or is None if nobody said. It should have the `wanted` columns.
     """
     engine = ws.engine
     if not isinstance(engine, DuckDB):

@@ -21,6 +21,11 @@ from fimsql.sources.reading import BasketRows, Reading
 from fimsql.sources.table import Needs, Table
 
 _TEXT_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*")
+_AS_TEXT = re.compile(
+    r"""(?ix) \b(?:starts_with|ends_with|contains|left|right|substr|substring|length|regexp_\w+)
+    \( \s* (\w+|"[^"]+") \s* [,)]
+    | (\b\w+|"[^"]+") \s* (?:NOT\s+)? (?: \bI?LIKE\b | (?:=|<>|!=|\bIN\s*\() \s* '[A-Za-z'] )"""
+)
 _TYPED_DATE = re.compile(r"'(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
 _UNKNOWN_COLUMN = re.compile(r'(?i)column (?:named )?"(.+?)" (?:was )?(?:not found|does not exist)')
 
@@ -48,10 +53,12 @@ class Selection:
         needs = Needs(
             exact=list(dict.fromkeys([*keys, *exact, *named, *(column for _, column in by if column)])),
             typed=list(dict.fromkeys([*_mentioned(table, queries), *measured])),
+            textual=_matched_as_text(table, queries),
             cells=cells,
             unticked=unticked and not keys,
         )
         self.table = table = table.read(needs)
+        self._typed = needs.typed if table.file else ()
         self._source = ws.engine.dialect.native(table.relation.sql)
         if table.relation.sql.startswith("("):
             self._source += " AS source"
@@ -103,7 +110,15 @@ class Selection:
         return f"({self._ws.render('sources/select', source=self._source, columns=columns, where=self._where)})"
 
     def stage(self, **more: str) -> WorkTable:
-        return self._ws.make("sources/copy", rows=self.select(**more))
+        try:
+            return self._ws.make("sources/copy", rows=self.select(**more))
+        except EngineError as error:
+            if self._typed and str(error).startswith("Conversion Error"):
+                kinds = ", ".join(f"{column} as {self.table.relation.columns[column]}" for column in self._typed)
+                raise SourceError(
+                    "\n".join([str(error), f"The file was read with {kinds}.", *self.table.doubts])
+                ) from None
+            raise
 
     def keyed(self, rows: WorkTable | str, counted: str = "TRUE") -> WorkTable | str:
         """Leave out the rows with no basket id, and count those of them that meet a condition."""
@@ -150,7 +165,9 @@ class Selection:
         entry = self._own_dates(entry)
         # In WHERE, an aggregate or a window is refused.
         in_where = f"SELECT ({entry}\n) FROM {{source}} WHERE ({entry}\n) IS NULL"
-        ((_, kind),) = self._check("by", entry, f"SELECT {entry}\n FROM {{source}}", in_where)
+        (_, kind), *others = self._check("by", entry, in_where, f"SELECT {entry}\n FROM {{source}}")
+        if others:
+            raise OptionError(f"`by=` takes one SQL expression, not {entry!r}. Give it once for each column.")
         return self.comparable(self._ws.engine.dialect.native(f"({entry}\n)"), kind)
 
     def _check(self, option: str, text: str, *selects: str) -> list[tuple[str, str]]:
@@ -216,3 +233,9 @@ def _mentioned(table: Table, queries: Sequence[str]) -> list[str]:
     bare = _TEXT_OR_COMMENT.sub(" ", re.sub(r'''('(?:[^']|'')*')|"[^"]*"''', r"\1 ", sql))
     words = {word.lower() for word in re.findall(r"[\w$]+", bare)}
     return [column for column in table.titles if column.lower() in quoted or column.lower() in words]
+
+
+def _matched_as_text(table: Table, queries: Sequence[str]) -> list[str]:
+    """The columns that the user's SQL takes for text, as in `invoice NOT LIKE 'C%'` on a day with only numbers."""
+    names = {(match[1] or match[2]).strip('"').lower() for match in _AS_TEXT.finditer("\n".join(queries))}
+    return [column for column in table.titles if column.lower() in names]

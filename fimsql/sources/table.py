@@ -18,6 +18,8 @@ class Needs:
     exact: Collection[str] = ()
     #: Columns in the user's SQL, to be numbers and dates where they look like them.
     typed: Collection[str] = ()
+    #: Those of them that the SQL takes for text.
+    textual: Collection[str] = ()
     #: The many columns of a wide layout, left as they are.
     cells: Collection[str] = ()
     #: A row of blanks may be a basket in which nothing is ticked.

@@ -80,7 +80,11 @@ class TextTable(Table):
             cell = f"cell{index[column]}"
             select[hidden] = (cell, "BIGINT") if known else parsing.lossless(ws, rows, cell)
         for column in needs.typed:
-            select[column] = parsing.natural(ws, table, rows, f"cell{index[column]}", self.titles[column])
+            cell = f"cell{index[column]}"
+            textual = column in needs.textual
+            select[column] = (
+                (cell, "VARCHAR") if textual else parsing.natural(ws, table, rows, cell, self.titles[column])
+            )
         sql = ws.render("sources/named", rows=rows, columns={name: sql for name, (sql, _) in select.items()})
         table.relation = Relation(f"({sql})", {name: kind for name, (_, kind) in select.items()})
         return table

@@ -17,7 +17,8 @@ def read_sheet(source: Input, sheet: str | int | None, wanted: Collection[str] =
         with source.path.open("rb") as stream:
             book = calamine.CalamineWorkbook.from_filelike(stream)
         names = book.sheet_names if sheet is None else [_find(source, book.sheet_names, str(sheet))]
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
+        merges = not source.has_suffix(".ods")
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
     except calamine.CalamineError as error:
         raise SourceError(f"{source.name} cannot be read as a workbook: {error}.") from None
 
@@ -31,8 +32,12 @@ def read_sheet(source: Input, sheet: str | int | None, wanted: Collection[str] =
             f"{source.name} has several sheets: {', '.join(map(repr, filled))}. Choose one, as in `sheet={filled[0]}`."
         )
     rows = sheets[filled[0]].to_python(skip_empty_area=False)
-    name = f"{source.name}, sheet {filled[0]!r}," if len(book.sheet_names) > 1 else source.name
-    return name.rstrip(","), [(number, list(map(_text, row))) for number, row in enumerate(rows, 1)]
+    # An order's number, merged down over its lines, belongs to each of them.
+    for (top, column), (bottom, _) in sheets[filled[0]].merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    name = f"{source.name} ({filled[0]})" if len(book.sheet_names) > 1 else source.name
+    return name, [(number, list(map(_text, row))) for number, row in enumerate(rows, 1)]
 
 
 def _find(source: Input, names: list[str], sheet: str) -> str:

@@ -1,13 +1,20 @@
 -- Expressions that the templates in this folder share. It reads and gives nothing by itself.
 {% macro trimmed(cell) %}nullif(trim({{ cell }}, ' ' || chr(9) || chr(10) || chr(13)), ''){% endmacro %}
 
-{# Text from a file: without spaces of any kind around it, with its accents composed, and NULL if blank.
-   Trimming is slow, so the first branch spares most values. #}
+{# DuckDB leaves the quotes on a field that has several spaces before it. #}
+{% macro unquoted(cell) -%}
+CASE WHEN prefix({{ cell }}, '  ') AND regexp_full_match({{ cell }}, ' +"([^"]|"")*" *')
+        THEN replace(trim({{ cell }})[2:-2], '""', '"') ELSE {{ cell }} END
+{%- endmacro %}
+
+{# Text from a file: without spaces of any kind around it, with its accents composed, with plain spaces for no-break
+   ones, and NULL if blank. Trimming is slow, so the first branch spares most values. #}
 {% macro tidied(cell) -%}
 CASE WHEN ascii({{ cell }}) > 32 AND strlen({{ cell }}) = length({{ cell }})
         AND NOT (suffix({{ cell }}, ' ') OR suffix({{ cell }}, chr(9)) OR suffix({{ cell }}, chr(10)) OR suffix({{ cell }}, chr(13)) OR suffix({{ cell }}, chr(0)))
         THEN {{ cell }}
-    ELSE nullif(nfc_normalize(regexp_replace({{ cell }}, '^[\s\pZ\x00\x{FEFF}]+|[\s\pZ\x00]+$', '', 'g')), '') END
+    ELSE nullif(nfc_normalize(regexp_replace(replace({{ unquoted(cell) }}, chr(160), ' '),
+        '^[\s\pZ\x00\x{FEFF}]+|[\s\pZ\x00]+$', '', 'g')), '') END
 {%- endmacro %}
 
 {# A value that is there but says nothing: blank text, or NaN. #}
