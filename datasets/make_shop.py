@@ -14,7 +14,7 @@ STORES = {"Centre": 4, "Harbour": 3, "Station": 3}  # and their shares of the cu
 LOYAL_CUSTOMER = "C0123"
 
 # department -> category -> product -> (price in cents, weight as a purchase of its own)
-SHELVES = {
+SHELVES: dict[str, dict[str, dict[str, tuple[int, float]]]] = {
     "fresh": {
         "dairy": {"milk": (115, 30), "butter": (229, 4), "eggs": (259, 8), "yoghurt": (89, 6), "cream": (139, 1)},
         "cheese": {"cheddar": (349, 4), "parmesan": (429, 1), "mozzarella": (149, 1)},
