@@ -19,15 +19,15 @@ LIMIT 1
 
 ; CREATE OR REPLACE MACRO frequent_itemsets(
     source, basket, item,
-    min_support := NULL, min_count := NULL, max_length := NULL, max_itemsets := 10000000
+    min_support := NULL, min_count := NULL, max_length := NULL, max_itemsets := 20000000
 ) AS TABLE
 SELECT itemset, len(ranks) AS length, n AS count, CAST(n AS DOUBLE) / baskets AS support
 FROM (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
     fimsql_rows(b, i, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN typeof(b) = 'VARCHAR' THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN typeof(i) = 'VARCHAR' THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+        SELECT *, CASE WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
             SELECT basket, item FROM query_table(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
@@ -52,10 +52,9 @@ FROM (
         SELECT b, b_bytes, row_number() OVER () AS tid
         FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
         WHERE b IS NOT NULL
-            AND NOT CASE typeof(b)
-                WHEN 'VARCHAR' THEN regexp_full_match(CAST(b AS VARCHAR), '[\s\pZ]*')
-                WHEN 'DOUBLE' THEN CAST(b AS VARCHAR) LIKE '%nan'
-                WHEN 'FLOAT' THEN CAST(b AS VARCHAR) LIKE '%nan'
+            AND NOT CASE
+                WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(b AS VARCHAR), '[ \t\n\r]*')
+                WHEN typeof(b) IN ('FLOAT', 'DOUBLE') THEN CAST(b AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
     ),
@@ -82,28 +81,35 @@ FROM (
             CAST(row_number() OVER (ORDER BY n ASC, i_bytes, i) AS INTEGER) AS code  -- rarest first
         FROM (SELECT i, i_bytes, count(*) AS n FROM fimsql_distinct GROUP BY ALL), fimsql_limits
         WHERE n >= threshold AND i IS NOT NULL
-            AND NOT CASE typeof(i)
-                WHEN 'VARCHAR' THEN regexp_full_match(CAST(i AS VARCHAR), '[\s\pZ]*')
-                WHEN 'DOUBLE' THEN CAST(i AS VARCHAR) LIKE '%nan'
-                WHEN 'FLOAT' THEN CAST(i AS VARCHAR) LIKE '%nan'
+            AND NOT CASE
+                WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(i AS VARCHAR), '[ \t\n\r]*')
+                WHEN typeof(i) IN ('FLOAT', 'DOUBLE') THEN CAST(i AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
             AND CASE WHEN typeof(i) LIKE '%]' THEN error('The item column holds lists. Unnest it first.') ELSE true END
     ),
-    -- Items that together are missing from few enough baskets are frequent in every combination: refuse before counting.
+    -- After each pass, refuse if the counts so far prove that there are too many itemsets.
     fimsql_item_check AS MATERIALIZED (
         SELECT CASE
-            WHEN (SELECT count(*) FROM fimsql_items) > max_itemsets OR CASE WHEN depth >= free THEN free * ln(2) ELSE
-                lgamma(free + 1) - lgamma(least(depth, free // 2) + 1)
-                - lgamma(free - least(depth, free // 2) + 1)
-            END > ln(max_itemsets + 2e0)
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
             THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.')
-            ELSE depth > 1
+            ELSE coalesce(max(room) >= 2, false)
         END AS go_on
-        FROM fimsql_limits, (
-            SELECT count(*) FILTER (lost <= baskets - threshold) AS free
-            FROM (SELECT *, sum(baskets - n) OVER (ORDER BY code DESC) AS lost FROM fimsql_items, fimsql_limits)
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
+            FROM (
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT 0 AS parent, baskets AS parent_n, n, 1 AS size, code AS total FROM fimsql_items, fimsql_limits
+                )
+            ), fimsql_limits
+            GROUP BY parent
         )
     ),
     -- Each item numbers its own baskets, so the bitmaps that start from a rare item are short.
@@ -118,24 +124,29 @@ FROM (
         GROUP BY ALL
         HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
     ),
-    -- The same check, among the baskets of each first item.
     fimsql_pair_check AS MATERIALIZED (
         SELECT CASE
-            WHEN total > max_itemsets OR CASE WHEN depth - 1 >= free THEN free * ln(2) ELSE
-                lgamma(free + 1) - lgamma(least(depth - 1, free // 2) + 1)
-                - lgamma(free - least(depth - 1, free // 2) + 1)
-            END > ln(max_itemsets + 2e0)
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
             THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.')
-            ELSE depth > 2
+            ELSE coalesce(max(room) >= 2, false)
         END AS go_on
-        FROM fimsql_limits, (SELECT (SELECT count(*) FROM fimsql_items) + count(*) AS total FROM fimsql_pairs), (
-            SELECT coalesce(max(taken) FILTER (lost <= spare), 0) AS free
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
             FROM (
-                SELECT h.n - threshold AS spare, row_number() OVER loss AS taken, sum(h.n - p.n) OVER loss AS lost
-                FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head, fimsql_limits
-                WINDOW loss AS (PARTITION BY head ORDER BY p.n DESC, tail)
-            )
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT head AS parent, h.n AS parent_n, p.n, 2 AS size,
+                        (SELECT count(*) FROM fimsql_items) + count(*) OVER () AS total
+                    FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head
+                )
+            ), fimsql_limits
+            GROUP BY parent
         )
     ),
     -- Only a pair with a sibling can grow. Its bitmap is built from 64-bit words, empty ones included.
@@ -161,21 +172,44 @@ FROM (
     ),
     -- One Apriori pass a round: join itemsets of one parent, and keep those whose bitmaps share enough baskets.
     -- The ids count every itemset so far, which stops a runaway in the middle of a pass.
-    fimsql_levels(id, parent, tail, tail_rank, ranks, n, bitmap) AS (
-        SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), tail, t.rank,
+    fimsql_levels(id, parent, parent_n, tail, tail_rank, ranks, n, bitmap) AS (
+        SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), h.n, tail, t.rank,
             [h.rank, t.rank], p.n, bitmap
         FROM fimsql_pairs AS p LEFT JOIN fimsql_bitmaps USING (head, tail)
-        JOIN fimsql_items AS h ON h.code = head JOIN fimsql_items AS t ON t.code = tail
+        -- Outer joins, or the planner would first pair every item with every other.
+        LEFT JOIN fimsql_items AS h ON h.code = head LEFT JOIN fimsql_items AS t ON t.code = tail
         WHERE (SELECT go_on IS NOT NULL FROM fimsql_pair_check)
         UNION ALL
         SELECT CASE WHEN id <= max_itemsets THEN id ELSE error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.') END, * EXCLUDE (id)
         FROM (
-            SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, y.tail, y.tail_rank,
-                list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
-            FROM fimsql_levels AS x JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
-            WHERE len(x.ranks) < (SELECT depth FROM fimsql_limits)
-                AND bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
+            SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, x.n, y.tail,
+                y.tail_rank, list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
+            FROM (FROM fimsql_levels WHERE (
+                SELECT CASE
+                    WHEN max(total) + sum(CASE
+                        WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                        WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                        ELSE 0
+                    END) > max_itemsets
+                    THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
+                        || 'set max_length, or raise max_itemsets.')
+                    ELSE coalesce(max(room) >= 2, false)
+                END AS go_on
+                FROM (
+                    SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                        least(room, free // 2) AS half
+                    FROM (
+                        SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                        FROM (
+                            SELECT parent, parent_n, n, len(ranks) AS size, id AS total FROM fimsql_levels
+                        )
+                    ), fimsql_limits
+                    GROUP BY parent
+                )
+            )) AS x
+            JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
+            WHERE bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
         )
     )
     SELECT ranks, list_select(names, ranks) AS itemset, n, baskets
@@ -190,15 +224,15 @@ ORDER BY n DESC, len(ranks) ASC, ranks ASC
     source, basket, item,
     min_support := NULL, min_count := NULL, max_length := NULL,
     min_confidence := 0.1, min_lift := NULL, max_consequent_length := 1,
-    max_itemsets := 10000000, max_rules := 10000000
+    max_itemsets := 20000000, max_rules := 20000000
 ) AS TABLE
 WITH RECURSIVE
 fimsql_itemsets AS MATERIALIZED (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
     fimsql_rows(b, i, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN typeof(b) = 'VARCHAR' THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN typeof(i) = 'VARCHAR' THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+        SELECT *, CASE WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
             SELECT basket, item FROM query_table(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
@@ -231,10 +265,9 @@ fimsql_itemsets AS MATERIALIZED (
         SELECT b, b_bytes, row_number() OVER () AS tid
         FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
         WHERE b IS NOT NULL
-            AND NOT CASE typeof(b)
-                WHEN 'VARCHAR' THEN regexp_full_match(CAST(b AS VARCHAR), '[\s\pZ]*')
-                WHEN 'DOUBLE' THEN CAST(b AS VARCHAR) LIKE '%nan'
-                WHEN 'FLOAT' THEN CAST(b AS VARCHAR) LIKE '%nan'
+            AND NOT CASE
+                WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(b AS VARCHAR), '[ \t\n\r]*')
+                WHEN typeof(b) IN ('FLOAT', 'DOUBLE') THEN CAST(b AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
     ),
@@ -261,28 +294,35 @@ fimsql_itemsets AS MATERIALIZED (
             CAST(row_number() OVER (ORDER BY n ASC, i_bytes, i) AS INTEGER) AS code  -- rarest first
         FROM (SELECT i, i_bytes, count(*) AS n FROM fimsql_distinct GROUP BY ALL), fimsql_limits
         WHERE n >= threshold AND i IS NOT NULL
-            AND NOT CASE typeof(i)
-                WHEN 'VARCHAR' THEN regexp_full_match(CAST(i AS VARCHAR), '[\s\pZ]*')
-                WHEN 'DOUBLE' THEN CAST(i AS VARCHAR) LIKE '%nan'
-                WHEN 'FLOAT' THEN CAST(i AS VARCHAR) LIKE '%nan'
+            AND NOT CASE
+                WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(i AS VARCHAR), '[ \t\n\r]*')
+                WHEN typeof(i) IN ('FLOAT', 'DOUBLE') THEN CAST(i AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
             AND CASE WHEN typeof(i) LIKE '%]' THEN error('The item column holds lists. Unnest it first.') ELSE true END
     ),
-    -- Items that together are missing from few enough baskets are frequent in every combination: refuse before counting.
+    -- After each pass, refuse if the counts so far prove that there are too many itemsets.
     fimsql_item_check AS MATERIALIZED (
         SELECT CASE
-            WHEN (SELECT count(*) FROM fimsql_items) > max_itemsets OR CASE WHEN depth >= free THEN free * ln(2) ELSE
-                lgamma(free + 1) - lgamma(least(depth, free // 2) + 1)
-                - lgamma(free - least(depth, free // 2) + 1)
-            END > ln(max_itemsets + 2e0)
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
             THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.')
-            ELSE depth > 1
+            ELSE coalesce(max(room) >= 2, false)
         END AS go_on
-        FROM fimsql_limits, (
-            SELECT count(*) FILTER (lost <= baskets - threshold) AS free
-            FROM (SELECT *, sum(baskets - n) OVER (ORDER BY code DESC) AS lost FROM fimsql_items, fimsql_limits)
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
+            FROM (
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT 0 AS parent, baskets AS parent_n, n, 1 AS size, code AS total FROM fimsql_items, fimsql_limits
+                )
+            ), fimsql_limits
+            GROUP BY parent
         )
     ),
     -- Each item numbers its own baskets, so the bitmaps that start from a rare item are short.
@@ -297,24 +337,29 @@ fimsql_itemsets AS MATERIALIZED (
         GROUP BY ALL
         HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
     ),
-    -- The same check, among the baskets of each first item.
     fimsql_pair_check AS MATERIALIZED (
         SELECT CASE
-            WHEN total > max_itemsets OR CASE WHEN depth - 1 >= free THEN free * ln(2) ELSE
-                lgamma(free + 1) - lgamma(least(depth - 1, free // 2) + 1)
-                - lgamma(free - least(depth - 1, free // 2) + 1)
-            END > ln(max_itemsets + 2e0)
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
             THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.')
-            ELSE depth > 2
+            ELSE coalesce(max(room) >= 2, false)
         END AS go_on
-        FROM fimsql_limits, (SELECT (SELECT count(*) FROM fimsql_items) + count(*) AS total FROM fimsql_pairs), (
-            SELECT coalesce(max(taken) FILTER (lost <= spare), 0) AS free
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
             FROM (
-                SELECT h.n - threshold AS spare, row_number() OVER loss AS taken, sum(h.n - p.n) OVER loss AS lost
-                FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head, fimsql_limits
-                WINDOW loss AS (PARTITION BY head ORDER BY p.n DESC, tail)
-            )
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT head AS parent, h.n AS parent_n, p.n, 2 AS size,
+                        (SELECT count(*) FROM fimsql_items) + count(*) OVER () AS total
+                    FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head
+                )
+            ), fimsql_limits
+            GROUP BY parent
         )
     ),
     -- Only a pair with a sibling can grow. Its bitmap is built from 64-bit words, empty ones included.
@@ -340,21 +385,44 @@ fimsql_itemsets AS MATERIALIZED (
     ),
     -- One Apriori pass a round: join itemsets of one parent, and keep those whose bitmaps share enough baskets.
     -- The ids count every itemset so far, which stops a runaway in the middle of a pass.
-    fimsql_levels(id, parent, tail, tail_rank, ranks, n, bitmap) AS (
-        SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), tail, t.rank,
+    fimsql_levels(id, parent, parent_n, tail, tail_rank, ranks, n, bitmap) AS (
+        SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), h.n, tail, t.rank,
             [h.rank, t.rank], p.n, bitmap
         FROM fimsql_pairs AS p LEFT JOIN fimsql_bitmaps USING (head, tail)
-        JOIN fimsql_items AS h ON h.code = head JOIN fimsql_items AS t ON t.code = tail
+        -- Outer joins, or the planner would first pair every item with every other.
+        LEFT JOIN fimsql_items AS h ON h.code = head LEFT JOIN fimsql_items AS t ON t.code = tail
         WHERE (SELECT go_on IS NOT NULL FROM fimsql_pair_check)
         UNION ALL
         SELECT CASE WHEN id <= max_itemsets THEN id ELSE error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
                 || 'set max_length, or raise max_itemsets.') END, * EXCLUDE (id)
         FROM (
-            SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, y.tail, y.tail_rank,
-                list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
-            FROM fimsql_levels AS x JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
-            WHERE len(x.ranks) < (SELECT depth FROM fimsql_limits)
-                AND bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
+            SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, x.n, y.tail,
+                y.tail_rank, list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
+            FROM (FROM fimsql_levels WHERE (
+                SELECT CASE
+                    WHEN max(total) + sum(CASE
+                        WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                        WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                        ELSE 0
+                    END) > max_itemsets
+                    THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
+                        || 'set max_length, or raise max_itemsets.')
+                    ELSE coalesce(max(room) >= 2, false)
+                END AS go_on
+                FROM (
+                    SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                        least(room, free // 2) AS half
+                    FROM (
+                        SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                        FROM (
+                            SELECT parent, parent_n, n, len(ranks) AS size, id AS total FROM fimsql_levels
+                        )
+                    ), fimsql_limits
+                    GROUP BY parent
+                )
+            )) AS x
+            JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
+            WHERE bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
         )
     )
     SELECT ranks, list_select(names, ranks) AS itemset, n, baskets

@@ -88,6 +88,11 @@ def test_random_baskets_agree_with_the_api(seed):
     assert itemsets
 
 
+def test_an_enum_is_text():
+    setup = f"{sales('pq*2 p -*2')}; ALTER TABLE sales ALTER i TYPE ENUM('q', 'p', '')"
+    assert compare_with_api(setup) == (3, 2)
+
+
 def test_groceries_agree_with_the_api(shared):
     setup = f"""CREATE TABLE sales AS SELECT b, trim(i) AS i FROM (
         SELECT unnest(range(len(lines))) AS b, unnest(lines) AS line
@@ -184,6 +189,7 @@ def test_a_wrong_kind_of_column_is_refused(columns, message):
         ("range(40) AS x(b), range(40) AS y(i) WHERE b <> i", {}),
         ("range(100) AS x(b), range(40) AS y(i) WHERE b < 2 OR i = 0", {}),
         ("range(2) AS x(b), range(12) AS y(i)", {"max_itemsets": 4094}),
+        ("range(10) AS x(b), range(10) AS y(i) WHERE (b + i) % 10 < 5", {"min_count": 1, "max_itemsets": 159}),
     ],
 )
 def test_a_runaway_is_refused(rows, options):

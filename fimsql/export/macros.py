@@ -10,16 +10,17 @@ import duckdb
 from fimsql.db.engines.duckdb import DUCKDB
 from fimsql.db.render import render
 from fimsql.errors import EngineError, SourceError
+from fimsql.options import MAX_ITEMSETS, MAX_RULES
 
 # Installed macros are known as ours by this start of their comment, so it must never change.
 _MARK = "fimsql: "
 _MINING = "source, basket, item,\n    min_support := NULL, min_count := NULL, max_length := NULL"
-_MAX_ITEMSETS = "max_itemsets := 10000000"
+_MAX_ITEMSETS = f"max_itemsets := {MAX_ITEMSETS}"
 _PARAMETERS = {
     "frequent_itemsets": f"{_MINING}, {_MAX_ITEMSETS}",
     "association_rules": (
         f"{_MINING},\n    min_confidence := 0.1, min_lift := NULL, max_consequent_length := 1,\n"
-        f"    {_MAX_ITEMSETS}, max_rules := 10000000"
+        f"    {_MAX_ITEMSETS}, max_rules := {MAX_RULES}"
     ),
 }
 _HEADER = """\

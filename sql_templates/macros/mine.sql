@@ -1,16 +1,18 @@
 {# Reads the parameters that both macros share, after `checks`. Gives each frequent itemset as (ranks, itemset, n,
    baskets); ranks are the items' places in sorted order. The fimsql_ prefix keeps these tables from hiding a user's. #}
 {% from "macros/arguments.sql" import share %}
+{% macro is_text(value) -%}
+split_part(typeof({{ value }}), '(', 1) IN ('VARCHAR', 'ENUM')
+{%- endmacro %}
 {% macro blank(value) -%}
-CASE typeof({{ value }})
-            WHEN 'VARCHAR' THEN regexp_full_match(CAST({{ value }} AS VARCHAR), '[\s\pZ]*')
-            WHEN 'DOUBLE' THEN CAST({{ value }} AS VARCHAR) LIKE '%nan'
-            WHEN 'FLOAT' THEN CAST({{ value }} AS VARCHAR) LIKE '%nan'
+CASE
+            WHEN {{ is_text(value) }} THEN regexp_full_match(CAST({{ value }} AS VARCHAR), '[ \t\n\r]*')
+            WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE') THEN CAST({{ value }} AS VARCHAR) LIKE '%nan'
             ELSE false
         END
 {%- endmacro %}
 {% macro bytes(value) -%}
-CASE WHEN typeof({{ value }}) = 'VARCHAR' THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
+CASE WHEN {{ is_text(value) }} THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
 {%- endmacro %}
 {% macro quoted(parameter) -%}
 CASE WHEN alias({{ parameter }}) LIKE '''%''' THEN error('Write the {{ parameter }} column without single quotes.') END
@@ -19,12 +21,29 @@ CASE WHEN alias({{ parameter }}) LIKE '''%''' THEN error('Write the {{ parameter
 error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
             || 'set max_length, or raise max_itemsets.')
 {%- endmacro %}
-{# Whether the subsets of `size` items, up to `depth` long, are surely too many. #}
-{% macro explodes(size, depth) -%}
-CASE WHEN {{ depth }} >= {{ size }} THEN {{ size }} * ln(2) ELSE
-            lgamma({{ size }} + 1) - lgamma(least({{ depth }}, {{ size }} // 2) + 1)
-            - lgamma({{ size }} - least({{ depth }}, {{ size }} // 2) + 1)
-        END > ln(max_itemsets + 2e0)
+{# Whether another pass is due, after the level (parent, parent_n, n, size, total) that the caller selects. Siblings that
+   together lose few enough of their parent's baskets are frequent in every combination, which foretells a blow-up. #}
+{% macro go_on() -%}
+SELECT CASE
+        WHEN max(total) + sum(CASE
+            WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+            WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+            ELSE 0
+        END) > max_itemsets
+        THEN {{ too_many() }}
+        ELSE coalesce(max(room) >= 2, false)
+    END AS go_on
+    FROM (
+        SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            least(room, free // 2) AS half
+        FROM (
+            SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+            FROM (
+                {{ caller() | trim | indent(8) }}
+            )
+        ), fimsql_limits
+        GROUP BY parent
+    )
 {%- endmacro %}
 WITH RECURSIVE
 -- Text is told apart and sorted by its bytes, whatever its collation.
@@ -76,17 +95,11 @@ fimsql_items AS MATERIALIZED (
         AND NOT {{ blank("i") }}
         AND CASE WHEN typeof(i) LIKE '%]' THEN error('The item column holds lists. Unnest it first.') ELSE true END
 ),
--- Items that together are missing from few enough baskets are frequent in every combination: refuse before counting.
+-- After each pass, refuse if the counts so far prove that there are too many itemsets.
 fimsql_item_check AS MATERIALIZED (
-    SELECT CASE
-        WHEN (SELECT count(*) FROM fimsql_items) > max_itemsets OR {{ explodes("free", "depth") }}
-        THEN {{ too_many() }}
-        ELSE depth > 1
-    END AS go_on
-    FROM fimsql_limits, (
-        SELECT count(*) FILTER (lost <= baskets - threshold) AS free
-        FROM (SELECT *, sum(baskets - n) OVER (ORDER BY code DESC) AS lost FROM fimsql_items, fimsql_limits)
-    )
+    {%+ call go_on() %}
+        SELECT 0 AS parent, baskets AS parent_n, n, 1 AS size, code AS total FROM fimsql_items, fimsql_limits
+    {% endcall +%}
 ),
 -- Each item numbers its own baskets, so the bitmaps that start from a rare item are short.
 fimsql_coded AS MATERIALIZED (
@@ -100,21 +113,12 @@ fimsql_pairs AS MATERIALIZED (
     GROUP BY ALL
     HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
 ),
--- The same check, among the baskets of each first item.
 fimsql_pair_check AS MATERIALIZED (
-    SELECT CASE
-        WHEN total > max_itemsets OR {{ explodes("free", "depth - 1") }}
-        THEN {{ too_many() }}
-        ELSE depth > 2
-    END AS go_on
-    FROM fimsql_limits, (SELECT (SELECT count(*) FROM fimsql_items) + count(*) AS total FROM fimsql_pairs), (
-        SELECT coalesce(max(taken) FILTER (lost <= spare), 0) AS free
-        FROM (
-            SELECT h.n - threshold AS spare, row_number() OVER loss AS taken, sum(h.n - p.n) OVER loss AS lost
-            FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head, fimsql_limits
-            WINDOW loss AS (PARTITION BY head ORDER BY p.n DESC, tail)
-        )
-    )
+    {%+ call go_on() %}
+        SELECT head AS parent, h.n AS parent_n, p.n, 2 AS size,
+            (SELECT count(*) FROM fimsql_items) + count(*) OVER () AS total
+        FROM fimsql_pairs AS p JOIN fimsql_items AS h ON h.code = p.head
+    {% endcall +%}
 ),
 -- Only a pair with a sibling can grow. Its bitmap is built from 64-bit words, empty ones included.
 fimsql_growing AS MATERIALIZED (
@@ -139,20 +143,25 @@ fimsql_bitmaps AS (
 ),
 -- One Apriori pass a round: join itemsets of one parent, and keep those whose bitmaps share enough baskets.
 -- The ids count every itemset so far, which stops a runaway in the middle of a pass.
-fimsql_levels(id, parent, tail, tail_rank, ranks, n, bitmap) AS (
-    SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), tail, t.rank,
+fimsql_levels(id, parent, parent_n, tail, tail_rank, ranks, n, bitmap) AS (
+    SELECT (SELECT count(*) FROM fimsql_items) + row_number() OVER (), CAST(head AS BIGINT), h.n, tail, t.rank,
         [h.rank, t.rank], p.n, bitmap
     FROM fimsql_pairs AS p LEFT JOIN fimsql_bitmaps USING (head, tail)
-    JOIN fimsql_items AS h ON h.code = head JOIN fimsql_items AS t ON t.code = tail
+    -- Outer joins, or the planner would first pair every item with every other.
+    LEFT JOIN fimsql_items AS h ON h.code = head LEFT JOIN fimsql_items AS t ON t.code = tail
     WHERE (SELECT go_on IS NOT NULL FROM fimsql_pair_check)
     UNION ALL
     SELECT CASE WHEN id <= max_itemsets THEN id ELSE {{ too_many() }} END, * EXCLUDE (id)
     FROM (
-        SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, y.tail, y.tail_rank,
-            list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
-        FROM fimsql_levels AS x JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
-        WHERE len(x.ranks) < (SELECT depth FROM fimsql_limits)
-            AND bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
+        SELECT (SELECT max(id) FROM fimsql_levels) + row_number() OVER () AS id, x.id AS parent, x.n, y.tail,
+            y.tail_rank, list_append(x.ranks, y.tail_rank), bit_count(x.bitmap & y.bitmap), x.bitmap & y.bitmap
+        FROM (FROM fimsql_levels WHERE (
+            {%+ filter indent(8) %}{% call go_on() %}
+        SELECT parent, parent_n, n, len(ranks) AS size, id AS total FROM fimsql_levels
+            {% endcall %}{% endfilter +%}
+        )) AS x
+        JOIN fimsql_levels AS y ON x.parent = y.parent AND x.tail < y.tail
+        WHERE bit_count(x.bitmap & y.bitmap) >= (SELECT threshold FROM fimsql_limits)
     )
 )
 SELECT ranks, list_select(names, ranks) AS itemset, n, baskets
