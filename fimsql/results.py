@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 from fimsql.counting.levels import Pass
 from fimsql.dataset import Dataset
@@ -71,6 +74,11 @@ class Result:
     @property
     def notes(self) -> list[str]:
         return self._ws.notes
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that were read."""
+        return self._data.inputs
 
     def summary(self) -> str:
         """The baskets, the thresholds in force and the method."""
@@ -176,6 +184,13 @@ class Result:
             )
         columns += ["antecedent_labels", "consequent_labels"] * bool(labels)
         return self._table("rules", rows, columns, selection, RULE_ORDER)
+
+    def report(self, path: str | os.PathLike[str], **rule_options: Any) -> None:
+        """Write `rules(**rule_options)` as one HTML page that works offline. It needs the [report] extra."""
+        from fimsql import report
+
+        path = report.destination(path, self.inputs)
+        report.write(self, self.rules(**rule_options), path, rule_options)
 
     def close(self) -> None:
         """Drop the work tables, and close the connection if fimsql opened it."""

@@ -1,0 +1,94 @@
+"""Fills the page with a result's first rules, and writes it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+
+from fimsql.errors import OptionError, optional
+from fimsql.measures import OPTIONAL_MEASURES
+from fimsql.options import texts
+from fimsql.output import display, files
+from fimsql.report import patterns
+from fimsql.summary import counted
+
+if TYPE_CHECKING:
+    from fimsql import Result, Table
+    from fimsql.db.engines.base import Row
+
+MOST_RULES = 2000
+# With very many segments the smallest are left out, so that the others have something to show.
+_LEAST_PER_SEGMENT = 10
+_ASSETS = Path(__file__).with_name("assets")
+# The columns that options add: their titles, and what they mean.
+_ADDED = {
+    "value": ("Value", "What the items on the right of the arrow came to, in the baskets that hold the whole pattern."),
+    "customers": ("Customers", "The different customers behind those baskets."),
+    "p_value": ("p-value", "How easily chance alone gives a link this strong. Smaller is surer."),
+} | {name: (name.replace("_", " ").capitalize(), "") for name in OPTIONAL_MEASURES}
+
+
+def destination(path: str | os.PathLike[str], inputs: Sequence[Path]) -> Path:
+    """Check, before any work, that a report can be written there."""
+    optional("plotly", "report")
+    path = Path(path).expanduser()
+    files.check_destination(path, inputs)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise OptionError(f"A report is a web page, and {path} is not named like one. End its name in .html.")
+    return path
+
+
+def write(
+    found: Result, rules: Table, path: Path, asked: Mapping[str, Any], mined_with: Mapping[str, Any] | None = None
+) -> int:
+    """`rules` is `found.rules(**asked)`, and `mined_with` other settings to list. Gives the number of rules shown."""
+    files.check_destination(path, found.inputs)
+    rows, left_out = _first_rules(found, rules, asked)
+    shown, segments = patterns.merged(rules.columns, rows, found.baskets)
+    settings = {**(mined_with or {}), "min_confidence": 0.1, **asked}
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_ASSETS),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        percent=patterns.percent, counted=counted, number="{:,}".format, printable=display.printable, cell=_cell
+    )
+    page = environment.get_template("page.html").render(
+        found=found,
+        total=len(rules),
+        included=len(rows),
+        patterns=shown,
+        segments=segments,
+        segments_left_out=left_out,
+        added={column: _ADDED[column] for column in rules.columns if column in _ADDED},
+        strengths=patterns.STRENGTHS,
+        sort=asked.get("sort"),
+        settings={name: ", ".join(texts(value)) for name, value in settings.items() if value not in (None, False)},
+        plotly=optional("plotly.offline", "report").get_plotlyjs() if shown else "",
+    )
+    with files.replacing(path) as draft:
+        draft.write_text(page, "utf-8", errors="replace")
+    return len(rows)
+
+
+def _first_rules(found: Result, rules: Table, asked: Mapping[str, Any]) -> tuple[list[Row], int]:
+    """The rows to show, in equal shares by segment, and the number of segments left out."""
+    if len(rules) <= MOST_RULES:
+        return rules.fetchall(), 0
+    if not (by := patterns.segment_columns(rules.columns)):
+        return rules.preview(MOST_RULES), 0
+    segments = len(found.rules(**{**asked, "top": 1}))
+    share = min(max(MOST_RULES // segments, _LEAST_PER_SEGMENT), asked.get("top") or MOST_RULES)
+    rows = found.rules(**{**asked, "top": share}).preview(MOST_RULES)
+    return rows, segments - len({repr(row[: len(by)]) for row in rows})
+
+
+def _cell(figure: Any, column: str) -> str:
+    return display.cell(column, float(figure) if column == "value" and figure is not None else figure)
