@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 _NATIVE = re.compile(r"__native_([0-9a-f]*)__")
 
@@ -13,13 +14,17 @@ _NATIVE = re.compile(r"__native_([0-9a-f]*)__")
 class Dialect:
     """`primitives` spells the DuckDB functions that sqlglot cannot be trusted with; {0}, {1} are the arguments.
 
-    The entry `row_id` stands for `row_number() OVER ()`, which templates use only to get distinct integers.
+    {all} is all of them. Three entries stand for syntax: `row_id` for `row_number() OVER ()`, which templates use only
+    to get distinct integers; `ordered_array_agg` for `array_agg({0} ORDER BY {1} ASC)`; and `try_double` for
+    `TRY_CAST({0} AS DOUBLE)`.
     """
 
     name: str
     primitives: Mapping[str, str] = field(default_factory=dict)
     quote_mark: str = '"'
     binary_text: str = "{0}"  # text that compares and sorts by its bytes
+    #: Changes sqlglot's tree of a SELECT in place, where respelling a function is not enough.
+    rewrite: Callable[[Any], None] | None = None
 
     def quote(self, name: str) -> str:
         mark = self.quote_mark
@@ -55,14 +60,22 @@ class Dialect:
                 token.text, token.token_type = f"primitive_{token.text.lower()}", TokenType.VAR
         (tree,) = duckdb.parser().parse(tokens, sql)
         assert tree is not None
+        if self.rewrite:
+            self.rewrite(tree)
 
-        for node in reversed(list(tree.find_all(exp.Anonymous, exp.Window))):
-            if isinstance(node, exp.Window):
-                bare = not node.args.get("partition_by") and not node.args.get("order")
-                if bare and isinstance(node.this, exp.RowNumber) and "row_id" in self.primitives:
-                    node.replace(exp.var(self.primitives["row_id"]))
-            elif node.name.startswith("primitive_"):
-                arguments = [argument.sql(dialect=self.name, comments=False) for argument in node.expressions]
-                spelling = self.primitives[node.name.removeprefix("primitive_")]
-                node.replace(exp.var(spelling.format(*arguments)))
+        for node in reversed(list(tree.find_all(exp.Anonymous, exp.Window, exp.ArrayAgg, exp.TryCast))):
+            name, arguments = "", node.expressions
+            if isinstance(node, exp.Anonymous) and node.name.startswith("primitive_"):
+                name = node.name.removeprefix("primitive_")
+            elif isinstance(node.this, exp.RowNumber) and not (node.args.get("partition_by") or node.args.get("order")):
+                name = "row_id"
+            elif isinstance(node, exp.ArrayAgg) and isinstance(node.this, exp.Order):
+                name, arguments = "ordered_array_agg", [node.this.this, node.this.expressions[0].this]
+            elif isinstance(node, exp.TryCast) and node.to.is_type("double"):
+                name, arguments = "try_double", [node.this]
+            if name in self.primitives:
+                spelled = [argument.sql(dialect=self.name, comments=False) for argument in arguments]
+                call = exp.var(self.primitives[name].format(*spelled, all=", ".join(spelled)))
+                tree = call if node is tree else tree
+                node.replace(call)
         return tree.sql(dialect=self.name, pretty=True, comments=False, unsupported_level=sqlglot.ErrorLevel.RAISE)

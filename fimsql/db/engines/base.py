@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
+from fimsql.errors import EngineError, OptionError, optional
 
 if TYPE_CHECKING:
     import pyarrow
 
 Row = tuple[Any, ...]
+#: The rows that are held at once while streaming.
+BATCH_ROWS = 20_000
 
 
 class Engine(ABC):
@@ -57,3 +60,39 @@ class Engine(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Close the connection if fimsql opened it."""
+
+
+class Warehouse(Engine):
+    """An engine other than DuckDB. It can also hand its rows over, to be mined outside it."""
+
+    @abstractmethod
+    def stream(self, select: str) -> Iterator[Sequence[Row]]:
+        """The rows of a SELECT, in batches."""
+
+    def fetch(self, select: str) -> list[Row]:
+        return [row for batch in self.stream(select) for row in batch]
+
+    def arrow(self, select: str) -> pyarrow.Table:
+        import duckdb
+
+        arrow = optional("pyarrow", "arrow")
+        names, kinds = zip(*self.describe(select), strict=True)
+        with duckdb.connect() as local:
+            types = local.sql("SELECT " + ", ".join(f"CAST(NULL AS {kind})" for kind in kinds)).to_arrow_table().schema
+        rows = self.fetch(select)
+        columns = []
+        for at, kind in enumerate(kinds):
+            values = [row[at] for row in rows]
+            # A decimal of no stated precision takes that of its values.
+            columns.append(arrow.array(values, None if rows and kind.rstrip("[]") == "DECIMAL" else types[at].type))
+        return arrow.table(columns, names=names)
+
+
+def failure(message: str, sql: str | None = None) -> EngineError:
+    error = EngineError(message)
+    error.sql = sql
+    return error
+
+
+def already_exists(table: str) -> OptionError:
+    return OptionError(f"The table {table} already exists. Choose another name, or add `replace=True`.")
