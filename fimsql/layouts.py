@@ -6,6 +6,8 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from fimsql.errors import OptionError
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -65,3 +67,11 @@ class File:
     decimal: str | None = None
     #: "dmy" or "mdy", where dates such as 01/02/2024 leave it open.
     dates: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise OptionError(f"`decimal={self.decimal}` must be a point or a comma.")
+        if self.dates not in (None, "dmy", "mdy"):
+            raise OptionError(f"`dates={self.dates}` must be dmy or mdy.")
+        if self.skip is not None and not (isinstance(self.skip, int) and self.skip >= 0):
+            raise OptionError(f"`skip={self.skip}` must be a number of lines.")

@@ -21,6 +21,7 @@ from fimsql.layouts import Attributes, File, Lists, OneHot
         ("a.dat", "1 7\n" * 50_000 + "007\n", [["007"]] + [["1", "7"]] * 50_000),
         ("a.dat", "1 7\n" * 50_000 + "# the end\n", [[1, 7]] * 50_000),
         ("a.txt", "@CONVERTED_FROM_TEXT\n@ITEM=1=green tea\n% note\n1 2\n2\n", [["2"], ["2", "green tea"]]),
+        ("a.csv", "sep=;\na,b;c\n", [["a,b", "c"]]),
         ("a.csv", "a,b\n,\nc,\n", [["a", "b"], ["c"]]),
     ],
     ids=lambda value: str(value)[:12],
@@ -69,15 +70,15 @@ def test_lists_with_another_separator(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "rows",
-    ["3,2\n1,0\n0,0", "TRUE,True\ntrue,FALSE\nfalse,", "yes,Y\nYes,no\nn,No", "x,x\nx,\n,", '"0,5",1.0\n1,0.0\n-1,'],
+    "rows", ["3,2 1,0 0,0", "TRUE,True true,FALSE false,", "yes,Y Yes,no n,No", "x,x x, ,", '"0,5",1.0 1,0.0 -1,']
 )
 def test_onehot(tmp_path, rows):
-    assert read(write(tmp_path, f"p,q\n{rows}\n"), layout="onehot").baskets == [[], ["p"], ["p", "q"]]
+    assert read(write(tmp_path, f"p,q {rows} ".replace(" ", "\n")), layout="onehot").baskets == [[], ["p"], ["p", "q"]]
 
 
 def test_onehot_in_a_database():
-    table = "FROM (VALUES (1, 'x', TRUE, 2.5), (2, 'x', NULL, 'nan'::DOUBLE), (NULL, 'y', TRUE, 1)) t(id, shop, p, \"it's\")"
+    table = "FROM (VALUES (1, 'x', TRUE, 2.5), (2, 'x', NULL, 'nan'::DOUBLE), (NULL, 'y', TRUE, 1))"
+    table += ' t(id, shop, p, "it\'s")'
     found = read(table, layout="onehot", basket="id", by=("SHOP",))
     assert (found.baskets, found.rows_without_basket, found.segments) == ([[], ["it's", "p"]], 1, ("shop",))
     assert read(table, layout=OneHot(["P"]), where="shop = 'y'").baskets == [["p"]]
@@ -89,7 +90,7 @@ def test_onehot_names_survive(tmp_path):
     assert read(path, layout="onehot", ignore_case=True).baskets == [["Milk", "a,b", "{{ 1 }}"]]
 
 
-@pytest.mark.parametrize("text", ["Id,p\n1,1\n2,0\n", ",p\n0,1\n1,0\n2,1\n", "who,p\nann,1\n"])
+@pytest.mark.parametrize("text", ["Id,p\n1,1\n2,0\n", ",p\n0,1\n1,0\n2,1\n", "shop,p\nnorth,1\n"])
 def test_onehot_does_not_take_an_id_for_an_item(tmp_path, text):
     with pytest.raises(SourceError, match="basket="):
         read(write(tmp_path, text), layout="onehot")
@@ -136,3 +137,23 @@ def test_command_line_options():
     for wrong in ({"bin": ("a=4",)}, {"layout": "attributes", "bin": ("a",)}, {"column": ("a",)}):
         with pytest.raises(FimsqlError):
             reading_arguments("a.csv", wrong)
+
+
+def test_a_pivot_tables_totals_are_not_mined(tmp_path):
+    path = write(tmp_path, "id,p,q,Grand Total\n1,1,,1\n2,,2,2\nGrand Total,1,2,3\n")
+    found = read(path, layout="onehot", basket="id")
+    assert (found.baskets, found.rows_without_basket) == ([["p"], ["q"]], 1)
+    assert found.notes.count("Grand Total") == 2
+    assert len(read(write(tmp_path, "id,item\nTotal,a\nTotal,b\nBP,a\n"), basket="id", item="item").baskets) == 2
+
+
+def test_a_column_with_no_name_is_not_an_attribute(tmp_path):
+    path = write(tmp_path, ",x\n0,a\n1,b\n")
+    with pytest.raises(SourceError, match="basket=column1"):
+        read(path, layout="attributes")
+    assert read(path, layout="attributes", basket="column1").baskets == [["x=a"], ["x=b"]]
+
+
+def test_where_does_not_respell_attributes(tmp_path):
+    path = write(tmp_path, "x,y\n1.50,a\n2,b\nNA,c\n")
+    assert read(path, layout="attributes", where="x < 2 OR y = 'c'").baskets == [["x=1.50", "y=a"], ["x=NA", "y=c"]]

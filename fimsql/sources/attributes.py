@@ -31,13 +31,13 @@ def read_attributes(
         raise OptionError(f"`bin=` names {table.titles[column]}, which is not among the attributes.")
     selection = Selection(ws, table, reading, cells=columns)
     titles = [table.titles[column] or column for column in columns]
-    kinds = [selection.table.relation.columns[column] for column in columns]
+    kinds = [selection.column(column)[1] for column in columns]
     for title, kind in zip(titles, kinds, strict=True):
         if is_nested(kind):
             raise SourceError(f"The column {title} holds {kind}, not single values. Pick others with `column=`.")
 
     file = table.file is not None
-    cell_list = ws.render("sources/cell_list", columns=dict(zip(columns, kinds, strict=True)), text=True)
+    cell_list = selection.cell_list(columns, text=True)
     rows = selection.select(cells=cell_list)
     staged = ws.make("sources/cells", rows=rows, names=selection.names, text=True, sparse=False, file=file)
     cells = selection.keyed(staged, counted="place = 0")
@@ -49,6 +49,11 @@ def read_attributes(
     readings: dict[str, list[int]] = {}
     for place, (column, title, kind) in enumerate(zip(columns, titles, kinds, strict=True), 1):
         size, with_digits = sizes.get(place, (0, 0))
+        if size and not table.titles[column]:
+            raise SourceError(
+                f"A column has values but no name. If it is the basket's id, add `basket={column}`. "
+                "If the header is on a later line, add `skip=`."
+            )
         many = with_digits > MANY_VALUES and with_digits * 2 > size and (file or is_number(kind))
         if column not in asked and not many:
             continue

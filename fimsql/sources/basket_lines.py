@@ -20,6 +20,8 @@ from fimsql.sources.workbook import read_sheet
 
 _BLOCK = 2**19
 _NUMBERS = re.compile(r"[0-9\s]*")
+# A comment, numbered columns, or a line that a blank one sets apart.
+_HEADER = re.compile(r"(?i)# |(item|product)[ _]?0?[01]\W|0,1,2,|[^\n]*\w[^\n]*\n[,; \t]*\n")
 _QUOTED = re.compile(r'"[^"]*"')
 _SPMF_NAME = re.compile(r"@ITEM=\s*([0-9]+)\s*=(.*\S)")
 _SPMF_COMMENT = ("#", "%", "@")
@@ -27,9 +29,10 @@ _SPMF_COMMENT = ("#", "%", "@")
 
 def read_baskets(ws: Workspace, inputs: Sequence[Input], file: File) -> Table:
     """A table of basket and item."""
-    skip = file.skip or 0
     if inputs[0].kind == "workbook":
-        return _typed(ws, _copied(ws, [read_sheet(source, file.sheet)[1][skip:] for source in inputs]))
+        return _typed(ws, _copied(ws, [read_sheet(source, file.sheet)[1][file.skip :] for source in inputs]))
+    file = records.follow_hint(inputs[0], file)
+    skip = file.skip or 0
     heads = [records.head_lines(source, skip) for source in inputs]
     lines = [line for head in heads for line in head if line.strip()]
     data = [line for line in lines if not line.startswith(_SPMF_COMMENT)]
@@ -40,6 +43,9 @@ def read_baskets(ws: Workspace, inputs: Sequence[Input], file: File) -> Table:
         delimiter = records.given_delimiter(file) or _delimiter(ws, inputs[0], lines)
     # In FIMI and SPMF files a tab is as good as a space.
     spmf = numbers and delimiter == " "
+
+    if file.skip is None and not spmf and _HEADER.match("".join(heads[0][:5])):
+        ws.note(f"The first line, {lines[0].strip()[:60]!r}, was read as a basket. If it is not one, add `skip=1`.")
 
     if not skip and all(_regular(source, spmf) for source in inputs):
         paths = [pattern(source.path) for source in inputs]

@@ -30,7 +30,7 @@ def find_title(titles: Mapping[str, str], name: str, option: str) -> str:
 
 
 def match_title(titles: Mapping[str, str], name: str) -> list[str]:
-    exact = [column for column, title in titles.items() if title == name]
+    exact = [column for column, title in titles.items() if (title or column) == name]
     return exact or [column for column, title in titles.items() if folded(title) == folded(name)]
 
 

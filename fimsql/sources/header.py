@@ -37,6 +37,8 @@ class Sheet:
 
 def open_sheet(source: Input, file: File, wanted: Collection[str]) -> Sheet:
     """`wanted` are columns that the user named, which tell the header from what stands above it."""
+    if source.kind == "text":
+        file = records.follow_hint(source, file)
     skip = file.skip or 0
     if source.kind == "workbook":
         name, rows = read_sheet(source, file.sheet, wanted)
@@ -46,8 +48,6 @@ def open_sheet(source: Input, file: File, wanted: Collection[str]) -> Sheet:
 
     lines = records.head_lines(source, skip)
     given = records.given_delimiter(file)
-    if lines and lines[0].lower().startswith("sep=") and len(lines[0]) == len("sep=;\n"):  # Excel's hint
-        given, lines, skip = given or lines[0][4], lines[1:], skip + 1
     heads = {mark: records.split_head(lines, mark, skip) for mark in given or records.DELIMITERS}
     delimiter = max(heads, key=lambda mark: _fit(heads[mark], wanted))
     head = heads[delimiter]

@@ -10,25 +10,28 @@ from fimsql.errors import SourceError
 from fimsql.sources import parsing
 from fimsql.sources.columns import is_number, is_text
 from fimsql.sources.reading import BasketRows, Reading
-from fimsql.sources.selection import Selection
+from fimsql.sources.selection import TOTALS, Selection
 from fimsql.sources.table import Table
 
 _ID = re.compile(r"(?i)|unnamed: 0|index|t?id|.*[ _.]id|(transaction|basket|order|invoice)[ _]?(id|no|number)?")
 # With fewer baskets than this, quantities may well all differ.
 _ENOUGH_TO_TELL_IDS = 20
-_REMEDY = "If it is the basket's id, add `basket={0}`. Otherwise pick the items with `column=`."
+_REMEDY = "If the column is the basket's id, add `basket={0}`. To mine only some columns, name them with `column=`."
 
 
 def read_onehot(ws: Workspace, table: Table, reading: Reading, columns: Sequence[str], picked: bool) -> BasketRows:
+    if table.file and not picked and len(columns) > 1 and table.titles[columns[-1]] in TOTALS:
+        ws.note(f"The last column, {table.titles[columns[-1]]}, was taken for a column of totals, and left out.")
+        columns = columns[:-1]
     selection = Selection(ws, table, reading, cells=columns, unticked=True)
     titles = [table.titles[column] for column in columns]
-    kinds = [selection.table.relation.columns[column] for column in columns]
+    kinds = [selection.column(column)[1] for column in columns]
     for title, kind in zip(titles, kinds, strict=True):
         if not (is_number(kind) or is_text(kind) or kind in ("BOOLEAN", '"NULL"')):
             raise SourceError(f"The column {title} holds {kind}, not 0/1 or yes/no. {_REMEDY.format(title)}")
 
     text = any(map(is_text, kinds))
-    cell_list = ws.render("sources/cell_list", columns=dict(zip(columns, kinds, strict=True)), text=text)
+    cell_list = selection.cell_list(columns, text=text)
     staged = ws.make(
         "sources/cells",
         rows=selection.select(cells=cell_list),

@@ -13,10 +13,9 @@ YES = ("true", "t", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", 
 NO = ("false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso")
 #: Blanks, but only among numbers and dates. As items they are names.
 MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n")
-#: As `File.decimal`: nobody said, but the file is of a kind in which 1.234 is less than two.
-POINT_USUAL = "usually ."
 
-_DATE = re.compile(r"(\d{1,4})([-/. ])(\d\d?|[A-Za-z]{3,9})\2(\d{1,4})(?:$|[ T,])")
+_DATE = re.compile(r"(\d{1,4}|[A-Za-z]{3,9})([-/. ])(\d\d?|[A-Za-z]{3,9})(?:\2|, )(\d{1,4})(?:$|[ T,])")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p")
 
@@ -36,8 +35,9 @@ def natural(ws: Workspace, table: Table, rows: object, cell: str, title: str) ->
     """The cell as the number, date or time that it looks like, else as text."""
     sample = [value for (value,) in ws.fetch("sources/first_values", rows=rows, cell=cell, missing=MISSING)]
     if not sample:
+        table.doubts.append(f"The column {title} has no values.")
         return cell, "VARCHAR"
-    dates = [match for match in map(_DATE.match, sample) if match and len(match[1] + match[4]) > 3]
+    dates = [match for match in map(_DATE.match, sample) if match and _plausible(*match.group(1, 3, 4))]
     if len(dates) * 2 > len(sample):
         return _dates(ws, table, rows, cell, title, dates)
     if all(map(_CLOCK.fullmatch, sample)):
@@ -59,8 +59,7 @@ def number(ws: Workspace, cell: str, decimal: str) -> str:
 
 def decimal_mark(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> str:
     """The mark with which every value is a number."""
-    given = table.file.decimal if table.file else POINT_USUAL
-    marks = [given] if given in (".", ",") else [".", ","]
+    marks = [table.file.decimal] if table.file and table.file.decimal else [".", ","]
     misfits = _misfits(ws, rows, cell, [number(ws, cell, mark) for mark in marks])
     fitting = [mark for mark, misfit in zip(marks, misfits, strict=True) if misfit is None]
     if not fitting:
@@ -69,7 +68,7 @@ def decimal_mark(ws: Workspace, table: Table, rows: object, cell: str, title: st
         raise NotNumbers(f"The column {title} holds {held}.")
     if len(fitting) == 2:
         example = _differing(ws, rows, cell, number(ws, cell, "."), number(ws, cell, ","))
-        if example and not ("." in example and given == POINT_USUAL):
+        if example and ("," in example or table.semicolons):
             raise SourceError(
                 f"The column {title} holds {example!r}, which could be a fraction or thousands. "
                 "Name the decimal mark: `decimal=.` or `decimal=,`."
@@ -87,10 +86,18 @@ def _numbers(ws: Workspace, table: Table, rows: object, cell: str, title: str) -
     return number(ws, cell, decimal_mark(ws, table, rows, cell, title)), "DOUBLE"
 
 
+def _plausible(*parts: str) -> bool:
+    """Whether three parts could be a day, a month and a year, in some order."""
+    values = sorted(int(part) if part.isdigit() else 1 if part[:3].lower() in _MONTHS else 10**4 for part in parts)
+    return values[0] <= 12 and values[1] <= 31 and values[2] < 10**4 and len(parts[0] + parts[2]) > 2
+
+
 def _dates(ws: Workspace, table: Table, rows: object, cell: str, title: str, dates: list[re.Match[str]]) -> Typed:
     first, mark, month, last = dates[0].groups()
     year = "%Y" if len(last) == 4 else "%y"
-    if len(first) == 4:
+    if first.isalpha():
+        orders = {"named": [(name, day, year) for name in ("%b", "%B") for day in ("%d", "%d,")]}
+    elif len(first) == 4:
         orders = {"ymd": [("%Y", "%m", "%d")]}
     elif month.isalpha():
         orders = {"named": [("%d", "%b", year), ("%d", "%B", year)]}

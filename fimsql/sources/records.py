@@ -7,6 +7,7 @@ import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from fimsql.errors import OptionError, SourceError
 from fimsql.layouts import File
@@ -26,6 +27,13 @@ def head_lines(source: Input, skip: int) -> list[str]:
         for _ in itertools.islice(text, skip):
             pass
         return text.readlines(2**17) + list(itertools.islice(text, 20))
+
+
+def follow_hint(source: Input, file: File) -> File:
+    """Heed a first line such as sep=; which tells Excel the delimiter."""
+    with open_text(source) as text:
+        hint = re.fullmatch(r"(?i)sep=(.)\n", text.readline(8))
+    return replace(file, delimiter=file.delimiter or hint[1], skip=file.skip or 1) if hint else file
 
 
 def given_delimiter(file: File) -> str | None:

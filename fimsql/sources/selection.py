@@ -20,6 +20,9 @@ from fimsql.sources.columns import (
 from fimsql.sources.reading import BasketRows, Reading
 from fimsql.sources.table import Needs, Table
 
+#: What spreadsheets call the row or column that sums the others.
+TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Grand total")
+
 _TEXT_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*")
 _AS_TEXT = re.compile(
     r"""(?ix) \b(?:starts_with|ends_with|contains|left|right|substr|substring|length|regexp_\w+)
@@ -81,12 +84,17 @@ class Selection:
         self._segments = tuple(table.titles[column] if column else entry.strip() for entry, column in by)
         self._carried_roles = tuple(carry)
         self._keyless = 0
+        self._totals: list[str] = []
 
     def column(self, column: str) -> parsing.Typed:
         """A column with no value changed."""
         name = self.table.exact.get(column, column)
         dialect = self._ws.engine.dialect
         return dialect.native(dialect.quote(name)), self.table.relation.columns[name]
+
+    def cell_list(self, columns: Sequence[str], text: bool) -> str:
+        """The cells of a wide row as one array, of text or else of numbers."""
+        return self._ws.render("sources/cell_list", columns=list(map(self.column, columns)), text=text)
 
     def stored(self, column: str, option: str) -> parsing.Typed:
         """A column of single values, fit to group by."""
@@ -122,10 +130,15 @@ class Selection:
 
     def keyed(self, rows: WorkTable | str, counted: str = "TRUE") -> WorkTable | str:
         """Leave out the rows with no basket id, and count those of them that meet a condition."""
-        if any(self._ws.row("sources/blanks", rows=rows, columns=self._keys, nulls=True)):
-            (self._keyless,) = self._ws.row("sources/keyless", rows=rows, keys=self._keys, counted=counted)
-            return f"({self._ws.render('sources/keyed', rows=rows, keys=self._keys)})"
-        return rows
+        ws = self._ws
+        if self.table.file and self._keys["key1"] == "VARCHAR":
+            self._totals = [name for (name,) in ws.fetch("sources/totals", rows=rows, counted=counted, names=TOTALS)]
+            for name in self._totals:
+                ws.note(f"The row named {name} was taken for a row of totals, and left out.")
+        if not self._totals and not any(ws.row("sources/blanks", rows=rows, columns=self._keys, nulls=True)):
+            return rows
+        (self._keyless,) = ws.row("sources/keyless", rows=rows, keys=self._keys, totals=self._totals, counted=counted)
+        return f"({ws.render('sources/keyed', rows=rows, keys=self._keys, totals=self._totals)})"
 
     def without_blanks(self, rows: WorkTable | str, kind: str) -> WorkTable | str:
         """Make blank and NaN items NULL."""
@@ -140,7 +153,9 @@ class Selection:
         if self._where:
             columns = dict(zip(self.names, self._basket, strict=False))
             every = self._ws.render("sources/select", source=self._source, columns=columns, where=None)
-            (before,) = self._ws.row("sources/basket_count", rows=f"({every})", names=list(columns), keys=self._keys)
+            (before,) = self._ws.row(
+                "sources/basket_count", rows=f"({every})", names=list(columns), keys=self._keys, totals=self._totals
+            )
         return BasketRows(
             table=rows,
             keys=self._key_titles,
@@ -182,10 +197,7 @@ class Selection:
         except EngineError as error:
             titles = self.table.titles.values()
             if unknown := _UNKNOWN_COLUMN.search(str(error)):
-                hint = (
-                    nearest(unknown[1], titles)
-                    or " Text goes in single quotes, and a name with spaces in double quotes."
-                )
+                hint = nearest(unknown[1], titles) or " Text goes in single quotes." * (f'"{unknown[1]}"' in text)
                 raise OptionError(
                     f"`{option}=` mentions {unknown[1]!r}, which is not a column.{hint}\n{columns_found(titles)}"
                 ) from None

@@ -35,6 +35,8 @@ class Table:
     titles: dict[str, str] = field(default_factory=dict)
     #: Set where the values are text from a file, which is trimmed and typed.
     file: File | None = None
+    #: Files with semicolons come from places where 1.234 may be over a thousand.
+    semicolons: bool = False
     #: For columns of a text file, the column that holds their values without loss.
     exact: dict[str, str] = field(default_factory=dict)
     #: Why columns stayed text, for when the user's SQL takes them for numbers.

@@ -10,7 +10,7 @@ import contextlib
 import csv
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,8 +48,6 @@ class TextTable(Table):
         self._ws = ws
         self._sheets = [open_sheet(source, file, wanted) for source in inputs]
         first = self._sheets[0]
-        if file.decimal is None and first.delimiter != ";":
-            file = replace(file, decimal=parsing.POINT_USUAL)
         titles = dict(zip(_unique(first.titles), first.titles, strict=True))
         super().__init__(Relation("", dict.fromkeys(titles, "VARCHAR")), titles=titles, file=file)
         self._index = {column: index for index, column in enumerate(titles)}
@@ -72,8 +70,13 @@ class TextTable(Table):
             ws.note(f"Passed over {_count(empty, 'row')} with no values.")
             rows = f"(SELECT * FROM {rows} WHERE NOT empty)"
 
-        table = Table(self.relation, not needs.cells, self.titles, self.file)
-        select: dict[str, tuple[str, str]] = {column: (f"raw{index[column]}", "VARCHAR") for column in needs.cells}
+        table = Table(
+            self.relation, not needs.cells, self.titles, self.file, semicolons=self._sheets[0].delimiter == ";"
+        )
+        select: dict[str, parsing.Typed] = {}
+        for column in needs.cells:
+            table.exact[column] = hidden = f"fimsql_exact{index[column]}"
+            select[hidden] = f"raw{index[column]}", "VARCHAR"
         for column in needs.exact:
             table.exact[column] = hidden = f"fimsql_exact{index[column]}"
             known = not needs.cells and index[column] in integers
@@ -92,7 +95,10 @@ class TextTable(Table):
     def whole(self) -> Relation:
         """Every column, as a number where that loses nothing."""
         ws, narrow = self._ws, list(self._index.values())
-        staged, _, _ = self._scanning(lambda scan: self._stage(scan, narrow, []))
+        # The items of saved rules must come back exactly as they were written.
+        staged = self._scanning(
+            lambda scan: ws.make("sources/text_rows", scan=scan, narrow=narrow, integers=(), wide=False, keep_json=True)
+        )
         rows = f"(SELECT * FROM {staged} WHERE NOT empty)"
         select = {
             name: parsing.lossless(ws, rows, f"cell{at}", ("BIGINT", "DOUBLE")) for name, at in self._index.items()

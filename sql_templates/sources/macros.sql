@@ -24,8 +24,9 @@ CASE WHEN ascii({{ cell }}) > 32 AND strlen({{ cell }}) = length({{ cell }})
 {%- else %}FALSE{% endif %}
 {%- endmacro %}
 
-{% macro keyless(keys) -%}
-({% for key, kind in keys.items() %}{{ key }} IS NULL OR {{ void(key, kind) }}{{ ' OR ' if not loop.last }}{% endfor %})
+{% macro keyless(keys, totals) -%}
+({% if totals %}key1 IN ({{ texts(totals) }}) OR {% endif %}
+{% for key, kind in keys.items() %}{{ key }} IS NULL OR {{ void(key, kind) }}{{ ' OR ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {% macro texts(values) %}{% for value in values %}{{ value | text }}{{ ', ' if not loop.last }}{% endfor %}{% endmacro %}

@@ -7,6 +7,8 @@ SELECT
     TRY_CAST({{ raw }} AS BIGINT) AS cell{{ at }},
     CASE WHEN {{ raw }} IS NULL OR CAST(cell{{ at }} AS VARCHAR) = {{ raw }} THEN FALSE
         ELSE CAST(cell{{ at }} AS VARCHAR) IS DISTINCT FROM {{ m.tidied(raw) }} END AS misfit{{ at }},
+    {% elif keep_json | default(false) %}
+    CASE WHEN prefix({{ raw }}, '["') THEN {{ raw }} ELSE {{ m.tidied(raw) }} END AS cell{{ at }},
     {% else %}
     {{ m.tidied(raw) }} AS cell{{ at }},
     {% endif %}
