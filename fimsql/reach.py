@@ -1,4 +1,4 @@
-"""The money and the people behind itemsets."""
+"""The baskets, the money and the people behind itemsets."""
 
 from __future__ import annotations
 
@@ -6,18 +6,26 @@ from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded
 
 
+def holders(coded: Coded, itemsets: WorkTable | str) -> WorkTable:
+    """id, basket: the baskets that hold each itemset."""
+    ws = coded.ws
+    lengths = sorted(int(length) for (length,) in ws.fetch("reach/lengths", itemsets=itemsets)) or [1]
+    lines = coded.lines()
+    held = ws.make("reach/holders", itemsets=itemsets, lines=lines, lengths=lengths)
+    ws.drop(lines)
+    return held
+
+
 def reach(coded: Coded, itemsets: WorkTable | str) -> tuple[WorkTable | None, WorkTable | None]:
     """id, code, value for each item of each itemset; and id, customers. Each is None if its column was not named."""
     ws, source = coded.ws, coded.transactions
     if not {"value", "customer"} & set(source.carried):
         return None, None
-    lengths = sorted(int(length) for (length,) in ws.fetch("reach/lengths", itemsets=itemsets)) or [1]
-    lines = coded.lines()
-    holders = ws.make("reach/holders", itemsets=itemsets, lines=lines, lengths=lengths)
+    held = holders(coded, itemsets)
     values = customers = None
     if "value" in source.carried:
-        values = ws.make("reach/values", holders=holders, itemsets=itemsets, rows=coded.rows)
+        values = ws.make("reach/values", holders=held, itemsets=itemsets, rows=coded.rows)
     if "customer" in source.carried:
-        customers = ws.make("reach/customers", holders=holders, rows=source.rows)
-    ws.drop(lines, holders)
+        customers = ws.make("reach/customers", holders=held, rows=source.rows)
+    ws.drop(held)
     return values, customers

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
+from fimsql.arrange import ITEMSET_ORDER, RULE_ORDER, Order, arrange
 from fimsql.counting.levels import Pass
 from fimsql.dataset import Dataset
 from fimsql.db.workspace import Statement, WorkTable
@@ -19,12 +20,8 @@ from fimsql.options import MAX_RULES, RuleOptions, Sample, Selection, check_show
 from fimsql.reach import reach
 from fimsql.rules import generate
 from fimsql.summary import note_nothing_frequent, summarize
-from fimsql.table import Order, Table
+from fimsql.table import Table
 from fimsql.thresholds import Fraction, Support
-
-ITEMSET_ORDER: Order = (("count", True), ("length", False), ("itemset", False))
-RULE_ORDER: Order = (("leverage", True), ("confidence", True), ("antecedent", False), ("consequent", False))
-_ROWS_GLIMPSED_PER_SEGMENT = 4
 
 
 class Result:
@@ -228,36 +225,8 @@ class Result:
         return self._latest
 
     def _table(self, kind: str, rows: str, columns: list[str], selection: Selection, order: Order) -> Table:
-        ws, names = self._ws, self._data.source.segments
-        if selection.sort:
-            first = sort_key(selection.sort)
-            order = (first, *(key for key in order if key[0] != first[0]))
-        if self.estimate:
-            columns = [*columns, "support_lower", "support_upper"]
-        titles = {column: column for column in columns}
-        segments = [f"segment{i}" for i in range(1, len(names) + 1)]
-        if names:
-            taken = {*columns, "baskets"}
-            segment_titles = (f"{name}_segment" if name.casefold() in taken else name for name in names)
-            titles = dict(zip(segments, segment_titles, strict=True)) | {"baskets": "baskets"} | titles
-
-        def shown(top: int | None) -> str:
-            select = ws.render(
-                "results/shown",
-                rows=rows,
-                groups=self._data.transactions.groups.table,
-                segments=len(names),
-                order=order,
-                top=top,
-                placed=top and names,
-                epsilon=self.estimate and self.estimate.epsilon,
-                min_customers=selection.min_customers,
-            )
-            return ws.render("results/top", rows=select, top=top) if top and names else select
-
-        if not names:
-            return Table(ws, kind, shown(selection.top), titles, order, self._data.inputs)
-        # The largest segment leads, as its figures are the surest.
-        by_segment = (("baskets", True), *((segment, False) for segment in segments), *order)
-        glimpse = None if selection.top else shown(_ROWS_GLIMPSED_PER_SEGMENT)
-        return Table(ws, kind, shown(selection.top), titles, by_segment, self._data.inputs, glimpse)
+        data = self._data
+        epsilon = self.estimate.epsilon if self.estimate else None
+        groups = data.transactions.groups.table
+        view = arrange(self._ws.render, rows, columns, order, selection, groups, data.source.segments, epsilon)
+        return Table(self._ws, kind, view.rows, view.titles, view.order, data.inputs, view.glimpse)

@@ -8,19 +8,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fimsql.arrange import Order
 from fimsql.db.engines.base import Row
 from fimsql.db.engines.duckdb import DuckDB, OwnDuckDB
+from fimsql.db.engines.spark import Spark
 from fimsql.db.workspace import Workspace
-from fimsql.errors import optional
+from fimsql.errors import OptionError, optional
 from fimsql.output import files
 
 if TYPE_CHECKING:
     import pandas
     import polars
     import pyarrow
+    import pyspark.sql
 
-#: Columns, each with whether it descends.
-Order = tuple[tuple[str, bool], ...]
 PREVIEW_ROWS = 20
 
 
@@ -46,6 +47,11 @@ class Table:
     def columns(self) -> list[str]:
         return list(self._titles.values())
 
+    @property
+    def sql(self) -> str:
+        """A SELECT of the rows, in no order, which runs on the connection that was mined until the result is closed."""
+        return self._select(self._rows, ())
+
     def fetchall(self) -> list[Row]:
         return self._ws.engine.fetch(self._select(self._rows, self._order))
 
@@ -69,9 +75,16 @@ class Table:
     def pl(self) -> polars.DataFrame:
         return optional("polars", "polars").from_arrow(self.arrow())  # type: ignore[no-any-return]
 
+    def spark(self) -> pyspark.sql.DataFrame:
+        """A Spark DataFrame, for a result that was mined in Spark. It stays usable after the result is closed."""
+        engine = self._ws.engine
+        if not isinstance(engine, Spark):
+            raise OptionError("This result was not mined in Spark. Use `session.createDataFrame(table.arrow())`.")
+        return engine.frame(self._select(self._rows, self._order))
+
     def save(self, name: str, replace: bool = False) -> None:
         """Make a lasting table in the database that was mined."""
-        self._ws.engine.save(name, self._select(self._rows, ()), replace)
+        self._ws.engine.save(name, self.sql, replace)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write a file, whole or not at all: csv, tsv, json, jsonl, spmf or parquet, by default as its extension says."""

@@ -37,7 +37,7 @@ def cell(column: str, value: object) -> str:
         if column == "value":
             return f"{value:,.2f}"
         return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
-    if isinstance(value, int) and column.endswith(("count", "baskets", "customers")):
+    if isinstance(value, int) and column.endswith(("count", "baskets", "customers", "items", "pairs", "hits")):
         return f"{value:,}"
     return "" if value is None else printable(str(value))
 
@@ -62,8 +62,9 @@ def table(columns: Sequence[str], rows: Rows, width: int, keep: str | None = Non
         return 2 + (min(widest, _LIST_WIDTH) if column in wraps else widest)
 
     for column in _EXPENDABLE:
-        if column in cells and column != keep and sum(map(room, cells)) > width:
-            del cells[column]
+        if column != keep and sum(map(room, cells)) > width:
+            cells.pop(column, None)
+            cells.pop(f"new_{column}", None)
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in cells:
         number = any(isinstance(value, int | float) for value in values[column])

@@ -1,0 +1,66 @@
+"""Gives result rows their segments, their order and their public column names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from fimsql.options import Selection, sort_key
+
+#: Columns, each with whether it descends.
+Order = tuple[tuple[str, bool], ...]
+
+ITEMSET_ORDER: Order = (("count", True), ("length", False), ("itemset", False))
+RULE_ORDER: Order = (("leverage", True), ("confidence", True), ("antecedent", False), ("consequent", False))
+_GLIMPSED_PER_SEGMENT = 4
+
+
+@dataclass(frozen=True)
+class View:
+    rows: str
+    titles: dict[str, str]
+    order: Order
+    #: A few rows of each segment, where those make the better first page.
+    glimpse: str | None = None
+
+
+def arrange(
+    render: Callable[..., str],
+    rows: str,
+    columns: Sequence[str],
+    order: Order,
+    selection: Selection,
+    groups: object,
+    segments: Sequence[str],
+    epsilon: float | None = None,
+) -> View:
+    """`rows` is a SELECT of grp and `columns`. With `epsilon`, each support gets its bounds."""
+    if selection.sort:
+        first = sort_key(selection.sort)
+        order = (first, *(key for key in order if key[0] != first[0]))
+    titles = {column: column for column in [*columns, *["support_lower", "support_upper"] * bool(epsilon)]}
+
+    def shown(top: int | None) -> str:
+        select = render(
+            "results/shown",
+            rows=rows,
+            groups=groups,
+            segments=len(segments),
+            order=order,
+            top=top,
+            placed=top and segments,
+            epsilon=epsilon,
+            min_customers=selection.min_customers,
+        )
+        return render("results/top", rows=select, top=top) if top and segments else select
+
+    if not segments:
+        return View(shown(selection.top), titles, order)
+    leading = {
+        f"segment{i}": f"{name}_segment" if name.casefold() in (*titles, "baskets") else name
+        for i, name in enumerate(segments, 1)
+    }
+    # The largest segment leads, as its figures are the surest.
+    by_segment = (("baskets", True), *((column, False) for column in leading), *order)
+    glimpse = None if selection.top else shown(_GLIMPSED_PER_SEGMENT)
+    return View(shown(selection.top), leading | {"baskets": "baskets"} | titles, by_segment, glimpse)

@@ -1,0 +1,120 @@
+"""`fimsql profile`, `fimsql score` and `fimsql recommend`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import fimsql
+from fimsql.cli import options as shared
+from fimsql.cli.console import Destination, progress, say, say_notes
+from fimsql.cli.options import Command, option, source_arguments
+from fimsql.output.display import printable
+
+if TYPE_CHECKING:
+    from fimsql.decisions.outcome import Outcome
+
+
+def _profile(options: dict[str, Any]) -> None:
+    """Take a first look at the baskets, and get a command to start from."""
+    verbose = options.pop("verbose", False)
+    given = dict(options)
+    source, keywords = source_arguments(options)
+    with progress(verbose):
+        profile = fimsql.profile(source, **keywords)
+    click.echo(f"{profile.text(flags=True)}\n\nTry: {printable(_command(given | profile.suggestion))}")
+
+
+def _command(options: dict[str, Any]) -> str:
+    words = ["fimsql rules", shlex.quote(options.pop("source"))]
+    for name, values in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        for value in values if isinstance(values, tuple) else [values]:
+            secret = name == "db" and ("://" in value or "=" in value)  # it may hold a password
+            words.append(flag if value is True else f"{flag} {'URL' if secret else shlex.quote(str(value))}")
+    return " ".join(words)
+
+
+def _score(options: dict[str, Any]) -> None:
+    """Count saved rules on other data, and show both sets of figures side by side."""
+    _deliver(fimsql.score, options)
+
+
+def _recommend(options: dict[str, Any]) -> None:
+    """Say what to offer a cart, or each basket of SOURCE, from its own rules or saved ones."""
+    _deliver(fimsql.recommend, options)
+
+
+def _deliver(command: Callable[..., Outcome], options: dict[str, Any]) -> None:
+    destination, verbose = Destination.take(options), options.pop("verbose", False)
+    source, keywords = source_arguments(options)
+    with progress(verbose):
+        outcome = command(source, **keywords)
+    with outcome:
+        say(outcome.summary)
+        say_notes(outcome.notes)
+        destination.deliver(outcome, keywords.get("sort"))
+
+
+profile_command = Command(
+    "profile",
+    _profile,
+    {
+        "Source": shared.SOURCE,
+        "What is looked at": [shared.WHERE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "Limits": [*shared.RESOURCES, shared.VERBOSE],
+    },
+    ["fimsql profile orders.csv --basket order_id --item product"],
+)
+
+score_command = Command(
+    "score",
+    _score,
+    {
+        "Rules": [option("--rules", "SOURCE", "A file or table that `fimsql rules` saved.", required=True)],
+        "Source": shared.SOURCE,
+        "What is counted": [shared.WHERE, shared.BY, *shared.TAXONOMY, shared.IGNORE_CASE],
+        "What is shown": [shared.SORT, shared.TOP],
+        "Limits": shared.RESOURCES,
+        "Output": shared.OUTPUT,
+    },
+    ["fimsql score autumn.csv --basket order_id --item product --rules spring_rules.csv"],
+)
+
+recommend_command = Command(
+    "recommend",
+    _recommend,
+    {
+        "What to offer": [
+            option("--cart", "ITEM", "Recommend for this cart, not for each basket. Repeat it.", multiple=True),
+            option("--rules", "SOURCE", "Use rules that `fimsql rules` saved, in place of mining."),
+            option("--top", "K", "Items to offer.  [default: 5]", type=int),
+            option("--fill", None, "Make up the number with bestsellers."),
+        ],
+        "How well it does": [
+            option("--holdout", None, "Hide an item in the latest fifth of the baskets, and report the hit rate."),
+            option("--time", "COL", "What makes a basket later. By default, its id."),
+            option("--seed", "N", "Picks the hidden items.  [default: 0]", type=int),
+        ],
+        "Source": shared.SOURCE,
+        "What is mined": [shared.WHERE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "Thresholds": [
+            shared.MIN_SUPPORT,
+            option("--min-count", "N", "The same in baskets. With neither: 0.05%, and 5 baskets.", type=int),
+            option("--max-length", "N", "The most items in a rule.  [default: 2]", type=int),
+            option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0]"),
+            shared.MIN_LIFT,
+        ],
+        "Limits": shared.RULE_LIMITS,
+        "Output": shared.OUTPUT,
+    },
+    [
+        "fimsql recommend orders.csv --basket order_id --item product --cart pasta --cart basil",
+        "fimsql recommend --rules rules.csv --cart pasta",
+        "fimsql recommend orders.csv --basket order_id --item product --holdout --time ordered_at",
+    ],
+    [click.Argument(["source"], required=False)],
+)

@@ -1,0 +1,177 @@
+"""`fimsql.profile`: a first look at the baskets, and a threshold to start from."""
+
+from __future__ import annotations
+
+import contextlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from fimsql import dataset
+from fimsql.counting.levels import Search, mine
+from fimsql.dataset import Dataset
+from fimsql.encode import encode
+from fimsql.errors import LimitError, as_flags
+from fimsql.layouts import Layout
+from fimsql.options import MAX_ITEMSETS, texts
+from fimsql.output.display import aligned, printable
+from fimsql.sources import Reading
+from fimsql.summary import counted, percent
+from fimsql.thresholds import Support
+from fimsql.transactions import Groups
+
+_LADDER = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
+_RUNGS = 7
+_TOP_ITEMS = 10
+# Enough pairs to choose from, and few enough to read.
+_PAIRS_WANTED = 200
+_PLACEHOLDERS = ("none", "null", "na", "n/a", "nan", "unknown", "?", "-")
+
+
+@dataclass(frozen=True)
+class Profile:
+    baskets: int
+    items: int
+    #: Distinct items in a basket: smallest, median, mean, 99% and largest.
+    sizes: dict[str, float]
+    #: item, count, support.
+    top_items: list[tuple[str, int, float]]
+    oddities: list[str]
+    #: support, count, and the items and pairs that are frequent there.
+    supports: list[tuple[float, int, int, int]]
+    #: Keywords for `mine`.
+    suggestion: dict[str, float]
+
+    def text(self, flags: bool = False) -> str:
+        """All but the suggestion. `flags` spells options as the command line does."""
+        sizes = ", ".join(f"{name} {round(size, 1):,}" for name, size in self.sizes.items())
+        top = [(item, n, percent(share)) for item, n, share in self.top_items]
+        ladder = [(percent(support), *figures) for support, *figures in self.supports]
+        oddities = [f"- {printable(as_flags(line) if flags else line)}" for line in self.oddities]
+        parts = [
+            [f"{counted(self.baskets, 'basket')} and {counted(self.items, 'item')}.", f"Items in a basket: {sizes}."],
+            list(aligned(("item", "count", "support"), top)) if top else [],
+            ["Worth a look:", *oddities] if oddities else [],
+            list(aligned(("support", "count", "items", "pairs"), ladder)) if ladder else [],
+        ]
+        return "\n\n".join("\n".join(part) for part in parts if part)
+
+    def __repr__(self) -> str:
+        keywords = ", ".join(f"{name}={value}" for name, value in self.suggestion.items())
+        return f"{self.text()}\n\nTry: fimsql.mine(..., {keywords}).rules()"
+
+
+def profile(
+    source: object,
+    *,
+    connection: object = None,
+    pull: bool = False,
+    basket: str | Sequence[str] | None = None,
+    item: str | None = None,
+    layout: Layout | str | None = None,
+    where: str | None = None,
+    exclude: object = None,
+    ignore_case: bool = False,
+    label: str | None = None,
+    labels: object = None,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+) -> Profile:
+    """The baskets' number and sizes, the commonest items, what looks odd, and what a few supports would find."""
+    with dataset.opening(connection, source, pull, memory_limit, threads) as ws, contextlib.closing(ws):
+        reading = Reading(layout, texts(basket), item, where, (), ignore_case)
+        data = dataset.read(
+            ws, source, reading, Support(), connection=connection, exclude=texts(exclude), label=label, labels=labels
+        )
+        rows, baskets = data.transactions.rows, data.transactions.groups.baskets
+        by_size = ws.fetch("profile/sizes", rows=rows)
+        sizes = {int(size): int(n) for size, n, _, _ in by_size}
+        counts = ws.make("profile/items", rows=rows, labels=data.labels)
+        top = [(name, int(n), int(n) / baskets) for name, n in ws.fetch("profile/top", items=counts, most=_TOP_ITEMS)]
+        odd = ws.fetch("profile/odd_items", items=counts, placeholders=_PLACEHOLDERS)
+        blank, repeats = (sum(int(row[column]) for row in by_size) for column in (2, 3))
+        oddities = [*ws.notes, *_oddities(data, sizes, top, blank, repeats, [(name, int(n)) for name, n in odd])]
+        supports = _supports(data, top[1][2]) if len(top) > 1 else []
+        return Profile(baskets, counts.rows, _spread(sizes), top, oddities, supports, _suggest(supports))
+
+
+def _spread(sizes: dict[int, int]) -> dict[str, float]:
+    ordered = sorted(sizes) or [0]
+    running = list(accumulate(sizes.get(size, 1) for size in ordered))
+
+    def quantile(share: float) -> int:
+        return ordered[bisect_left(running, share * running[-1])]
+
+    mean = sum(size * n for size, n in sizes.items()) / running[-1]
+    return {"smallest": ordered[0], "median": quantile(0.5), "mean": mean, "99%": quantile(0.99), "largest": ordered[-1]}
+
+
+def _oddities(
+    data: Dataset,
+    sizes: dict[int, int],
+    top: list[tuple[str, int, float]],
+    blank: int,
+    repeats: int,
+    odd: list[tuple[str, int]],
+) -> list[str]:
+    baskets = max(1, sum(sizes.values()))
+    found = [
+        (data.source.rows_without_basket, "row", "with no basket id, left out"),
+        (blank, "row", "with a blank or excluded item"),
+        (repeats, "row", "repeating an item of the same basket, counted once"),
+        (sizes.get(0, 0), "basket", "with no item, still counted"),
+    ]
+    lines = [f"{counted(number, noun)} {what}." for number, noun, what in found if number]
+    if sizes.get(1, 0) > 0.3 * baskets:
+        lines.append(f"{percent(sizes[1] / baskets)} of the baskets have one item, and can make no rule.")
+    typical = _spread(sizes)["median"]
+    huge = {size: n for size, n in sizes.items() if size > max(50, 20 * typical)}
+    if huge:
+        share = sum(size * (size - 1) * n for size, n in huge.items()) / sum(s * (s - 1) * n for s, n in sizes.items())
+        lines.append(
+            f"{counted(sum(huge.values()), 'basket')} of {min(huge):,} items or more make {percent(share)} of all pairs. "
+            "Bulk orders can swamp low supports."
+        )
+    lines += [
+        f"{name!r} is in {percent(share)} of the baskets, so every rule can add it. `exclude=` leaves it out."
+        for name, _, share in top[:3]
+        if share > 0.9
+    ]
+    for name, n in odd:
+        what = "has spaces around it" if name != name.strip() else "may stand for no item; `exclude=` leaves it out"
+        lines.append(f"{name!r}, in {counted(n, 'basket')}, {what}.")
+    return lines
+
+
+def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, int, int]]:
+    """Items and pairs at a few supports, from the highest at which there could be a pair."""
+    ws, source = data.ws, data.transactions
+    baskets = source.groups.baskets
+    rungs = [rung for rung in _LADDER if rung <= second_highest and rung * baskets > 1][:_RUNGS]
+    while rungs:
+        groups = ws.make("transactions/groups", rows=source.rows, numbers=None, segments=0, support=Support(rungs[-1]))
+        try:
+            found = mine(encode(replace(source, groups=Groups.of(ws, groups))), Search(MAX_ITEMSETS, max_length=2))
+            counts = ws.fetch("profile/counts", itemsets=found.expansion())
+        except LimitError:
+            rungs.pop()
+            continue
+        ladder = []
+        for rung in rungs:
+            need = bisect_left(range(baskets + 1), rung, key=lambda count: count / baskets)
+            items, pairs = (sum(int(k) for length, n, k in counts if length == size and n >= need) for size in (1, 2))
+            ladder.append((rung, need, items, pairs))
+        return ladder
+    return []
+
+
+def _suggest(supports: list[tuple[float, int, int, int]]) -> dict[str, float]:
+    # A handful of baskets is chance, unless they are most of the data.
+    sound = [rung for rung in supports if rung[1] >= 10] or supports[:1]
+    if not sound:
+        return {"min_count": 2}
+    support, _, items, pairs = next((rung for rung in sound if rung[3] >= _PAIRS_WANTED), sound[-1])
+    # Where most pairs are frequent, so are the long itemsets, by the million.
+    dense = items > 15 and pairs > items * (items - 1) / 4
+    return {"min_support": support, "max_length": 3} if dense else {"min_support": support}

@@ -1,0 +1,12 @@
+-- Reads saved rules. Gives each an id, under the names that the other templates use.
+SELECT row_number() OVER () AS id
+    {% for list, sql in lists.items() %}
+    , {{ sql | native }} AS {{ list }}
+    {% endfor %}
+    {% for figure, column in figures.items() %}
+    , CAST({{ column | name if column else "NULL" }} AS {{ "BIGINT" if figure == "count" else "DOUBLE" }}) AS {{ figure }}
+    {% endfor %}
+    {% for segment in segments %}
+    , {{ segment | name }} AS segment{{ loop.index }}
+    {% endfor %}
+FROM {{ source | native }} AS s
