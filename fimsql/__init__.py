@@ -12,6 +12,10 @@ from fimsql.options import SON, Apriori, Sample, Taxonomy, Toivonen
 
 if TYPE_CHECKING:
     from fimsql.api import mine
+    from fimsql.decisions.profiling import profile
+    from fimsql.decisions.recommending import recommend
+    from fimsql.decisions.scoring import score
+    from fimsql.export.script import sql
     from fimsql.results import Result
     from fimsql.table import Table
 
@@ -36,10 +40,14 @@ __all__ = [
     "Toivonen",
     "bounds",
     "mine",
+    "profile",
+    "recommend",
+    "score",
+    "sql",
 ]
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
-_LATE = {"mine": "api", "Result": "results", "Table": "table"}
+_LATE = {"mine": "api", "profile": "decisions.profiling", "recommend": "decisions.recommending", "score": "decisions.scoring", "sql": "export.script", "Result": "results", "Table": "table"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,6 +13,7 @@ from fimsql.thresholds import Fraction, fraction, whole
 
 MAX_ITEMSETS = 20_000_000
 MAX_RULES = 20_000_000
+SCRIPT_DEPTH = 16
 COUNTINGS = ("auto", "bitmaps", "joins")
 
 

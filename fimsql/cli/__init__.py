@@ -9,10 +9,12 @@ from typing import Any
 import click
 
 from fimsql.cli.console import say
+from fimsql.cli.decisions import profile_command, recommend_command, score_command
 from fimsql.cli.macros import macros_command
 from fimsql.cli.mining import itemsets_command, rules_command
 from fimsql.cli.report import report_command
 from fimsql.cli.sample_size import sample_size_command
+from fimsql.cli.script import sql_command
 from fimsql.errors import FimsqlError, as_flags
 
 
@@ -33,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[itemsets_command, rules_command, report_command, macros_command, sample_size_command],
+    commands=[itemsets_command, rules_command, profile_command, recommend_command, score_command, report_command, sql_command, macros_command, sample_size_command],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="fimsql")

@@ -42,9 +42,11 @@ TAXONOMY = [
     option("--level", "COL", "Use this column of the taxonomy; nearest level first.", multiple=True),
 ]
 MINED = [WHERE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
+MIN_SUPPORT = option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%.")
+MIN_COUNT = option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int)
 THRESHOLDS = [
-    option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%."),
-    option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int),
+    MIN_SUPPORT,
+    MIN_COUNT,
     option("--max-length", "N", "The most items in an itemset or rule.", type=int),
 ]
 MIN_CONFIDENCE = option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0.1]")
@@ -54,19 +56,22 @@ RULES = [
     MIN_LIFT,
     option("--max-consequent-length", "N|all", "The most items in a consequent.  [default: 1]", callback=_length),
 ]
+SORT = option("--sort", "COLUMN", "Order by this column, highest first; or by 'COLUMN asc'.")
+TOP = option("--top", "K", "The first K rows, per segment.", type=int)
 SHOWN = [
     option("--closed", None, "Only itemsets with no superset of the same count."),
     option("--maximal", None, "Only itemsets with no frequent superset."),
     option("--containing", "ITEM", "Only with this item. Repeat for all of several.", multiple=True),
-    option("--sort", "COLUMN", "Order by this column, highest first; or by 'COLUMN asc'."),
+    SORT,
     option("--top", "K", "The first K rows, per segment. For itemsets, no threshold is needed.", type=int),
 ]
+MEASURE = option("--measure", "NAME", f"Add a column: {', '.join(OPTIONAL_MEASURES)}.", multiple=True)
 RULES_SHOWN = [
     option("--antecedent", "ITEM", "Only with this item on the left. Repeat for all of several.", multiple=True),
     option("--consequent", "ITEM", "Draw the right side from these items, attributes or levels.", multiple=True),
     option("--non-redundant", None, "Drop a rule if a smaller antecedent does as well."),
     option("--significant", "ALPHA", "Only rules that pass Fisher's exact test, corrected for their number."),
-    option("--measure", "NAME", f"Add a column: {', '.join(OPTIONAL_MEASURES)}.", multiple=True),
+    MEASURE,
 ]
 LABELS = [
     option("--label", "COL", "The column of the items' names."),
@@ -96,9 +101,10 @@ RESOURCES = [
 ]
 LIMITS = [*RESOURCES, option("--max-itemsets", "N", f"Refuse to find more.  [default: {MAX_ITEMSETS:,}]", type=int)]
 RULE_LIMITS = [*LIMITS, option("--max-rules", "N", f"Refuse to find more.  [default: {MAX_RULES:,}]", type=int)]
+REPLACE = option("--replace", None, "Let --into replace a table.")
 INTO = [
     option("--into", "TABLE", "Save the result as a table in --db."),
-    option("--replace", None, "Let --into replace a table."),
+    REPLACE,
 ]
 VERBOSE = option("-v --verbose", None, "Print each statement and each pass.")
 OUTPUT = [
@@ -118,12 +124,12 @@ class Command(click.Command):
     """Shows its options in groups, and then examples. Its callback gets only the options that were given."""
 
     def __init__(
-        self, name: str, callback: Any, groups: Groups, examples: Sequence[str], arguments: Sequence[str] = ("source",)
+        self, name: str, callback: Any, groups: Groups, examples: Sequence[str], arguments: Sequence[click.Argument] = (click.Argument(["source"]),)
     ) -> None:
         def call(**options: Any) -> None:
             callback({key: value for key, value in options.items() if value is not False and value not in (None, ())})
 
-        parameters = [*(click.Argument([name]) for name in arguments), *(o for g in groups.values() for o in g)]
+        parameters: list[click.Parameter] = [*arguments, *(option for group in groups.values() for option in group)]
         super().__init__(name, callback=call, params=parameters, help=callback.__doc__, no_args_is_help=True)
         self._groups, self._examples = groups, examples
 
@@ -143,7 +149,7 @@ def take(options: dict[str, Any], *names: str) -> dict[str, Any]:
 
 def source_arguments(options: dict[str, Any]) -> tuple[object, dict[str, Any]]:
     """The source, and all of `options` that is left, as keywords for the API."""
-    source, keywords = reading_arguments(options.pop("source"), options)
+    source, keywords = reading_arguments(options.pop("source", None), options)
     if "db" in options:
         keywords["connection"] = options.pop("db")
     if "level" in options:

@@ -1,0 +1,46 @@
+"""`fimsql sql`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import fimsql
+from fimsql.cli import options as shared
+from fimsql.cli.options import Command, option
+from fimsql.options import SCRIPT_DEPTH
+
+
+def _sql(options: dict[str, Any]) -> None:
+    """Print a standalone SQL script that mines SOURCE: a table, view or SELECT with a row per basket and item."""
+    click.echo(fimsql.sql(**options), nl=False)
+
+
+sql_command = Command(
+    "sql",
+    _sql,
+    {
+        "Source": [
+            option("--dialect", None, "[default: duckdb]", type=click.Choice(["duckdb", "postgres", "spark", "snowflake"])),
+            option("--basket", "COL", "The basket's id. Repeat for several columns.", multiple=True, required=True),
+            option("--item", "COL", "The item.", required=True),
+            shared.WHERE,
+            shared.BY,
+        ],
+        "Thresholds": [
+            shared.MIN_SUPPORT,
+            shared.MIN_COUNT,
+            option("--max-length", "N", f"The passes to write. By default {SCRIPT_DEPTH}, and an error past them.", type=int),
+        ],
+        "Rules": [*shared.RULES, shared.MEASURE],
+        "What is shown": [shared.SORT, shared.TOP],
+        "How": [shared.COUNTING],
+        "Output": [option("--into", "TABLE", "Save the result in place of printing it."), shared.REPLACE],
+    },
+    [
+        "fimsql sql rules sales --basket order_id --item product | duckdb shop.duckdb",
+        "fimsql sql rules sales --basket order_id --item product --dialect postgres --into sales_rules --replace",
+    ],
+    [click.Argument(["kind"], type=click.Choice(["itemsets", "rules"])), click.Argument(["source"])],
+)

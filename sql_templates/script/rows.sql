@@ -1,0 +1,14 @@
+-- Reads the source. Gives its rows that have a basket id, with blank items as NULL.
+{% macro filled(column) %}trim(CAST({{ column }} AS VARCHAR), {{ " \t\n\r" | text }}) <> ''{% endmacro %}
+SELECT {% for i in range(1, keys | length + 1) %}key{{ i }}, {% endfor +%}
+    CASE WHEN {{ filled("item") }} AND NOT ({{ is_nan | native }}) THEN item END AS item
+    {%- for i in range(1, segments | length + 1) %}, segment{{ i }}{% endfor +%}
+FROM (
+    SELECT {% for key in keys %}{{ key | native }} AS key{{ loop.index }}, {% endfor %}{{ item | native }} AS item
+        {%- for segment in segments %}, {{ segment | native }} AS segment{{ loop.index }}{% endfor +%}
+    FROM {{ source | native }} AS src
+    {% if where %}
+    WHERE {{ where | native }}
+    {% endif %}
+) AS chosen
+WHERE {% for i in range(1, keys | length + 1) %}{{ " AND " if i > 1 }}{{ filled("key%d" % i) }}{% endfor +%}
