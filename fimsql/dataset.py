@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fimsql import sources
+from fimsql import sources, transfer
 from fimsql.constraints import Vocabulary
 from fimsql.db.connect import connect
 from fimsql.db.workspace import Workspace, WorkTable
@@ -49,7 +49,7 @@ def opening(
     """A workspace that outlives the block, unless the block fails."""
     if threads is not None:
         whole(threads, "threads")
-    ws = Workspace(connect(connection, source, memory_limit, threads))
+    ws = Workspace(connect(connection, source, memory_limit, threads, pull))
     try:
         yield ws
     except BaseException:
@@ -74,8 +74,9 @@ def read(
     # Opened first, so that a wrong name here is found before the work.
     if taxonomy is not None and not isinstance(taxonomy, Taxonomy):
         taxonomy = Taxonomy(taxonomy)
-    names = None if labels is None else sources.open_table(ws, labels)
-    rows = sources.load(ws, source, reading)
+    names = None if labels is None else sources.open_table(ws, transfer.small_table(ws, labels, "labels"))
+    tree = taxonomy and replace(taxonomy, source=transfer.small_table(ws, taxonomy.source, "taxonomy"))
+    rows = transfer.baskets(ws, source, reading)
     transactions = number(ws, rows, support)
     if rows.item_type == "VARCHAR" and not reading.ignore_case:
         _note_cases(transactions)
@@ -83,8 +84,8 @@ def read(
         _note_small_segments(transactions, len(rows.segments))
 
     levels: tuple[str, ...] = ()
-    if taxonomy:
-        transactions, levels = extend(transactions, taxonomy, reading.item, reading.ignore_case)
+    if tree:
+        transactions, levels = extend(transactions, tree, reading.item, reading.ignore_case)
     vocabulary = Vocabulary(transactions, reading.ignore_case, rows.attributes + levels)
     vocabulary = replace(vocabulary, transactions=vocabulary.excluding(exclude))
 

@@ -70,7 +70,7 @@ class Workspace:
         """A work table from a SELECT in the engine's dialect."""
         name = self._own(step)
         shown = f"CREATE TEMP TABLE {name} AS\n{select}"
-        return WorkTable(name, self._run(step, shown, lambda: self.engine.create(name, select)))
+        return WorkTable(name, self.run(step, shown, lambda: self.engine.create(name, select)))
 
     def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         """A small work table from Python values, which are never pasted into SQL."""
@@ -80,7 +80,7 @@ class Workspace:
 
     def fetch(self, template: str, /, **context: object) -> list[Row]:
         select = self.sql(template, **context)
-        return self._run(template.rpartition("/")[2], select, lambda: self.engine.fetch(select))
+        return self.run(template.rpartition("/")[2], select, lambda: self.engine.fetch(select))
 
     def row(self, template: str, /, **context: object) -> Row:
         (row,) = self.fetch(template, **context)
@@ -144,7 +144,8 @@ class Workspace:
         self._tables.append(self.name(stem))
         return self._tables[-1]
 
-    def _run(self, step: str, sql: str, action: Callable[[], T]) -> T:
+    def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
+        """Do `action`, and record it as the statement `sql`."""
         self.check_open()
         started = time.perf_counter()
         try:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 Row = tuple[Any, ...]
 #: The rows that are held at once while streaming.
 BATCH_ROWS = 20_000
+_leftovers: weakref.WeakKeyDictionary[Any, list[str]] = weakref.WeakKeyDictionary()
 
 
 class Engine(ABC):
@@ -55,8 +57,16 @@ class Engine(ABC):
     def save(self, name: str, select: str, replace: bool) -> None:
         """Make a lasting table under the user's name for it, whole or not at all."""
 
-    def drop_later(self, names: Sequence[str]) -> None:  # noqa: B027
-        """Note tables that cannot be dropped now, for the next run on this connection. This must run no SQL."""
+    def drop_later(self, names: Sequence[str]) -> None:
+        """Note tables that cannot be dropped now, for the next run on this connection. This runs no SQL."""
+        self._leftovers.extend(names)
+
+    def drop_leftovers(self, connection: object) -> None:
+        """Drop what earlier runs left on this connection. Every engine calls this once it is ready."""
+        self._leftovers = _leftovers.setdefault(connection, [])
+        while self._leftovers:
+            self.drop(self._leftovers[-1])
+            self._leftovers.pop()
 
     def close(self) -> None:  # noqa: B027
         """Close the connection if fimsql opened it."""
@@ -66,7 +76,16 @@ class Warehouse(Engine):
     """An engine other than DuckDB. It can also hand its rows over, to be mined outside it."""
 
     @abstractmethod
-    def stream(self, select: str) -> Iterator[Sequence[Row]]:
+    def __init__(self, connection: Any, owned: bool = False) -> None:
+        """`owned` says that fimsql opened the connection, and is to close it."""
+
+    @classmethod
+    @abstractmethod
+    def open(cls, url: str) -> Warehouse:
+        """Connect. Any exception will do, since the caller rewords it and hides the password."""
+
+    @abstractmethod
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
         """The rows of a SELECT, in batches."""
 
     def fetch(self, select: str) -> list[Row]:
@@ -83,8 +102,8 @@ class Warehouse(Engine):
         columns = []
         for at, kind in enumerate(kinds):
             values = [row[at] for row in rows]
-            # A decimal of no stated precision takes that of its values.
-            columns.append(arrow.array(values, None if rows and kind.rstrip("[]") == "DECIMAL" else types[at].type))
+            vague = rows and kind.rstrip("[]") in ("DECIMAL", "JSON")  # the values tell more
+            columns.append(arrow.array(values, None if vague else types[at].type))
         return arrow.table(columns, names=names)
 
 

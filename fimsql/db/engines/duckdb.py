@@ -7,7 +7,6 @@ import os
 import re
 import secrets
 import tempfile
-import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import duckdb
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Engine, Row
+from fimsql.db.engines.base import Engine, Row, already_exists, failure
 from fimsql.db.names import table_name
 from fimsql.errors import EngineError, OptionError, SourceError, optional
 
@@ -29,7 +28,6 @@ T = TypeVar("T")
 DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")')
 # With less than this for each thread, joins and aggregates fail instead of spilling.
 _MEMORY_PER_THREAD = 200 * 2**20
-_leftovers: weakref.WeakKeyDictionary[duckdb.DuckDBPyConnection, list[str]] = weakref.WeakKeyDictionary()
 
 
 class DuckDB(Engine):
@@ -40,10 +38,7 @@ class DuckDB(Engine):
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
         self._worker = ThreadPoolExecutor(1, "fimsql")
-        self._leftovers = _leftovers.setdefault(connection, [])
-        while self._leftovers:
-            self.drop(self._leftovers[-1])
-            self._leftovers.pop()
+        self.drop_leftovers(connection)
 
     @cached_property
     def memory(self) -> int | None:  # type: ignore[override]
@@ -92,13 +87,10 @@ class DuckDB(Engine):
     def drop(self, name: str) -> None:
         self.fetch(f"DROP TABLE IF EXISTS temp.{name}")
 
-    def drop_later(self, names: Sequence[str]) -> None:
-        self._leftovers.extend(names)
-
     def save(self, name: str, select: str, replace: bool) -> None:
         table = table_name(self.dialect, name)
         if not replace and self._exists(table):
-            raise OptionError(f"The table {name} already exists. Choose another name, or add `replace=True`.")
+            raise already_exists(name)
         self.fetch(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS\n{select}")
 
     def close(self) -> None:
@@ -130,9 +122,7 @@ class DuckDB(Engine):
             message += "\nThe open transaction on this connection is now aborted, and must be rolled back."
         except duckdb.Error:
             pass
-        failure = EngineError(message)
-        failure.sql = sql
-        return failure
+        return failure(message, sql)
 
 
 class RelationDuckDB(DuckDB):

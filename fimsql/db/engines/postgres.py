@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
@@ -14,6 +14,16 @@ from fimsql.errors import OptionError, optional
 
 if TYPE_CHECKING:
     import psycopg
+
+
+def _name_subqueries(tree: Any) -> None:
+    """Before version 16, a subquery in FROM needs an alias."""
+    from sqlglot import exp
+
+    for at, subquery in enumerate(tree.find_all(exp.Subquery)):
+        if isinstance(subquery.parent, exp.From | exp.Join) and not subquery.alias:
+            subquery.set("alias", exp.TableAlias(this=exp.to_identifier(f"_rows{at}")))
+
 
 POSTGRES = Dialect(
     "postgres",
@@ -34,6 +44,7 @@ POSTGRES = Dialect(
         "list_slice": "({0})[{1}:{2}]",
         "list_extract": "({0})[{1}]",
         "list_has_all": "({0} @> {1})",
+        "string_split": "STRING_TO_ARRAY({0}, {1})",
         "isnan": "({0} = CAST('NaN' AS DOUBLE PRECISION))",
         "try_double": "CASE WHEN {0} ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9][0-9]?)? *$' "
         "THEN CAST({0} AS DOUBLE PRECISION) END",
@@ -44,6 +55,7 @@ POSTGRES = Dialect(
         "upper": '(UPPER(({0}) COLLATE "default") COLLATE "C")',
     },
     binary_text='(CAST({0} AS TEXT) COLLATE "C")',
+    rewrite=_name_subqueries,
 )
 # Any other type, such as an enum, citext or uuid, is mined as its text.
 _TYPES = {
@@ -70,6 +82,7 @@ class Postgres(Warehouse):
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
+        self.drop_leftovers(connection)
 
     @classmethod
     def open(cls, url: str) -> Postgres:
@@ -84,7 +97,7 @@ class Postgres(Warehouse):
         with self._statement(select) as cursor:
             return cursor.execute(select, prepare=False).fetchall()
 
-    def stream(self, select: str) -> Iterator[Sequence[Row]]:
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
         name = f"fimsql_{secrets.token_hex(4)}"
         with self._statement(select) as cursor:
             cursor.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", prepare=False)
@@ -156,7 +169,10 @@ class Postgres(Warehouse):
         try:
             with connection.transaction(), psycopg.Cursor(connection, row_factory=psycopg.rows.tuple_row) as cursor:
                 # Compiling a wide expression takes longer than running it. The setting ends with the statement.
-                ((jit, _),) = cursor.execute("SELECT current_setting('jit'), set_config('jit', 'off', true)", prepare=False)
+                ((jit, _),) = cursor.execute(
+                    "SELECT current_setting('jit'), set_config('jit', 'off', true)", prepare=False
+                )
+                cursor.adapters.register_loader("uuid", psycopg.types.string.TextLoader)
                 yield cursor
                 cursor.execute("SELECT set_config('jit', %s, true)", [jit], prepare=False)
         except psycopg.Error as error:

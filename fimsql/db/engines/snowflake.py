@@ -2,25 +2,52 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
+import re
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
+from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, already_exists, failure
+from fimsql.db.names import table_name
+from fimsql.errors import EngineError, optional
 
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
 # then adds the nine digits up.
-_SEVENS = " + ".join(f"BITAND(BITSHIFTRIGHT({{0}}, {shift}), {(2**63 - 1) // 127})" for shift in range(7))
+_SEVENS = " + ".join(f"(BITAND(BITSHIFTRIGHT({{0}}, {shift}), {(2**63 - 1) // 127}))" for shift in range(7))
+_RESULT_LISTS = re.compile(r"itemset|antecedent|consequent|\w+_labels")
 
 
-def _flatten(tree: Any) -> None:
-    """`unnest` becomes a lateral FLATTEN. Its elements have no type: they are integers, unless the template casts them."""
+def _rewrite(tree: Any) -> None:
     from sqlglot import exp
 
+    # An array's elements have no type. Those of `codes` and `spare` are integers; others are text unless they are cast.
     for call in list(tree.find_all(exp.Explode)):
-        select = call.parent_select
-        flatten = exp.Explode(this=exp.Kwarg(this=exp.var("INPUT"), expression=call.this))
-        element = exp.column("value", "_unnested")
-        call.replace(element if isinstance(call.parent, exp.Cast) else exp.cast(element, "BIGINT"))
-        select.append("joins", exp.Join(this=exp.Lateral(this=flatten, alias=exp.TableAlias(this=exp.to_identifier("_unnested")))))
+        select, array = call.parent_select, call.this.sql("snowflake")
+        codes = call.this.name in ("codes", "spare")
+        element = "_unnested.value"
+        if any(other.name == "primitive_generate_subscripts" for other in select.find_all(exp.Anonymous)):
+            # FLATTEN passes over NULLs, so it is given the positions.
+            array, element = f"ARRAY_GENERATE_RANGE(0, ARRAY_SIZE({array}))", f"GET({array}, CAST({element} AS INT))"
+        flatten = f"LATERAL FLATTEN(INPUT => {array}{'' if codes else ', OUTER => TRUE'}) AS _unnested"
+        select.append("joins", exp.Join(this=exp.Table(this=exp.var(flatten))))
+        value = exp.var(element)
+        call.replace(value if isinstance(call.parent, exp.Cast) else exp.cast(value, "BIGINT" if codes else "VARCHAR"))
+    # Templates gather only sets without an order.
+    for call in list(tree.find_all(exp.ArrayAgg)):
+        if isinstance(call.parent, exp.Filter):
+            element = exp.If(this=call.parent.expression.this, true=call.this, false=exp.null())
+            call.parent.replace(exp.ArrayUniqueAgg(this=element))
+        elif not isinstance(call.this, exp.Order):
+            call.replace(exp.ArrayUniqueAgg(this=call.this))
+    for literal in tree.find_all(exp.Literal):
+        if literal.this == "Infinity":
+            literal.set("this", "inf")
+    for column in tree.expressions if isinstance(tree, exp.Select) else ():
+        if column.alias.startswith("__native") and _RESULT_LISTS.fullmatch(column.this.name):
+            column.set("this", exp.var(f"CAST({column.this.sql()} AS ARRAY)"))
 
 
 SNOWFLAKE = Dialect(
@@ -33,7 +60,7 @@ SNOWFLAKE = Dialect(
         "bit_and": "BITAND_AGG({0})",
         "hash": "ABS(HASH({0}))",
         "range": "(SELECT ROW_NUMBER() OVER (ORDER BY NULL) - 1 FROM TABLE(GENERATOR(ROWCOUNT => {0})))",
-        "generate_subscripts": "(_unnested.index + 1)",
+        "generate_subscripts": "(CAST(_unnested.value AS INT) + 1)",
         "list_value": "ARRAY_CONSTRUCT({all})",
         "list_append": "ARRAY_APPEND({0}, {1})",
         "list_concat": "ARRAY_CAT(COALESCE({0}, ARRAY_CONSTRUCT()), COALESCE({1}, ARRAY_CONSTRUCT()))",
@@ -46,7 +73,130 @@ SNOWFLAKE = Dialect(
         "try_double": "TRY_CAST({0} AS DOUBLE)",
         "regexp_matches": "(REGEXP_INSTR({0}, {1}) > 0)",
         "regexp_full_match": "REGEXP_LIKE({0}, {1})",
+        "regexp_replace": "REGEXP_REPLACE({0}, {1}, {2})",
     },
     binary_text="COLLATE({0}, '')",
-    rewrite=_flatten,
+    rewrite=_rewrite,
 )
+_TYPES = {
+    "REAL": "DOUBLE",
+    "TEXT": "VARCHAR",
+    "TIMESTAMP_NTZ": "TIMESTAMP",
+    "TIMESTAMP_LTZ": "TIMESTAMP WITH TIME ZONE",
+    "TIMESTAMP_TZ": "TIMESTAMP WITH TIME ZONE",
+    "BINARY": "BLOB",
+    "ARRAY": "JSON[]",
+    "VARIANT": "JSON[]",
+    "OBJECT": "STRUCT",
+}
+_NO_SUCH_OBJECT = 2003
+
+
+class Snowflake(Warehouse):
+    dialect = SNOWFLAKE
+
+    def __init__(self, connection: Any, owned: bool = False) -> None:
+        self.connection, self._owned = connection, owned
+        self.drop_leftovers(connection)
+
+    @classmethod
+    def open(cls, url: str) -> Snowflake:
+        """snowflake://user:password@account/database/schema?warehouse=..., with any other of the connector's settings."""
+        parts = urlsplit(url)
+        given = {"user": parts.username, "password": parts.password, "account": parts.hostname}
+        given.update(zip(("database", "schema"), parts.path.strip("/").split("/"), strict=False))
+        settings = {name: unquote(value) for name, value in given.items() if value} | dict(parse_qsl(parts.query))
+        return cls(optional("snowflake.connector", "snowflake").connect(**settings), owned=True)
+
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
+        with self._cursor(select) as cursor:
+            cursor.execute(select)
+            readers = [{"JSON[]": json.loads, "BIGINT": int}.get(_kind(column)) for column in cursor.description]
+            while batch := cursor.fetchmany(BATCH_ROWS):
+                yield [
+                    tuple(
+                        read(cell) if read and cell is not None else cell
+                        for read, cell in zip(readers, row, strict=True)
+                    )
+                    for row in batch
+                ]
+
+    def describe(self, select: str) -> list[tuple[str, str]]:
+        with self._cursor(select) as cursor:
+            return [
+                (column.name, _kind(column)) for column in cursor.describe(f"SELECT * FROM ({select}\n) AS described")
+            ]
+
+    def create(self, name: str, select: str) -> int:
+        self._define(f"CREATE TEMPORARY TABLE {name} AS\n{select}")
+        return int(self.fetch(f"SELECT COUNT(*) FROM {name}")[0][0])
+
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        # As hexadecimal JSON: an INSERT could open a transaction, and the connection decides how values are bound.
+        named = [{f"c{at}": str(value) for at, value in enumerate(row) if value is not None} for row in rows]
+        cells = ", ".join(
+            f"CAST(CAST(loaded.value:c{at} AS VARCHAR) AS {kind}) AS {column}"
+            for at, (column, kind) in enumerate(columns.items())
+        )
+        array = f"PARSE_JSON(HEX_DECODE_STRING('{json.dumps(named).encode().hex()}'))"
+        self._define(f"CREATE TEMPORARY TABLE {name} AS SELECT {cells} FROM TABLE(FLATTEN(INPUT => {array})) AS loaded")
+
+    def drop(self, name: str) -> None:
+        self._define(f"DROP TABLE IF EXISTS {name}")
+
+    def save(self, name: str, select: str, replace: bool) -> None:
+        table, quote = table_name(self.dialect, name), self.dialect.quote
+        if not replace:
+            with contextlib.suppress(EngineError):
+                self.describe(f"SELECT * FROM {table}")
+                raise already_exists(name)
+        # In upper case, a name needs no quotes.
+        columns = ", ".join(
+            f"{quote(column)} AS {quote(column.upper() if column.isidentifier() else column)}"
+            for column, _ in self.describe(select)
+        )
+        self._define(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS SELECT {columns} FROM (\n{select}\n) AS saved")
+
+    def close(self) -> None:
+        if self._owned:
+            self.connection.close()
+
+    def _define(self, sql: str) -> None:
+        with self._cursor(sql) as cursor:
+            if not self._owned and _in_transaction(cursor):
+                raise failure(
+                    "Snowflake commits the open transaction when a table is made or dropped, even a temporary one. "
+                    "Commit or roll back first, use another connection, or add `pull=True`."
+                )
+            cursor.execute(sql)
+
+    @contextlib.contextmanager
+    def _cursor(self, sql: str) -> Iterator[Any]:
+        """The connector itself cancels a statement on Ctrl-C."""
+        from snowflake.connector import Error
+
+        try:
+            with self.connection.cursor() as cursor:
+                yield cursor
+        except Error as error:
+            raise failure(" ".join(str(error.msg).split()), sql) from None
+
+
+def _in_transaction(cursor: Any) -> bool:
+    from snowflake.connector import ProgrammingError
+
+    try:
+        return cursor.execute("SELECT CURRENT_TRANSACTION()").fetchone()[0] is not None
+    except ProgrammingError as error:
+        if error.errno == _NO_SUCH_OBJECT:  # an emulator
+            return False
+        raise
+
+
+def _kind(column: Any) -> str:
+    from snowflake.connector.constants import FIELD_ID_TO_NAME
+
+    name = FIELD_ID_TO_NAME[column.type_code]
+    if name == "FIXED":
+        return f"DECIMAL({column.precision},{column.scale})" if column.scale else "BIGINT"
+    return _TYPES.get(name, name)

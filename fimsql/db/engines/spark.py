@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import json
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, already_exists, failure
 from fimsql.db.names import table_name
-from fimsql.errors import FimsqlError, optional
+from fimsql.errors import EngineError, optional
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -63,3 +64,141 @@ SPARK = Dialect(
     binary_text="CAST(CAST({0} AS BINARY) AS STRING)",
     rewrite=_generators,
 )
+# Spark cannot tell a checkpoint's size, so it is told: a table of up to this many cells is broadcast to its joins,
+_BROADCAST_CELLS = 2_000_000
+# and one of up to this many rows is a single partition, which needs no shuffle to be grouped.
+_ONE_PARTITION_ROWS = 20_000
+_TYPES = {"STRING": "VARCHAR", "INT": "INTEGER", "BINARY": "BLOB", "TIMESTAMP_NTZ": "TIMESTAMP", "VOID": '"NULL"'}
+
+
+class Spark(Warehouse):
+    dialect = SPARK
+
+    def __init__(self, session: SparkSession, owned: bool = False) -> None:
+        self.session, self._owned = session, owned
+        self._classic = ".connect." not in type(session).__module__
+        self._checkpoints: dict[str, DataFrame] = {}
+        self._tag = f"fimsql_{secrets.token_hex(4)}"
+        tag = session.sparkContext.addJobTag if self._classic else session.addTag
+        # The tag is on this thread's jobs alone, so that Ctrl-C cancels no others.
+        self._worker = ThreadPoolExecutor(1, "fimsql", tag, (self._tag,))
+        self.drop_leftovers(session)
+
+    @classmethod
+    def open(cls, url: str) -> Spark:
+        connect = optional("pyspark.sql.connect.session", "spark")
+        retries = optional("pyspark.sql.connect.client.retries", "spark")
+        # By default, a server that is not there is tried for ten minutes.
+        client = connect.SparkConnectClient(url)
+        client.set_retry_policies([retries.DefaultPolicy(max_retries=3)])
+        try:
+            client.config(
+                connect.pb2.ConfigRequest.Operation(get=connect.pb2.ConfigRequest.Get(keys=["spark.app.name"]))
+            )
+        finally:
+            client.close()
+        return cls(connect.SparkSession(url), owned=True)
+
+    def frame(self, select: str) -> DataFrame:
+        """The rows of a SELECT, checkpointed so that they outlive the work tables."""
+        return self._run(select, lambda: self.session.sql(select).localCheckpoint())
+
+    @contextlib.contextmanager
+    def view(self, name: str, frame: DataFrame) -> Iterator[str]:
+        """The user's DataFrame under a name. It is wrapped, since dropping a view also uncaches what it shows."""
+        self._run(f"CREATE VIEW {name}", lambda: frame.where("TRUE").createTempView(name))
+        try:
+            yield name
+        finally:
+            with contextlib.suppress(EngineError):
+                self.drop(name)
+
+    def fetch(self, select: str) -> list[Row]:
+        return self._run(select, lambda: list(map(tuple, self.session.sql(select).collect())))
+
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
+        rows = self._run(select, lambda: self.session.sql(select).toLocalIterator())
+        while batch := self._run(select, lambda: list(map(tuple, itertools.islice(rows, BATCH_ROWS)))):
+            yield batch
+
+    def describe(self, select: str) -> list[tuple[str, str]]:
+        # As a subquery, since Spark runs a command as soon as it has read it.
+        schema = self._run(select, lambda: self.session.sql(f"SELECT * FROM ({select}\n) AS described").schema)
+        return [(field.name, _kind(field.dataType.simpleString().upper())) for field in schema]
+
+    def create(self, name: str, select: str) -> int:
+        return self._run(select, lambda: self._keep(name, self.session.sql(select)))
+
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        # As one bound JSON text, which needs no Python on the executors.
+        texts = json.dumps([[None if value is None else str(value) for value in row] for row in rows])
+        cells = ", ".join(
+            f"CAST(cells[{at}] AS {kind.replace('VARCHAR', 'STRING')}) AS {column}"
+            for at, (column, kind) in enumerate(columns.items())
+        )
+        select = f"SELECT {cells} FROM (SELECT EXPLODE(FROM_JSON(:texts, 'ARRAY<ARRAY<STRING>>')) AS cells)"
+        self._run(select, lambda: self._keep(name, self.session.sql(select, args={"texts": texts})))
+
+    def drop(self, name: str) -> None:
+        def release() -> None:
+            self.session.catalog.dropTempView(name)
+            checkpoint = self._checkpoints.pop(name, None)
+            if checkpoint is not None and self._classic:  # Spark Connect releases it with its last reference
+                checkpoint._jdf.queryExecution().logical().rdd().unpersist(False)
+
+        self._run(f"DROP VIEW {name}", release)
+
+    def save(self, name: str, select: str, replace: bool) -> None:
+        table = table_name(self.dialect, name)
+        if not replace and self._run(select, lambda: self.session.catalog.tableExists(table)):
+            raise already_exists(name)
+        # The rows are all computed before an older table is touched.
+        rows = self.frame(select)
+        self._run(
+            select,
+            lambda: rows.write.saveAsTable(table, mode="overwrite" if replace else "error", overwriteSchema=True),
+        )
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False)
+        if self._owned:
+            self.session.stop()
+
+    def _keep(self, name: str, rows: DataFrame) -> int:
+        view = self._checkpoints[name] = rows.localCheckpoint()
+        count = view.count()
+        if count <= _ONE_PARTITION_ROWS:
+            view = view.coalesce(1)
+        if count * len(view.columns) <= _BROADCAST_CELLS:
+            view = view.hint("broadcast")
+        view.createTempView(name)
+        return count
+
+    def _run(self, sql: str, action: Callable[[], T]) -> T:
+        job = self._worker.submit(action)
+        try:
+            return job.result()
+        except KeyboardInterrupt:
+            cancel = self.session.sparkContext.cancelJobsWithTag if self._classic else self.session.interruptTag
+            while not job.done():
+                cancel(self._tag)
+                wait([job], timeout=0.1)
+            raise
+        except Exception as error:  # PySpark's own, Py4J's and gRPC's share no base
+            raise failure(_cause(error), sql) from None
+
+
+def is_spark_frame(source: object) -> TypeGuard[DataFrame]:
+    return type(source).__module__.startswith("pyspark.sql") and hasattr(type(source), "sparkSession")
+
+
+def _cause(error: Exception) -> str:
+    """The message, without the plan, the SQL or Java's stack."""
+    text = re.sub(r"\AAn error occurred while calling \S+\n: ", "", str(error).strip())
+    return re.split(r";? ?SQLSTATE|\n", text)[0] or type(error).__name__
+
+
+def _kind(spark: str) -> str:
+    if spark.startswith("ARRAY<"):
+        return _kind(spark[6:-1]) + "[]"
+    return "VARCHAR" if spark.startswith(("STRING", "CHAR", "VARCHAR")) else _TYPES.get(spark, spark)

@@ -1,0 +1,49 @@
+"""Database URLs, which may hold a password or a token."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import TypeVar
+from urllib.parse import unquote
+
+from fimsql.errors import EngineError, FimsqlError, OptionError
+
+T = TypeVar("T")
+
+_SCHEME = re.compile(r"\s*([A-Za-z][\w+:.-]*?)://")
+_KEYWORDS = re.compile(r"(?:^|\s)(?:host|dbname|user|password|service)\s*=")
+_PASSWORD = re.compile(r"://[^:@]*:(.*)@", re.DOTALL)
+_SECRET = re.compile(r"(?i)(?:password|pwd|passcode|token|secret)\w*\s*=\s*([^&;\s]+)")
+
+
+def scheme(connection: object) -> str | None:
+    """The scheme, if this is a URL. PostgreSQL's `host=... dbname=...` counts as one."""
+    if not isinstance(connection, str) or os.path.isfile(connection):
+        return None
+    if match := _SCHEME.match(connection):
+        return match[1]
+    if _KEYWORDS.search(connection):
+        return "postgresql"
+    if re.search(r":.*@", connection) or _SECRET.search(connection):  # not to be shown as a missing file
+        raise OptionError("`connection=` is neither a file nor a URL like postgresql://user@host/database.")
+    return None
+
+
+def open_quietly(open: Callable[[str], T], url: str) -> T:
+    """Connect. A failure has neither the secrets in its message, nor the driver's exception behind it."""
+    passwords = _PASSWORD.findall(url)
+    # A driver would take the rest of such a password for the host or the database, and quote it.
+    if any(re.search(r"[@/?#]", password) for password in passwords):
+        raise OptionError("In a URL, write the @ / ? and # of a name or a password as %40 %2F %3F and %23.")
+    try:
+        return open(url.strip())
+    except FimsqlError as error:
+        kind, message = type(error), str(error)
+    except Exception as error:
+        kind, message = EngineError, f"The database cannot be reached: {str(error).strip().splitlines()[0]}"
+    secrets = [spelling for secret in passwords + _SECRET.findall(url) for spelling in (secret, unquote(secret))]
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        message = message.replace(secret, "***")
+    raise kind(message)

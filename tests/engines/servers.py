@@ -1,0 +1,185 @@
+"""Throw-away engines. Any test file can import these fixtures; each server is started once, however many do."""
+
+import atexit
+import contextlib
+import functools
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import pytest
+from conftest import need
+
+from fimsql.db.dialects import DIALECTS
+
+ENGINES = [pytest.param(name, marks=[getattr(pytest.mark, name)] * (name != "duckdb")) for name in DIALECTS]
+
+
+def on(*names):
+    """Run a test that takes `site` on these engines alone."""
+    return pytest.mark.parametrize("site", [each for each in ENGINES if each.values[0] in names], indirect=True)
+
+
+def scratch_folder():
+    folder = tempfile.mkdtemp(prefix="fimsql-test-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def postgres_binaries():
+    return max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]), default=None)
+
+
+@functools.cache
+def start_postgres(*settings):
+    """The folder of a new server's socket. It listens on no port, and trusts the user `postgres` alone."""
+    binaries, folder = postgres_binaries().parent, scratch_folder()
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+    if user:
+        shutil.chown(folder, user)
+    run = functools.partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    # A linguistic collation, under which text does not sort by its bytes.
+    locale = ["--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en-US"]
+    run([binaries / "initdb", "data", "--username=postgres", "--auth=trust", "--no-sync", *locale])
+    Path(folder, "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
+    options = " ".join(f"-c {each}" for each in ("listen_addresses=", f"unix_socket_directories={folder}", *settings))
+    run([binaries / "pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", f"--options={options}"])
+    atexit.register(run, [binaries / "pg_ctl", "stop", "--pgdata=data", "--mode=immediate"])
+    return folder
+
+
+@pytest.fixture
+def postgres_url():
+    """The URL of a new, empty database."""
+    need("psycopg", "psycopg")
+    need(postgres_binaries(), "Debian's postgresql")
+    import psycopg
+
+    folder, name = start_postgres("fsync=off"), f"test_{secrets.token_hex(4)}"
+    with psycopg.connect(host=folder, user="postgres", autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield f"postgresql://postgres@/{name}?host={folder}"
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def pg(postgres_url):
+    import psycopg
+
+    with contextlib.closing(psycopg.connect(postgres_url, autocommit=True)) as connection:
+        yield connection
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@functools.cache
+def start_spark():
+    """A classic session, which also serves Spark Connect on this machine."""
+    from pyspark.sql import SparkSession
+
+    os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "OFF",
+        "spark.driver.memory": "2g",
+        # Short queries on small tables never repay the optimising compiler.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": scratch_folder(),
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        "spark.connect.grpc.binding.address": "127.0.0.1",
+        "spark.connect.grpc.binding.port": str(free_port()),
+    }
+    return SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+
+
+@pytest.fixture
+def spark():
+    need("pyspark", "pyspark")
+    session = start_spark()
+    yield session
+    for table in session.sql("SHOW TABLES").collect():
+        session.sql(f"DROP {'VIEW' if table.isTemporary else 'TABLE'} {DIALECTS['spark'].quote(table.tableName)}")
+
+
+@pytest.fixture
+def spark_url(spark):
+    return f"sc://127.0.0.1:{spark.sparkContext.getConf().get('spark.connect.grpc.binding.port')}"
+
+
+@pytest.fixture
+def snowflake():
+    need("fakesnow", "fakesnow")
+    import fakesnow
+    import snowflake.connector
+
+    with fakesnow.patch():
+        yield snowflake.connector.connect(database="shop", schema="public")
+
+
+@dataclass
+class Site:
+    """An engine's connection, with what a test needs to set it up and to look behind fimsql's back."""
+
+    name: str
+    connection: object
+
+    def run(self, sql):
+        if self.name == "spark":
+            return [tuple(row) for row in self.connection.sql(sql).collect()]
+        cursor = self.connection.cursor() if self.name == "snowflake" else self.connection
+        result = cursor.execute(sql)
+        return result.fetchall() if self.name != "postgres" or result.description else []
+
+    def quote(self, name):
+        return DIALECTS[self.name].quote(name)
+
+    def table(self, name, columns, rows):
+        """`columns` maps names, as they stand in SQL, to DuckDB's types."""
+        dialect = DIALECTS[self.name]
+
+        def literal(value):
+            if isinstance(value, list):
+                return dialect.translate(f"[{', '.join(map(repr, value))}]")
+            return "NULL" if value is None else dialect.literal(str(value))
+
+        cells = ", ".join(
+            f"{f'c{at}' if kind.endswith(']') else dialect.translate(f'CAST(c{at} AS {kind})')} AS {column}"
+            for at, (column, kind) in enumerate(columns.items())
+        )
+        values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+        names = ", ".join(f"c{at}" for at in range(len(columns)))
+        self.run(f"CREATE TABLE {name} AS SELECT {cells} FROM (VALUES {values}) AS given({names})")
+
+    def fill(self, baskets, kind="INTEGER"):
+        rows = [(number, item) for number, basket in enumerate(baskets) for item in basket or [None]]
+        self.table("sales", {"basket": "INTEGER", "item": kind}, rows)
+
+    def work_tables(self):
+        if self.name == "spark":
+            names = [row[1] for row in self.run("SHOW VIEWS")]
+        else:
+            catalog = "duckdb_tables()" if self.name == "snowflake" else "information_schema.tables"
+            names = [name for (name,) in self.run(f"SELECT table_name FROM {catalog}")]
+        return [name for name in names if name.lower().startswith("fimsql")]
+
+
+@pytest.fixture(params=ENGINES)
+def site(request):
+    if request.param == "duckdb":
+        with duckdb.connect() as connection:
+            yield Site("duckdb", connection)
+    else:
+        yield Site(request.param, request.getfixturevalue({"postgres": "pg"}.get(request.param, request.param)))
