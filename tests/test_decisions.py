@@ -1,0 +1,123 @@
+"""score, recommend and profile."""
+
+import random
+
+import brute
+import pytest
+from conftest import ROOT, fill, run, work_tables
+
+import fimsql
+
+COLUMNS = {"basket": "basket", "item": "item"}
+SHOP = {"source": ROOT / "datasets/shop.csv", "basket": "order_id", "item": "product"}
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_score_counts_every_rule(con, tmp_path, seed):
+    rng = random.Random(seed)
+    old, new = brute.random_baskets(rng), brute.random_baskets(rng)
+    fill(con, old, "old")
+    fill(con, new, "new")
+    by = "basket % 2" if seed % 3 == 0 else None
+    with fimsql.mine("old", connection=con, min_count=3, by=by, **COLUMNS) as found:
+        rules = found.rules(0.3, max_consequent_length=2)
+        before = {(row[0] if by else None, *map(tuple, row[-10:-8])): row[-8] for row in rules}
+        if extension := [None, "csv", "parquet", "jsonl"][seed % 4 if before else 0]:
+            rules.write(rules := tmp_path / f"rules.{extension}")
+        with fimsql.score("new", rules=rules, connection=con, **COLUMNS) as table:
+            scored = [dict(zip(table.columns, row, strict=True)) for row in table]
+    assert len(scored) == len(before)
+    parts = {None: new, 0: new[0::2], 1: new[1::2]}
+    counts = {part: brute.counts(baskets) for part, baskets in parts.items()}
+    for rule in scored:
+        part, left, right = rule.get(by), tuple(rule["antecedent"]), tuple(rule["consequent"])
+        n, a, c = (counts[part][tuple(sorted(items))] for items in (left + right, left, right))
+        assert rule["count"] == before[part, left, right]
+        assert (rule["new_count"], rule["new_antecedent_count"], rule["new_consequent_count"]) == (n, a, c)
+        assert rule["new_confidence"] == (n / a if a else None)
+        assert rule["new_lift"] == (n * len(parts[part]) / (a * c) if a * c else None)
+    assert not work_tables(con)
+
+
+def test_score_puts_the_changed_habit_first():
+    with fimsql.mine(**SHOP, where="month(time) <= 6") as spring:
+        with fimsql.score(**SHOP, rules=spring.rules(), where="month(time) > 6", top=1) as table:
+            assert table.fetchall()[0][:2] == (["cream"], ["strawberries"])
+
+
+def offers(basket, rules, bestsellers, top):
+    best = {}
+    for rule in sorted(rules, key=lambda rule: (-rule[6], -rule[2], rule[1], len(rule[0]), rule[0])):
+        if set(rule[0]) <= set(basket):
+            best.setdefault(rule[1][0], (rule[0], rule[6]))
+    for item, support in bestsellers:
+        best.setdefault(item, (None, support))
+    return [(item, *why) for item, why in best.items() if item not in basket][:top]
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_recommend(con, seed):
+    rng = random.Random(seed)
+    baskets = brute.random_baskets(rng)
+    fill(con, baskets)
+    top, filled = rng.choice([1, 3]), seed % 2 == 1
+    rules = brute.rule_rows(brute.frequent(baskets, min_count=3, max_length=3), len(baskets), 0.2)
+    sold = [(row[0][0], row[3]) for row in brute.itemset_rows(brute.counts(baskets, 1), len(baskets))] * filled
+    options = {"min_count": 3, "max_length": 3, "min_confidence": 0.2, "top": top, "fill": filled, "connection": con}
+    with fimsql.recommend("sales", **COLUMNS, **options) as table:
+        assert table.columns == ["basket", "rank", "item", "because", "confidence"]
+        assert table.fetchall() == [
+            (number, rank, *offer)
+            for number, basket in enumerate(baskets)
+            for rank, offer in enumerate(offers(basket, rules, sold, top), 1)
+        ]
+    with fimsql.recommend("sales", cart=[0, 1], **COLUMNS, **options) as table:
+        assert [row[2:] for row in table] == offers([0, 1], rules, sold, top)
+    assert not work_tables(con)
+
+
+def test_a_cart_is_offered_an_item_once(tmp_path):
+    with fimsql.mine([list("pqr"), list("pqr"), ["s"]]) as found:
+        rules = found.rules(1, max_consequent_length="all")
+        rules.write(tmp_path / "rules.csv")
+        with fimsql.recommend(rules=rules, cart=["p", "q"]) as table:
+            assert table.fetchall() == [(1, 1, "r", ["p"], 1.0)]
+    done = run("recommend", "--rules", tmp_path / "rules.csv", "--cart", "p", "--cart", "z", "--exclude", "q")
+    assert done.stdout.splitlines()[1:] == ['1,1,r,"[""p""]",1.0'] and "'z'" in done.stderr
+
+
+def test_the_holdout_learns_only_from_earlier_baskets(con):
+    fill(con, [[1, 2]] * 40 + [[3, 4]] * 10)
+    source = "SELECT *, basket % 5 AS day FROM sales"
+    with fimsql.recommend(source, holdout=True, connection=con, **COLUMNS) as table:
+        assert table.fetchall()[0] == ("rules", 10, 0, 0, 0)
+    with fimsql.recommend(source, holdout=True, time="day", top=1, connection=con, **COLUMNS) as table:
+        assert [row[1:] for row in table] == [(10, 1, 10, 1), (10, 1, 10, 1), (10, 1, 8, 0.8)]
+
+
+def test_rules_beat_bestsellers_in_the_shop():
+    with fimsql.recommend(**SHOP, holdout=True, time="time") as table:
+        rules, _, bestsellers = (row[-1] for row in table)
+    assert rules > 2 * bestsellers
+
+
+def test_what_is_not_rules_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("antecedent,consequent,confidence\nmilk,bread,1\n")
+    with pytest.raises(fimsql.SourceError, match="not a list"):
+        fimsql.recommend(rules=tmp_path / "a.csv", cart="milk")
+    with pytest.raises(fimsql.SourceError, match="antecedent and consequent"):
+        fimsql.score(**SHOP, rules=SHOP["source"])
+
+
+def test_profile(con):
+    baskets = [["bag", "p", "p", "q"]] * 20 + [["bag", "NONE"]] * 18 + [["bag", None], []]
+    fill(con, baskets, kind="VARCHAR")
+    profile = fimsql.profile("sales", connection=con, **COLUMNS)
+    assert (profile.baskets, profile.items, profile.sizes["largest"]) == (40, 4, 3)
+    assert profile.top_items[0] == ("bag", 39, 39 / 40)
+    assert profile.supports[:2] == [(0.5, 20, 3, 3), (0.25, 10, 4, 4)]
+    assert profile.suggestion == {"min_support": 0.25}
+    assert all(
+        words in profile.text() for words in ("20 rows repeating", "'NONE'", "'bag' is in 97.5%", "1 basket with no")
+    )
+    assert not work_tables(con)
