@@ -127,6 +127,14 @@ def test_dates_typed_as_the_file_has_them(tmp_path):
     assert read(path, **ROWS, where="day >= '01/02/2024'").baskets == [["b"]]
 
 
+def test_day_first_dates_typed_for_a_file_that_has_the_year_first(tmp_path):
+    path = write(tmp_path, "order,item,day\n1,a,2024-01-31\n2,b,2024-02-01\n")
+    assert read(path, **ROWS, where="day > '31/01/2024'").baskets == [["b"]]
+    with pytest.raises(FimsqlError, match="dates=dmy"):
+        read(path, **ROWS, where="day >= '01/02/2024'")
+    assert read(File(path, dates="dmy"), **ROWS, where="day >= '01/02/2024'").baskets == [["b"]]
+
+
 def test_ambiguous_dates_matter_only_when_used(tmp_path):
     path = write(tmp_path, "order,item,day\n1,a,01/02/2024\n2,b,02/01/2024\n")
     assert len(read(path, basket=("order", "day"), item="item").baskets) == 2

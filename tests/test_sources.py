@@ -94,6 +94,14 @@ def test_pandas_habits():
     rows = pandas.DataFrame({"id": [1.0, None, 2.0], "item": pandas.Categorical(["z", "a", None], ["z", "a"])})
     found = read(rows, **ROWS)
     assert (found.baskets, found.item_type, found.rows_without_basket) == ([[], ["z"]], "VARCHAR", 1)
+    odd = pandas.DataFrame({"age": pandas.cut([1, 9], [0, 5]), "items": [{"a"}, frozenset("b")]})
+    before = odd.copy()
+    assert read(odd, layout="lists", item="items").baskets == [["a"], ["b"]]
+    assert read(odd[["age"]], layout="attributes").baskets == [[], ["age=(0, 5]"]]
+    assert odd.equals(before)
+    pivot = pandas.DataFrame({"id": [1, 2], "item": ["a", "b"], "n": 1}).pivot_table(["n"], "id", "item")
+    assert read(pivot, layout="onehot").baskets == [["a"], ["b"]]
+    assert read(pandas.DataFrame([["a", "b"], ["c", None]]), layout="baskets").baskets == [["a", "b"], ["c"]]
     assert read(pandas.Series([["a"], None])).baskets == [[], ["a"]]
 
 

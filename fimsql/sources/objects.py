@@ -109,12 +109,21 @@ def dump_dicts(ws: Workspace, rows: Iterable[Mapping[Any, Any]]) -> str:
 
 
 def _plain_pandas(frame: Any) -> Any:
-    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    sparse = {name: kind.subtype for name, kind in frame.dtypes.items() if hasattr(kind, "fill_value")}
-    if sparse:
-        frame = frame.apply(lambda column: column.sparse.to_dense() if column.name in sparse else column)
-    frame = frame.reset_index(named) if named else frame
-    return frame.set_axis(list(map(str, frame.columns)), axis="columns")
+    """Without what DuckDB cannot read, or would take for text."""
+    titles = frame.columns
+    while titles.nlevels > 1 and titles.get_level_values(0).nunique() == 1:  # as pivot_table leaves them
+        titles = titles.droplevel(0)
+    plain = frame.set_axis(range(len(titles)), axis="columns")
+    for at, kind in enumerate(frame.dtypes):
+        if hasattr(kind, "fill_value"):
+            plain[at] = plain[at].sparse.to_dense()
+        elif str(kind.categories.dtype if kind.name == "category" else kind).startswith(("interval", "period")):
+            plain[at] = plain[at].astype(object).map(str, na_action="ignore")
+        elif kind == "object" and any(isinstance(cell, set | frozenset) for cell in plain[at].head(1000)):
+            plain[at] = plain[at].map(list, na_action="ignore")
+    plain = plain.set_axis(list(map(str, titles)), axis="columns")
+    named = [name for name in frame.index.names if str(name) in index_names(frame)]
+    return plain.reset_index(named) if named else plain
 
 
 def index_names(source: object) -> list[str]:

@@ -57,6 +57,8 @@ def open_source(ws: Workspace, source: object, lines: bool | None, wanted: Colle
             return table, False
     if isinstance(source, str | os.PathLike | File):
         return _files(ws, source if isinstance(source, File) else File(source), lines, wanted)
+    if lines and hasattr(source, "iloc") and hasattr(source, "itertuples"):  # baskets padded with NaN
+        source = source.itertuples(index=False, name=None)
     if objects.is_frame(source):
         return objects.open_frame(ws, engine, source), False
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes) or hasattr(source, "read"):

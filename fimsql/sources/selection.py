@@ -205,10 +205,23 @@ class Selection:
             raise OptionError("\n".join([f"`{option}=` cannot take {text!r}. {cause}", *self.table.doubts])) from None
 
     def _own_dates(self, sql: str) -> str:
-        """Let the user write dates as the file does."""
-        if self.table.date_order is None:
+        """Let the user write dates as the file does, or in any way that leaves no doubt."""
+        file, kinds = self.table.file, self.table.relation.columns
+        if not file or not any(kinds[column] in ("DATE", "TIMESTAMP") for column in self._typed):
             return sql
-        return _TYPED_DATE.sub(r"'\4-\3-\1" if self.table.date_order == "dmy" else r"'\4-\1-\3", sql)
+        order = self.table.date_order or file.dates
+
+        def year_first(date: re.Match[str]) -> str:
+            first, mark, second, year = date.groups()
+            if order == "dmy" or (not order and (mark == "." or int(first) > 12 or first == second)):
+                return f"'{year}-{second}-{first}"
+            if order or int(second) > 12:
+                return f"'{year}-{first}-{second}"
+            raise OptionError(
+                f"The date {date[0]}' could be day or month first. Write it year first, or add `dates=dmy`."
+            )
+
+        return _TYPED_DATE.sub(year_first, sql)
 
     def _carried(self, role: str, column: str) -> parsing.Typed:
         ws, table, title = self._ws, self.table, self.table.titles[column]

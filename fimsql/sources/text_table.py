@@ -138,7 +138,7 @@ class TextTable(Table):
 
     def _whole(self, column: str) -> bool:
         at = self._index[column]
-        return all(_INTEGER.fullmatch(row[at].strip()) for _, row in self._sheets[0].sample if at < len(row))
+        return all(_INTEGER.fullmatch(row[at]) for _, row in self._sheets[0].sample if at < len(row))
 
     def _only_ticks(self) -> bool:
         """Whether the file marks an absent item by a blank alone."""

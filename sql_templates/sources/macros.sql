@@ -36,5 +36,6 @@ CASE WHEN ascii({{ cell }}) > 32 AND strlen({{ cell }}) = length({{ cell }})
 read_csv([{{ texts(scan.paths) }}],
     columns = { {%- for at in range(scan.width) %}'raw{{ at }}': 'VARCHAR'{{ ', ' if not loop.last }}{% endfor -%} },
     auto_detect = false, header = true, delim = {{ scan.delimiter | text }}, quote = '"', escape = '"', comment = '',
-    strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {{ scan.line_bytes }})
+    strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {{ scan.line_bytes }}
+    {#- Each thread would hold 2,048 rows of every column. #}{{ ', parallel = false' if scan.width > 500 }})
 {%- endmacro %}

@@ -5,8 +5,7 @@ SELECT
     {% set raw = 'raw' ~ at %}
     {% if at in integers %}
     TRY_CAST({{ raw }} AS BIGINT) AS cell{{ at }},
-    CASE WHEN {{ raw }} IS NULL OR CAST(cell{{ at }} AS VARCHAR) = {{ raw }} THEN FALSE
-        ELSE CAST(cell{{ at }} AS VARCHAR) IS DISTINCT FROM {{ m.tidied(raw) }} END AS misfit{{ at }},
+    CAST(cell{{ at }} AS VARCHAR) IS DISTINCT FROM {{ raw }} AS misfit{{ at }},
     {% elif keep_json | default(false) %}
     CASE WHEN prefix({{ raw }}, '["') THEN {{ raw }} ELSE {{ m.tidied(raw) }} END AS cell{{ at }},
     {% else %}
