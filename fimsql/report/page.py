@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from fimsql.errors import OptionError, optional
+from fimsql.errors import OptionError, as_flags, optional
 from fimsql.measures import OPTIONAL_MEASURES
 from fimsql.options import texts
 from fimsql.output import display, files
@@ -49,7 +50,8 @@ def write(
     files.check_destination(path, found.inputs)
     rows, left_out = _first_rules(found, rules, asked)
     shown, segments = patterns.merged(rules.columns, rows, found.baskets)
-    settings = {**(mined_with or {}), "min_confidence": 0.1, **asked}
+    confidence = inspect.signature(found.rules).parameters["min_confidence"].default
+    settings = {**(mined_with or {}), "min_confidence": confidence, **asked}
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
         autoescape=True,
@@ -58,7 +60,12 @@ def write(
         lstrip_blocks=True,
     )
     environment.filters.update(
-        percent=patterns.percent, counted=counted, number="{:,}".format, printable=display.printable, cell=_cell
+        percent=patterns.percent,
+        counted=counted,
+        number="{:,}".format,
+        printable=display.printable,
+        cell=_cell,
+        as_flags=as_flags,
     )
     page = environment.get_template("page.html").render(
         found=found,
@@ -70,7 +77,8 @@ def write(
         added={column: _ADDED[column] for column in rules.columns if column in _ADDED},
         strengths=patterns.STRENGTHS,
         sort=asked.get("sort"),
-        settings={name: ", ".join(texts(value)) for name, value in settings.items() if value not in (None, False)},
+        top=asked.get("top"),
+        settings={name: text for name, value in settings.items() if value is not False and (text := texts(value))},
         plotly=optional("plotly.offline", "report").get_plotlyjs() if shown else "",
     )
     with files.replacing(path) as draft:

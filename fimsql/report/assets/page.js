@@ -1,6 +1,6 @@
 // The highlights, and the table's searching and sorting. All text is taken from the table, and stays text.
 const CARDS = 6;
-const PAGE = 15;
+const PAGE = 10;
 const parts = (pattern, selector) => [...pattern.row.querySelectorAll(selector)].map(part => part.cloneNode(true));
 const folded = text => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const body = byId("patterns").tBodies[0];
@@ -12,7 +12,7 @@ const everything = [...body.rows].map(row => {
   return {
     row, antecedent, consequent, items, figures, segment, strength, support: Number(support), usual: Number(usual),
     confidence: figures[1], count: figures[3], linked: ["strong", "mild"].includes(strength),
-    words: folded([...items, codes].join(" ")),
+    doubtful: row.querySelector(".warning") !== null, words: folded([...items, codes].join(" ")),
   };
 });
 let chosen = everything, listed = PAGE, order = () => 0;
@@ -23,20 +23,23 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function bar(words, share, fill) {
+function bar(words, share, figure, fill) {
   const track = element("i", "");
   track.style.cssText = `--share: ${100 * share}%; --fill: var(--${fill})`;
-  return element("div", "bar", element("span", "", words), track);
+  return element("div", "bar", element("span", "", words), track, figure);
 }
 
 function showCards() {
   const used = new Set(), cards = [];
   for (const pattern of chosen) {
     if (cards.length === CARDS) break;
-    if (!pattern.linked || pattern.row.querySelector(".warning") || pattern.items.some(item => used.has(item))) continue;
+    if (!pattern.linked || pattern.doubtful || pattern.items.some(item => used.has(item))) continue;
     pattern.items.forEach(item => used.add(item));
+    const [tags] = parts(pattern, ".tags"), {cells, dataset} = pattern.row;
+    tags.firstChild.append(`: ${cells[2].textContent} usual`);
     cards.push(element("article", "card", ...parts(pattern, ".title, .sentence"),
-      bar("In those", pattern.confidence, pattern.strength), bar("Usually", pattern.usual, "usual"), ...parts(pattern, ".tags")));
+      bar("In those", pattern.confidence, cells[1].textContent, pattern.strength),
+      bar("Usually", pattern.usual, dataset.usually, "usual"), tags));
   }
   byId("cards").replaceChildren(...cards);
   byId("highlights").hidden = cards.length === 0;
