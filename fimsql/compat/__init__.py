@@ -1,0 +1,1 @@
+"""Other libraries' functions, answered by fimsql."""
