@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fimsql import sources, transfer
+from fimsql import sources
 from fimsql.constraints import Vocabulary
 from fimsql.db.connect import connect
 from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.errors import OptionError, SourceError
 from fimsql.options import Taxonomy
-from fimsql.sources import BasketRows, Reading
+from fimsql.sources import BasketRows, Reading, transfer
 from fimsql.taxonomy import extend, item_column
 from fimsql.thresholds import Support, whole
 from fimsql.transactions import Transactions, number

@@ -36,7 +36,7 @@ class Table:
         inputs: Sequence[Path] = (),
         glimpse: str | None = None,
     ) -> None:
-        """`titles` names the columns of the SELECT `rows`. A preview shows `glimpse`, if that is the better first page."""
+        """`titles` names the columns of the SELECT `rows`. A preview shows `glimpse`, if there is one."""
         self._ws, self._rows, self._titles, self._order = ws, rows, titles, order
         self._inputs, self._glimpse = inputs, glimpse or rows
         self._size: int | None = None
@@ -87,7 +87,7 @@ class Table:
         self._ws.engine.save(name, self.sql, replace)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write a file, whole or not at all: csv, tsv, json, jsonl, spmf or parquet, by default as its extension says."""
+        """Write a file, whole or not at all: csv, tsv, json, jsonl, spmf or parquet; by default, by its extension."""
         target = files.Target.of(path, format, self._inputs)
         with self._in_duckdb() as (engine, select):
             files.write(engine, select, target)

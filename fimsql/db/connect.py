@@ -87,7 +87,7 @@ def _warehouse(connection: Any, scheme: str | None) -> Warehouse | None:
 def _other(connection: Any) -> DBAPI:
     if not hasattr(connection, "cursor"):
         raise OptionError(
-            f"`connection=` takes a database's connection, a SparkSession, a file or a URL, not a {type(connection).__name__}."
+            f"`connection=` takes a connection, a SparkSession, a file or a URL, not a {type(connection).__name__}."
             + " From SQLAlchemy, give engine.raw_connection().driver_connection."
             * ("sqlalchemy" in type(connection).__module__)
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -50,12 +51,12 @@ class Dialect:
     def _transpile(self, sql: str) -> str:
         import sqlglot
         from sqlglot import exp
-        from sqlglot.tokens import TokenType
+        from sqlglot.tokenizer_core import TokenType
 
         # Under another name a primitive parses as an unknown function, with its arguments as written.
         duckdb = sqlglot.Dialect.get_or_raise("duckdb")
         tokens = duckdb.tokenize(sql)
-        for token, following in zip(tokens, tokens[1:], strict=False):
+        for token, following in itertools.pairwise(tokens):
             if following.token_type == TokenType.L_PAREN and token.text.lower() in self.primitives:
                 token.text, token.token_type = f"primitive_{token.text.lower()}", TokenType.VAR
         (tree,) = duckdb.parser().parse(tokens, sql)

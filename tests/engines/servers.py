@@ -7,16 +7,15 @@ import os
 import secrets
 import shutil
 import socket
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
 import duckdb
 import pytest
 from conftest import need
 
+from benchmarks import postgres_server
 from fimsql.db.dialects import DIALECTS
 
 ENGINES = [pytest.param(name, marks=[getattr(pytest.mark, name)] * (name != "duckdb")) for name in DIALECTS]
@@ -33,36 +32,14 @@ def scratch_folder():
     return folder
 
 
-def postgres_binaries():
-    return max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]), default=None)
-
-
-@functools.cache
-def start_postgres(*settings):
-    """The folder of a new server's socket. It listens on no port, and trusts the user `postgres` alone."""
-    binaries, folder = postgres_binaries().parent, scratch_folder()
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    if user:
-        shutil.chown(folder, user)
-    run = functools.partial(subprocess.run, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    # A linguistic collation, under which text does not sort by its bytes.
-    locale = ["--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en-US"]
-    run([binaries / "initdb", "data", "--username=postgres", "--auth=trust", "--no-sync", *locale])
-    Path(folder, "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
-    options = " ".join(f"-c {each}" for each in ("listen_addresses=", f"unix_socket_directories={folder}", *settings))
-    run([binaries / "pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", f"--options={options}"])
-    atexit.register(run, [binaries / "pg_ctl", "stop", "--pgdata=data", "--mode=immediate"])
-    return folder
-
-
 @pytest.fixture
 def postgres_url():
     """The URL of a new, empty database."""
     need("psycopg", "psycopg")
-    need(postgres_binaries(), "Debian's postgresql")
+    need(postgres_server.binaries(), "Debian's postgresql")
     import psycopg
 
-    folder, name = start_postgres("fsync=off"), f"test_{secrets.token_hex(4)}"
+    folder, name = postgres_server.start(), f"test_{secrets.token_hex(4)}"
     with psycopg.connect(host=folder, user="postgres", autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
         yield f"postgresql://postgres@/{name}?host={folder}"
@@ -155,10 +132,11 @@ class Site:
                 return dialect.translate(f"[{', '.join(map(repr, value))}]")
             return "NULL" if value is None else dialect.literal(str(value))
 
-        cells = ", ".join(
-            f"{f'c{at}' if kind.endswith(']') else dialect.translate(f'CAST(c{at} AS {kind})')} AS {column}"
-            for at, (column, kind) in enumerate(columns.items())
-        )
+        def typed(cell, kind):
+            untyped = self.name == "snowflake" and kind.endswith("]")
+            return f"CAST({cell} AS ARRAY)" if untyped else dialect.translate(f"CAST({cell} AS {kind})")
+
+        cells = ", ".join(f"{typed(f'c{at}', kind)} AS {column}" for at, (column, kind) in enumerate(columns.items()))
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
         names = ", ".join(f"c{at}" for at in range(len(columns)))
         self.run(f"CREATE TABLE {name} AS SELECT {cells} FROM (VALUES {values}) AS given({names})")

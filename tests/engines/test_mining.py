@@ -5,10 +5,10 @@ import random
 import brute
 import duckdb
 import pytest
-from engines.servers import ENGINES, Site
 from test_properties import force_a_plan
 
 import fimsql
+from engines.servers import ENGINES, Site
 from fimsql.counting import bitmaps
 
 SALES = {"source": "sales", "basket": "basket", "item": "item"}
@@ -32,7 +32,11 @@ def shop(site):
             rows.append((f"b{number}" if number else None, *row))
     kinds = {"store": "VARCHAR", "price": "DOUBLE", "person": "INTEGER", "title": "VARCHAR"}
     site.table("sales", {"basket": "VARCHAR", "item": "VARCHAR", **kinds}, rows)
-    site.table("tree", {"item": "VARCHAR", "aisle": "VARCHAR"}, [("milk", "cold"), ("tea", "hot"), ("Bread", "hot")])
+    site.table(
+        "tree",
+        {"item": "VARCHAR", site.quote("aisle"): "VARCHAR"},
+        [("milk", "cold"), ("tea", "hot"), ("Bread", "hot")],
+    )
 
 
 def wide(site):

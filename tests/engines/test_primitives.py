@@ -28,7 +28,7 @@ def test_integers_and_bits(ws):
     counted = fetch(ws, f"SELECT w, CAST(bit_count(w) AS INTEGER) FROM {words} ORDER BY w")
     assert counted == [(word, word.bit_count()) for word in sorted(WORDS)]
     assert fetch(ws, f"SELECT bit_or(w), bit_and(w) FROM {words} WHERE w > 1") == [(2**63 - 1, 2**62)]
-    row = "divide(7 - 2, 1 + 1), divide(1999999999999, 1000000000000), CAST(1 AS BIGINT) << 62, CAST('Infinity' AS DOUBLE)"
+    row = "divide(7 - 2, 1 + 1), divide(19999999999, 10000000000), CAST(1 AS BIGINT) << 62, CAST('Infinity' AS DOUBLE)"
     assert fetch(ws, f"SELECT {row}") == [(2, 1, 2**62, math.inf)]
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import duckdb
 
@@ -100,7 +100,7 @@ class DuckDB(Engine):
         return self.connection.execute(sql, parameters)
 
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
-        return self.connection.sql(select)
+        return cast(duckdb.DuckDBPyRelation, self.connection.sql(select))
 
     def _exists(self, table: str) -> bool:
         try:

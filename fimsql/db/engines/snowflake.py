@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -17,7 +17,8 @@ from fimsql.errors import EngineError, optional
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
 # then adds the nine digits up.
 _SEVENS = " + ".join(f"(BITAND(BITSHIFTRIGHT({{0}}, {shift}), {(2**63 - 1) // 127}))" for shift in range(7))
-_RESULT_LISTS = re.compile(r"itemset|antecedent|consequent|\w+_labels")
+_CODES = ("codes", "spare")
+_RESULT_LISTS = re.compile(r"itemset|antecedent|consequent|because|\w+_labels")
 
 
 def _rewrite(tree: Any) -> None:
@@ -26,7 +27,7 @@ def _rewrite(tree: Any) -> None:
     # An array's elements have no type. Those of `codes` and `spare` are integers; others are text unless they are cast.
     for call in list(tree.find_all(exp.Explode)):
         select, array = call.parent_select, call.this.sql("snowflake")
-        codes = call.this.name in ("codes", "spare")
+        codes = call.this.name in _CODES
         element = "_unnested.value"
         if any(other.name == "primitive_generate_subscripts" for other in select.find_all(exp.Anonymous)):
             # FLATTEN passes over NULLs, so it is given the positions.
@@ -35,16 +36,24 @@ def _rewrite(tree: Any) -> None:
         select.append("joins", exp.Join(this=exp.Table(this=exp.var(flatten))))
         value = exp.var(element)
         call.replace(value if isinstance(call.parent, exp.Cast) else exp.cast(value, "BIGINT" if codes else "VARCHAR"))
+    for call in list(tree.find_all(exp.Anonymous)):
+        if call.name == "primitive_list_extract":
+            call.replace(exp.cast(call.copy(), "BIGINT" if call.expressions[0].name in _CODES else "VARCHAR"))
     # Templates gather only sets without an order.
     for call in list(tree.find_all(exp.ArrayAgg)):
         if isinstance(call.parent, exp.Filter):
-            element = exp.If(this=call.parent.expression.this, true=call.this, false=exp.null())
-            call.parent.replace(exp.ArrayUniqueAgg(this=element))
+            chosen = exp.If(this=call.parent.expression.this, true=call.this, false=exp.null())
+            call.parent.replace(exp.ArrayUniqueAgg(this=chosen))
         elif not isinstance(call.this, exp.Order):
             call.replace(exp.ArrayUniqueAgg(this=call.this))
+    # EXISTS may stand only in WHERE.
+    for call in list(tree.find_all(exp.Exists)):
+        if not call.find_ancestor(exp.Where):
+            call.replace(exp.select("COUNT(*)").from_(call.this.limit(1).subquery("found")).subquery() > 0)
     for literal in tree.find_all(exp.Literal):
         if literal.this == "Infinity":
             literal.set("this", "inf")
+    # This changes nothing on Snowflake, but its emulator cannot describe an array without it.
     for column in tree.expressions if isinstance(tree, exp.Select) else ():
         if column.alias.startswith("__native") and _RESULT_LISTS.fullmatch(column.this.name):
             column.set("this", exp.var(f"CAST({column.this.sql()} AS ARRAY)"))
@@ -65,9 +74,9 @@ SNOWFLAKE = Dialect(
         "list_append": "ARRAY_APPEND({0}, {1})",
         "list_concat": "ARRAY_CAT(COALESCE({0}, ARRAY_CONSTRUCT()), COALESCE({1}, ARRAY_CONSTRUCT()))",
         "list_sort": "ARRAY_SORT({0})",
-        "list_select": "TRANSFORM({1}, _place INT -> GET({0}, _place - 1))",
+        "list_select": "ARRAY_FLATTEN(TRANSFORM({1}, _place INT -> ARRAY_SLICE({0}, _place - 1, _place)))",
         "list_slice": "ARRAY_SLICE({0}, ({1}) - 1, {2})",
-        "list_extract": "CAST(GET({0}, ({1}) - 1) AS BIGINT)",
+        "list_extract": "GET({0}, ({1}) - 1)",
         "list_has_all": "(ARRAY_SIZE(ARRAY_EXCEPT({1}, {0})) = 0)",
         "isnan": "({0} = CAST('NaN' AS DOUBLE))",
         "try_double": "TRY_CAST({0} AS DOUBLE)",
@@ -89,6 +98,7 @@ _TYPES = {
     "VARIANT": "JSON[]",
     "OBJECT": "STRUCT",
 }
+_READERS: dict[str, Callable[[Any], object]] = {"JSON[]": json.loads, "BIGINT": int}
 _NO_SUCH_OBJECT = 2003
 
 
@@ -101,7 +111,7 @@ class Snowflake(Warehouse):
 
     @classmethod
     def open(cls, url: str) -> Snowflake:
-        """snowflake://user:password@account/database/schema?warehouse=..., with any other of the connector's settings."""
+        """snowflake://user:password@account/database/schema?warehouse=..., with any of the connector's settings."""
         parts = urlsplit(url)
         given = {"user": parts.username, "password": parts.password, "account": parts.hostname}
         given.update(zip(("database", "schema"), parts.path.strip("/").split("/"), strict=False))
@@ -111,7 +121,7 @@ class Snowflake(Warehouse):
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         with self._cursor(select) as cursor:
             cursor.execute(select)
-            readers = [{"JSON[]": json.loads, "BIGINT": int}.get(_kind(column)) for column in cursor.description]
+            readers = [_READERS.get(_kind(column)) for column in cursor.description]
             while batch := cursor.fetchmany(BATCH_ROWS):
                 yield [
                     tuple(

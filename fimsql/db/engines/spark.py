@@ -144,7 +144,7 @@ class Spark(Warehouse):
             self.session.catalog.dropTempView(name)
             checkpoint = self._checkpoints.pop(name, None)
             if checkpoint is not None and self._classic:  # Spark Connect releases it with its last reference
-                checkpoint._jdf.queryExecution().logical().rdd().unpersist(False)
+                _rdd(checkpoint).unpersist(False)
 
         self._run(f"DROP VIEW {name}", release)
 
@@ -165,8 +165,9 @@ class Spark(Warehouse):
             self.session.stop()
 
     def _keep(self, name: str, rows: DataFrame) -> int:
-        view = self._checkpoints[name] = rows.localCheckpoint()
-        count = view.count()
+        view = self._checkpoints[name] = rows.localCheckpoint(eager=not self._classic)
+        # Counting the RDD fills the checkpoint too: one job in place of three.
+        count = int(_rdd(view).count() if self._classic else view.count())
         if count <= _ONE_PARTITION_ROWS:
             view = view.coalesce(1)
         if count * len(view.columns) <= _BROADCAST_CELLS:
@@ -190,6 +191,10 @@ class Spark(Warehouse):
 
 def is_spark_frame(source: object) -> TypeGuard[DataFrame]:
     return type(source).__module__.startswith("pyspark.sql") and hasattr(type(source), "sparkSession")
+
+
+def _rdd(checkpoint: DataFrame) -> Any:
+    return checkpoint._jdf.queryExecution().logical().rdd()
 
 
 def _cause(error: Exception) -> str:

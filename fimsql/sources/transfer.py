@@ -51,9 +51,8 @@ def baskets(ws: Workspace, source: object, reading: Reading) -> BasketRows:
 
 def small_table(ws: Workspace, source: object, option: str) -> object:
     """A taxonomy or a table of labels, as a source that the engine can open."""
-    source = in_reach(ws, source)
-    if not (isinstance(ws.engine, Warehouse) and _is_local(source)):
-        return source
+    if is_spark_frame(source) or not (isinstance(ws.engine, Warehouse) and _is_local(source)):
+        return in_reach(ws, source, option)
     with contextlib.closing(Workspace(OwnDuckDB())) as local:
         table = sources.open_table(local, source)
         texts = ", ".join(f"CAST({local.engine.dialect.quote(name)} AS VARCHAR)" for name in table.columns)
@@ -65,9 +64,11 @@ def small_table(ws: Workspace, source: object, option: str) -> object:
     return f"SELECT {columns} FROM {loaded}"
 
 
-def in_reach(ws: Workspace, source: object) -> object:
-    """A table of the database that is pulled from, pulled whole. Any other source is as it was."""
+def in_reach(ws: Workspace, source: object, option: str) -> object:
+    """Any other table, as a source that the engine can open. One in the database that is pulled from comes whole."""
     source = _registered(ws, source)
+    if isinstance(ws.engine, Warehouse) and _is_local(source):
+        raise SourceError(f"Here `{option}=` must be a table in the database. Save it there, or add `pull=True`.")
     if not isinstance(ws.engine, Puller) or _is_local(source):
         return source
     remote = _Remote(ws, ws.engine, str(source))
