@@ -1,0 +1,55 @@
+"""python -m benchmarks [PART ...]: prints the tables of docs/benchmarks.md, and its progress on standard error."""
+
+from __future__ import annotations
+
+import os
+import platform
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+import click
+
+from benchmarks import commands, holdout, peers, scale, workloads
+from benchmarks.contenders import CONTENDERS
+
+_PARTS = ("itemsets", "untuned", "large", "closed", "rules", "derive", "command", "macro", "scale", "holdout")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(_PARTS))
+@click.option("--rounds", default=5, show_default=True, help="Runs to take the median of.")
+@click.option("--peer", "only", multiple=True, type=click.Choice(list(CONTENDERS)[1:]), help="Race only these.")
+@click.option("--chart", metavar="FILE", help="Draw the itemsets table as a PNG or SVG file.")
+def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | None) -> None:
+    """Run these parts of the benchmark, or all of them."""
+
+    def races(
+        task: str, loads: Sequence[workloads.Workload], rivals: Sequence[str], variants: int | None = None
+    ) -> list[peers.Race]:
+        rivals = [rival for rival in rivals if rival in only] or rivals
+        return [peers.race(load, task, rivals, rounds, variants) for load in loads]
+
+    def itemsets() -> str:
+        results = races("itemsets", workloads.EIGHT, list(CONTENDERS)[1:])
+        if chart:
+            peers.chart(results, chart)
+        return peers.table(results)
+
+    tables: dict[str, Callable[[], str]] = {
+        "itemsets": itemsets,
+        "untuned": lambda: peers.table(races("itemsets", workloads.UNTUNED, ["pyfim"])),
+        "large": lambda: peers.table(races("itemsets", workloads.LARGE, ["pyfim", "rusket"], variants=2)),
+        "closed": lambda: peers.table(races("closed", workloads.CLOSED, ["pyfim"])),
+        "rules": lambda: peers.table(races("rules", workloads.RULES, ["pyfim"])),
+        "derive": lambda: peers.table(races("derive", workloads.RULES, ["mlxtend"], variants=1)),
+        "command": lambda: commands.groceries(rounds),
+        "macro": lambda: commands.macro(rounds),
+        "scale": scale.table,
+        "holdout": holdout.table,
+    }
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {version('duckdb')}")
+    for part in parts or _PARTS:
+        print(f"\n## {part}\n\n{tables[part]()}", flush=True)
+
+
+main()

@@ -1,0 +1,90 @@
+"""The data that is timed: each as the table sales(basket, item) in its own DuckDB file, built on first use."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from datasets import quest
+
+ROOT = Path(__file__).parents[1]
+PUBLIC = Path(os.environ.get("FIMSQL_DATA", ROOT.parent / "shared" / "data"))
+BUILT = ROOT / "benchmarks" / "data"
+
+_FIMI = """
+SELECT basket, CAST(unnest(string_split(trim(line), ' ')) AS INTEGER) AS item
+FROM (
+    SELECT CAST(row_number() OVER () AS INTEGER) AS basket, line
+    FROM read_csv(?, columns = {line: 'VARCHAR'}, header = false, auto_detect = false)
+)"""
+_TABLES = {
+    "retail": ("retail.dat", _FIMI),
+    "T10I4D100K": ("T10I4D100K.dat", _FIMI),
+    "chess": ("chess.dat", _FIMI),
+    "mushroom": ("mushroom.dat", _FIMI),
+    "connect": ("connect.dat.gz", _FIMI),
+    "online_retail": ("online_retail.parquet", "SELECT InvoiceNo AS basket, StockCode AS item FROM read_parquet(?)"),
+    "journey": ("journey_transactions.parquet", "SELECT basket_id AS basket, product_id AS item FROM read_parquet(?)"),
+}
+_SHOPS = {"shop_1m": 1_000_000, "shop_10m": 10_000_000}
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    count: int
+    confidence: float = 0
+
+    def database(self) -> Path:
+        path = BUILT / f"{self.name}.duckdb"
+        if not path.exists():
+            if self.name in _SHOPS:
+                source, select = shop(_SHOPS[self.name]), "FROM read_parquet(?)"
+            else:
+                source, select = PUBLIC / _TABLES[self.name][0], _TABLES[self.name][1]
+            if not source.exists():
+                raise SystemExit(f"{source} is missing. docs/benchmarks.md says where the data comes from.")
+            BUILT.mkdir(exist_ok=True)
+            with duckdb.connect(draft := path.with_suffix(".draft")) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                connection.execute(f"CREATE OR REPLACE TABLE sales AS {select}", [str(source)]).fetchall()
+            draft.rename(path)
+        return path
+
+
+def shop(baskets: int) -> Path:
+    """A made-up shop of about 12 rows a basket and 50,000 items, as Parquet."""
+    path = BUILT / f"shop_{baskets}.parquet"
+    if not path.exists():
+        BUILT.mkdir(exist_ok=True)
+        quest.generate(draft := path.with_suffix(".draft.parquet"), baskets)
+        draft.rename(path)
+    return path
+
+
+EIGHT = [
+    Workload("retail", 45),
+    Workload("T10I4D100K", 100),
+    Workload("chess", 1918),
+    Workload("mushroom", 813),
+    Workload("connect", 54046),
+    Workload("online_retail", 130),
+    Workload("journey", 16),
+    Workload("shop_1m", 500),
+]
+LARGE = [Workload("shop_10m", 5000)]
+#: Plans were not tuned at these thresholds.
+UNTUNED = [
+    Workload("retail", 20),
+    Workload("T10I4D100K", 400),
+    Workload("chess", 1600),
+    Workload("mushroom", 1625),
+    Workload("connect", 57400),
+    Workload("online_retail", 260),
+    Workload("journey", 60),
+]
+CLOSED = [Workload("mushroom", 407), Workload("chess", 1918), Workload("retail", 45)]
+RULES = [Workload("T10I4D100K", 100, 0.5), Workload("chess", 2400, 0.9), Workload("retail", 45, 0.1)]
