@@ -5,14 +5,16 @@ import subprocess
 import brute
 import pytest
 from conftest import fill
-from engines.servers import Site, on, postgres_binaries
+from engines.servers import Site, on
 from test_scripts import COLUMNS, by_api, case
 
 import fimsql
+from benchmarks import postgres_server
+from benchmarks import postgres_server
 
 
 def psql(url, script, status=0):
-    command = [postgres_binaries().with_name("psql"), "-XqAt", "-v", "ON_ERROR_STOP=1", url]
+    command = [postgres_server.binaries() / "psql", "-XqAt", "-v", "ON_ERROR_STOP=1", url]
     done = subprocess.run(command, input=script, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
     return done
