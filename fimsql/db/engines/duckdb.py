@@ -89,7 +89,7 @@ class DuckDB(Engine):
 
     def save(self, name: str, select: str, replace: bool) -> None:
         table = table_name(self.dialect, name)
-        if not replace and self._exists(table):
+        if self._exists(table) and not replace:
             raise already_exists(name)
         self.fetch(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS\n{select}")
 
@@ -100,12 +100,15 @@ class DuckDB(Engine):
         return self.connection.execute(sql, parameters)
 
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
-        return cast(duckdb.DuckDBPyRelation, self.connection.sql(select))
+        return self.connection.sql(select)
 
     def _exists(self, table: str) -> bool:
         try:
             self.describe(f"SELECT * FROM {table}")
-        except EngineError:
+        except EngineError as error:
+            # Found here, a wrong schema does not abort the caller's transaction.
+            if reason := re.search(r'because (schema ".*" does not exist)', str(error)):
+                raise OptionError(f"The table {table} cannot be made: {reason[1]}.") from None
             return False
         return True
 
@@ -160,7 +163,7 @@ class RelationDuckDB(DuckDB):
         return self._bind(sql)
 
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
-        return self._relation.query(self.view, select)
+        return cast(duckdb.DuckDBPyRelation, self._relation.query(self.view, select))
 
 
 class OwnDuckDB(DuckDB):
