@@ -42,8 +42,8 @@ def open_quietly(open: Callable[[str], T], url: str) -> T:
     except FimsqlError as error:
         kind, message = type(error), str(error)
     except Exception as error:
-        kind, message = EngineError, f"The database cannot be reached: {str(error).strip().splitlines()[0]}"
+        kind, message = EngineError, f"The database cannot be reached: {' '.join(str(error).split())}"
     secrets = [spelling for secret in passwords + _SECRET.findall(url) for spelling in (secret, unquote(secret))]
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
         message = message.replace(secret, "***")
-    raise kind(message)
+    raise kind(message[:500])

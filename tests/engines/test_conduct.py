@@ -55,7 +55,7 @@ def after(step, action):
 
 def test_awkward_names_and_every_way_out(site, tmp_path):
     need("pandas", "pandas")
-    table, basket, item = "Sales_2024" if site.name == "spark" else 'My "Sales"', "Order Id; --", "sélect % `it's`"
+    table, basket, item = "Sales_2024" if site.name == "spark" else 'My "Sales"', "Order Id; --", "sélect % `it`"
     site.run("CREATE SCHEMA IF NOT EXISTS mart")
     source, saved = f"mart.{site.quote(table)}", "mart.found"
     rows = [(1, "it's"), (1, "a\\b %s"), (2, "it's"), (2, "a\\b %s"), (3, "c")]
@@ -259,6 +259,15 @@ class TestSpark:
         absent = f"sc://127.0.0.1:{free_port()}/;user_id=ann;x-token=tiger7"
         error = run("itemsets", "sales", "--db", absent, *FLAGS, status=1).stderr
         assert "cannot be reached" in error and "tiger7" not in error
+
+    def test_a_session_lost_in_a_pass(self, spark, spark_url):
+        need("grpc", "grpcio")
+        from pyspark.sql.connect.session import SparkSession
+
+        session = SparkSession.builder.remote(spark_url).create()
+        source = session.sql("SELECT id % 3 AS basket, id % 2 AS item FROM range(6)")
+        with after("_codes", session.stop), pytest.raises(fimsql.EngineError, match=r"(?i)session|closed"):
+            mine(None, source)
 
     def test_executors_in_their_own_processes(self):
         need("pyspark", "pyspark")

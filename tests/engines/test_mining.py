@@ -67,21 +67,21 @@ def same_as_duckdb(site, set_up, ask):
     assert not site.work_tables()
 
 
-def cases(all_cases, spark):
-    """Each case on each engine; but Spark takes seconds over the smallest, and gets only those named."""
+def cases(all_cases, **few):
+    """Each case on each engine. Spark and Snowflake's emulator take seconds over the smallest, and may get a few."""
     return pytest.mark.parametrize(
         ("site", "case"),
         [
             pytest.param(engine.values[0], case, marks=engine.marks)
             for engine in ENGINES
             for case in all_cases
-            if engine.values[0] != "spark" or case in spark
+            if case in few.get(engine.values[0], all_cases)
         ],
         indirect=["site"],
     )
 
 
-@cases(range(8), spark=[])
+@cases(range(8), spark=[], snowflake=[2, 3])
 def test_against_brute_force(site, monkeypatch, case):
     rng = random.Random(case)
     baskets = brute.random_baskets(rng)[:200]

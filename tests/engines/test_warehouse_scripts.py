@@ -5,12 +5,11 @@ import subprocess
 import brute
 import pytest
 from conftest import fill
-from engines.servers import Site, on
 from test_scripts import COLUMNS, by_api, case
 
 import fimsql
 from benchmarks import postgres_server
-from benchmarks import postgres_server
+from engines.servers import Site, on
 
 
 def psql(url, script, status=0):

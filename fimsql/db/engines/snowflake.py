@@ -17,6 +17,8 @@ from fimsql.errors import EngineError, optional
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
 # then adds the nine digits up.
 _SEVENS = " + ".join(f"(BITAND(BITSHIFTRIGHT({{0}}, {shift}), {(2**63 - 1) // 127}))" for shift in range(7))
+# GET alone would do on Snowflake, but its emulator would leave the quotes on text.
+_ELEMENT = "ARRAY_CONSTRUCT(GET({0}, {1}))[0]"
 _CODES = ("codes", "spare")
 _RESULT_LISTS = re.compile(r"itemset|antecedent|consequent|because|\w+_labels")
 
@@ -31,7 +33,8 @@ def _rewrite(tree: Any) -> None:
         element = "_unnested.value"
         if any(other.name == "primitive_generate_subscripts" for other in select.find_all(exp.Anonymous)):
             # FLATTEN passes over NULLs, so it is given the positions.
-            array, element = f"ARRAY_GENERATE_RANGE(0, ARRAY_SIZE({array}))", f"GET({array}, CAST({element} AS INT))"
+            element = _ELEMENT.format(array, f"CAST({element} AS INT)")
+            array = f"ARRAY_GENERATE_RANGE(0, CAST(ARRAY_SIZE({array}) AS INT))"
         flatten = f"LATERAL FLATTEN(INPUT => {array}{'' if codes else ', OUTER => TRUE'}) AS _unnested"
         select.append("joins", exp.Join(this=exp.Table(this=exp.var(flatten))))
         value = exp.var(element)
@@ -76,7 +79,7 @@ SNOWFLAKE = Dialect(
         "list_sort": "ARRAY_SORT({0})",
         "list_select": "ARRAY_FLATTEN(TRANSFORM({1}, _place INT -> ARRAY_SLICE({0}, _place - 1, _place)))",
         "list_slice": "ARRAY_SLICE({0}, ({1}) - 1, {2})",
-        "list_extract": "GET({0}, ({1}) - 1)",
+        "list_extract": _ELEMENT.format("{0}", "({1}) - 1"),
         "list_has_all": "(ARRAY_SIZE(ARRAY_EXCEPT({1}, {0})) = 0)",
         "isnan": "({0} = CAST('NaN' AS DOUBLE))",
         "try_double": "TRY_CAST({0} AS DOUBLE)",
@@ -107,7 +110,8 @@ class Snowflake(Warehouse):
 
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
-        self.drop_leftovers(connection)
+        with contextlib.suppress(EngineError):  # in an open transaction they wait, and pulling still works
+            self.drop_leftovers(connection)
 
     @classmethod
     def open(cls, url: str) -> Snowflake:

@@ -86,18 +86,17 @@ class Spark(Warehouse):
 
     @classmethod
     def open(cls, url: str) -> Spark:
-        connect = optional("pyspark.sql.connect.session", "spark")
-        retries = optional("pyspark.sql.connect.client.retries", "spark")
+        session = optional("pyspark.sql.connect.session", "spark").SparkSession.builder.remote(url).create()
+        policy = optional("pyspark.sql.connect.client.retries", "spark").DefaultPolicy
         # By default, a server that is not there is tried for ten minutes.
-        client = connect.SparkConnectClient(url)
-        client.set_retry_policies([retries.DefaultPolicy(max_retries=3)])
+        session.client.set_retry_policies([policy(max_retries=3)])
         try:
-            client.config(
-                connect.pb2.ConfigRequest.Operation(get=connect.pb2.ConfigRequest.Get(keys=["spark.app.name"]))
-            )
-        finally:
-            client.close()
-        return cls(connect.SparkSession(url), owned=True)
+            session.conf.get("spark.sql.shuffle.partitions")
+        except BaseException:
+            session.stop()
+            raise
+        session.client.set_retry_policies([policy(max_retries=7)])
+        return cls(session, owned=True)
 
     def frame(self, select: str) -> DataFrame:
         """The rows of a SELECT, checkpointed so that they outlive the work tables."""
