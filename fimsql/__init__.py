@@ -47,7 +47,15 @@ __all__ = [
 ]
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
-_LATE = {"mine": "api", "profile": "decisions.profiling", "recommend": "decisions.recommending", "score": "decisions.scoring", "sql": "export.script", "Result": "results", "Table": "table"}
+_LATE = {
+    "mine": "api",
+    "profile": "decisions.profiling",
+    "recommend": "decisions.recommending",
+    "score": "decisions.scoring",
+    "sql": "export.script",
+    "Result": "results",
+    "Table": "table",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -52,7 +52,7 @@ def _confident(
     selected: WorkTable | None,
     lift: bool,
 ) -> list[WorkTable]:
-    """The rules that meet the confidence, in parts. `lift` applies that threshold too, to rules that grow no further."""
+    """The rules that meet the confidence, in parts. With `lift`, those that grow no further must meet that too."""
     ws = frequent.ws
     sides = ws.make("rules/sides", itemsets=itemsets.complete, codes=frequent.coded.codes, wanted=wanted)
     parts: list[WorkTable] = []

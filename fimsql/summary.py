@@ -44,7 +44,8 @@ def summarize(
     if estimate:
         lines.append(
             f"This is an estimate from a sample of {groups.baskets:,} baskets, and the counts are the sample's. With "
-            f"probability {percent(1 - estimate.delta)}, every support is within {estimate.epsilon:g} and none is missed."
+            f"probability {percent(1 - estimate.delta)}, every support is within {estimate.epsilon:g} "
+            "and none is missed."
         )
     if details:
         figures = (f"{name.replace('_', ' ')} {round(figure, 6):,}" for name, figure in details.items())

@@ -40,9 +40,11 @@ def test_score_counts_every_rule(con, tmp_path, seed):
 
 
 def test_score_puts_the_changed_habit_first():
-    with fimsql.mine(**SHOP, where="month(time) <= 6") as spring:
-        with fimsql.score(**SHOP, rules=spring.rules(), where="month(time) > 6", top=1) as table:
-            assert table.fetchall()[0][:2] == (["cream"], ["strawberries"])
+    with (
+        fimsql.mine(**SHOP, where="month(time) <= 6") as spring,
+        fimsql.score(**SHOP, rules=spring.rules(), where="month(time) > 6", top=1) as table,
+    ):
+        assert table.fetchall()[0][:2] == (["cream"], ["strawberries"])
 
 
 def offers(basket, rules, bestsellers, top):

@@ -35,7 +35,17 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[itemsets_command, rules_command, profile_command, recommend_command, score_command, report_command, sql_command, macros_command, sample_size_command],
+    commands=[
+        itemsets_command,
+        rules_command,
+        profile_command,
+        recommend_command,
+        score_command,
+        report_command,
+        sql_command,
+        macros_command,
+        sample_size_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="fimsql")

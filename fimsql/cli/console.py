@@ -77,7 +77,9 @@ class Destination:
         if self.into and "db" not in options:
             raise OptionError("`into=` makes a table in `connection=`, which was not given. For a file, use -o.")
         if self.output and self.output != "-":
-            files.Target.of(self.output, self.format, [Path(options[name]) for name in ("source", "rules") if name in options])
+            files.Target.of(
+                self.output, self.format, [Path(options[name]) for name in ("source", "rules") if name in options]
+            )
         return self
 
     def deliver(self, table: Table, sort: str | None = None) -> None:

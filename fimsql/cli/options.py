@@ -124,7 +124,12 @@ class Command(click.Command):
     """Shows its options in groups, and then examples. Its callback gets only the options that were given."""
 
     def __init__(
-        self, name: str, callback: Any, groups: Groups, examples: Sequence[str], arguments: Sequence[click.Argument] = (click.Argument(["source"]),)
+        self,
+        name: str,
+        callback: Any,
+        groups: Groups,
+        examples: Sequence[str],
+        arguments: Sequence[click.Argument] = (click.Argument(["source"]),),
     ) -> None:
         def call(**options: Any) -> None:
             callback({key: value for key, value in options.items() if value is not False and value not in (None, ())})

@@ -22,7 +22,9 @@ sql_command = Command(
     _sql,
     {
         "Source": [
-            option("--dialect", None, "[default: duckdb]", type=click.Choice(["duckdb", "postgres", "spark", "snowflake"])),
+            option(
+                "--dialect", None, "[default: duckdb]", type=click.Choice(["duckdb", "postgres", "spark", "snowflake"])
+            ),
             option("--basket", "COL", "The basket's id. Repeat for several columns.", multiple=True, required=True),
             option("--item", "COL", "The item.", required=True),
             shared.WHERE,
@@ -31,7 +33,12 @@ sql_command = Command(
         "Thresholds": [
             shared.MIN_SUPPORT,
             shared.MIN_COUNT,
-            option("--max-length", "N", f"The passes to write. By default {SCRIPT_DEPTH}, and an error past them.", type=int),
+            option(
+                "--max-length",
+                "N",
+                f"The passes to write. By default {SCRIPT_DEPTH}, and an error past them.",
+                type=int,
+            ),
         ],
         "Rules": [*shared.RULES, shared.MEASURE],
         "What is shown": [shared.SORT, shared.TOP],

@@ -104,7 +104,13 @@ def _spread(sizes: dict[int, int]) -> dict[str, float]:
         return ordered[bisect_left(running, share * running[-1])]
 
     mean = sum(size * n for size, n in sizes.items()) / running[-1]
-    return {"smallest": ordered[0], "median": quantile(0.5), "mean": mean, "99%": quantile(0.99), "largest": ordered[-1]}
+    return {
+        "smallest": ordered[0],
+        "median": quantile(0.5),
+        "mean": mean,
+        "99%": quantile(0.99),
+        "largest": ordered[-1],
+    }
 
 
 def _oddities(
@@ -130,7 +136,8 @@ def _oddities(
     if huge:
         share = sum(size * (size - 1) * n for size, n in huge.items()) / sum(s * (s - 1) * n for s, n in sizes.items())
         lines.append(
-            f"{counted(sum(huge.values()), 'basket')} of {min(huge):,} items or more make {percent(share)} of all pairs. "
+            f"{counted(sum(huge.values()), 'basket')} of {min(huge):,} items or more "
+            f"make {percent(share)} of all pairs. "
             "Bulk orders can swamp low supports."
         )
     lines += [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fimsql.db.workspace import WorkTable, Workspace
+from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.decisions.saved import SavedRules
 from fimsql.reach import holders
 from fimsql.transactions import Transactions
@@ -23,9 +23,7 @@ class Ranker:
 
     def by_sales(self, sold: Transactions) -> WorkTable:
         """An offer for each item, placed by the baskets that hold it."""
-        return self.ws.make(
-            "recommend/bestsellers", rows=sold.rows, baskets=sold.groups.baskets, fold=self.ignore_case
-        )
+        return self.ws.make("recommend/bestsellers", rows=sold.rows, baskets=sold.groups.baskets, fold=self.ignore_case)
 
     def rank(self, rules: tuple[SavedRules, WorkTable] | None, bestsellers: WorkTable | None) -> WorkTable:
         """basket, rank, place, filled: the first offers that each basket lacks. Those of rules come first."""

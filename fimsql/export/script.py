@@ -205,7 +205,9 @@ def _rules(script: Statements, itemsets: str, codes: str, depth: int, options: R
     """The rules, and their sides as items."""
     script.heading("Rules")
     longest = max(2, depth)
-    subsets = script.make("subsets", "itemsets/subsets", itemsets=itemsets, within=itemsets, shortest=2, longest=longest)
+    subsets = script.make(
+        "subsets", "itemsets/subsets", itemsets=itemsets, within=itemsets, shortest=2, longest=longest
+    )
     sides = script.make("consequents", "rules/sides", itemsets=itemsets, codes=codes, wanted=None)
     parts: list[str] = []
     for size in range(1, min(options.max_consequent_length or longest, longest - 1) + 1):
@@ -216,6 +218,8 @@ def _rules(script: Statements, itemsets: str, codes: str, depth: int, options: R
         filters = {"options": options, "measures": MEASURES, "min_lift": None, "most": None}
         parts.append(script.make(f"rules{size}", "rules/confident", rules=found, **filters))
     rules = "({})".format(script.render("union", tables=parts))
-    kept = script.make("rules", "rules/kept", rules=rules, selected=None, beaten=None, options=options, measures=MEASURES)
+    kept = script.make(
+        "rules", "rules/kept", rules=rules, selected=None, beaten=None, options=options, measures=MEASURES
+    )
     used = script.render("results/used", itemsets=itemsets, rules=kept, columns=("antecedent_id", "consequent_id"))
     return kept, script.make("sides", "results/named", itemsets=f"({used})", codes=codes, labels=None)
