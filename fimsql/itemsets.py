@@ -73,6 +73,9 @@ class Itemsets:
     def expansion(self, codes: WorkTable | None = None) -> str:
         """A SELECT of every itemset as codes, length, n. Given `codes`, it holds items instead, and also grp."""
         self.check_limit()
+        whole = all(length + spares <= self.longest and spares < 32 for length, spares, _ in self.shapes)
+        if whole and self.ws.engine.dialect.lambdas:
+            return self.ws.render("itemsets/expand_sorted", nodes=self.nodes, codes=codes)
         nodes = self.ws.make("itemsets/decode", nodes=self.nodes, codes=codes) if codes else self.nodes
         return self.ws.render(
             "itemsets/expand", nodes=nodes, picks=self._picks, longest=self.longest, decoded=codes is not None
@@ -95,7 +98,7 @@ class Itemsets:
             yield self._subsets_of(2, 2)
 
     def all_subsets(self) -> str:
-        return "({})".format(self.ws.render("union", tables=list(self.subsets())))
+        return self.ws.union(list(self.subsets()))
 
     def _subsets_of(self, shortest: int, longest: int) -> WorkTable:
         if not self.ws.holds(self._subsets.get((shortest, longest))):

@@ -1,13 +1,15 @@
 """Seeded random inputs and options, against the brute-force miner."""
 
 import random
+from dataclasses import replace
 
 import brute
 import pytest
 from conftest import fill, work_tables
 
 import fimsql
-from fimsql.counting import bitmaps
+from fimsql.counting import bitmaps, lists
+from fimsql.db.engines.duckdb import DUCKDB, DuckDB
 
 
 def mine(con, **options):
@@ -20,11 +22,22 @@ def thresholds(rng):
 
 def force_a_plan(rng, monkeypatch):
     """Small inputs would leave most plans untried."""
-    monkeypatch.setattr(bitmaps, "_WORDS_PER_ROW", rng.choice([1, 2, 56]))
-    monkeypatch.setattr(bitmaps, "_PAIR_OF_LINES", rng.choice([0, 10**6]))
-    monkeypatch.setattr(bitmaps, "_SUBSET_LOOKUP", rng.choice([-1, 10**6]))
-    width = rng.choice([1, 3])
-    monkeypatch.setattr(bitmaps, "_width", lambda *_: width)
+    row = rng.choice([63, 126, 3528])
+    width, slices, strings = rng.choice([1, 3]), rng.choice([1, 3]), rng.random() < 0.5
+    for owner, name, setting in [
+        (bitmaps, "_ROW_OF_WORDS", row),
+        (bitmaps, "_ROW_OF_STRINGS", row),
+        (bitmaps, "_PAIR_OF_LINES", rng.choice([0, 10**6])),
+        (bitmaps, "_SUBSET_LOOKUP", rng.choice([-1, 10**6])),
+        (bitmaps, "_MASKED_ITEMS", rng.choice([0, 63])),
+        (bitmaps, "_width", lambda *_: width),
+        (bitmaps, "_slices", lambda *_: slices),
+        (bitmaps, "_strings_pay", lambda engine, *_: strings and engine.dialect.bit_strings),
+        (lists, "_HEAD", rng.choice([3, 63])),
+        (lists, "_SHARD_ROWS", rng.choice([400, 10**7])),
+        (DuckDB, "dialect", replace(DUCKDB, bit_strings=rng.random() < 0.7, lambdas=rng.random() < 0.7)),
+    ]:
+        monkeypatch.setattr(owner, name, setting)
 
 
 @pytest.mark.parametrize("counting", ["joins", "bitmaps"])

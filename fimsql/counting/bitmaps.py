@@ -8,20 +8,22 @@ from __future__ import annotations
 from math import ceil
 
 from fimsql.counting.counter import Level
+from fimsql.counting.lists import Lists, gather, radix
+from fimsql.db.engines.base import Engine
 from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded
 
 WORD = 63  # the sign bit cannot be shifted into
-_WORDS_PER_ROW = 56
+_MASKED_ITEMS = WORD  # with no more than these, a basket is one word
+# The baskets of one row: in BIGINT columns, or in strings of bits.
+_ROW_OF_WORDS, _ROW_OF_STRINGS = 56 * WORD, 16_384
+# After projection, strings are built in three sizes: these shares of the longest.
+_LONGEST_STRING, _STRING_SHARES = 2**19, (1, 6, 36)
 # Costs, in ANDs of one word.
 _PAIR_OF_LINES = 4
 _SUBSET_LOOKUP = 8
-
-
-def radix(coded: Coded) -> str:
-    """SQL for the factor that packs two codes into one integer, as narrow a one as will do."""
-    size = coded.codes.rows + 1
-    return str(size) if size * size < 2**31 else f"CAST({size} AS BIGINT)"
+# The counters that stay in a core's cache.
+_SLICE_COUNTERS = 100_000
 
 
 class Bitmaps:
@@ -32,56 +34,62 @@ class Bitmaps:
         self._need = coded.transactions.groups.least_need
         # Items that were set aside could be kin to each other.
         self.aside = self._kin is None
-        self._lines: WorkTable | None = None  # until there are words
-        self._words: WorkTable | None = None  # unless the levels carry their own
+        self._lists: Lists | None = None  # until there are words
+        self._slices = 1
+        self._words: list[WorkTable] = []  # unless the levels carry their own
+        self._pair_words: WorkTable | None = None  # in place of the second level, which was counted without them
         self._weights = [1]
+        self._row_words = 1
+        self._projected = False
         self._candidates: WorkTable | None = None
 
     def first(self) -> WorkTable:
         ws, coded = self._ws, self._coded
         groups = coded.transactions.groups
-        if 0 < coded.codes.rows <= WORD:
+        if 0 < coded.codes.rows <= _MASKED_ITEMS:
             patterns = ws.make("bitmaps/patterns", rows=coded.rows)
-            return self._pack(patterns.rows, patterns=patterns, lines=None)
-        lines = coded.lines()
-        items = ws.make("joins/items", lines=lines, codes=coded.codes, need=self._need)
-        _, candidates, _ = ws.row("guard/families", level=items, aside=False)
-        (pairs_of_lines,) = ws.row("bitmaps/sizes", lines=lines)
+            return self._pack(patterns.rows, patterns=patterns, lists=None)
+        lists = gather(coded)
+        items = ws.make("joins/items", lines=lists.lines, codes=coded.codes, need=self._need)
+        _, candidates, _ = map(int, ws.row("guard/families", level=items, aside=False))
+        lines, pairs_of_lines = map(int, ws.row("lists/sizes", lists=lists))
         if candidates * ceil(groups.largest / WORD) < _PAIR_OF_LINES * pairs_of_lines:
-            return self._pack(groups.largest, patterns=None, lines=lines)
-        self._lines = lines
+            return self._pack(groups.largest, patterns=None, lists=lists)
+        self._lists = lists
+        if ws.engine.memory:
+            self._slices = _slices(min(candidates, pairs_of_lines), pairs_of_lines / max(1, lines))
         return items
 
     def prepare(self, level: Level) -> None:
         ws = self._ws
-        ws.drop(self._candidates)
-        if level.length > 1 and (self._lines or self._words):
+        ws.drop(self._candidates, self._pair_words)
+        if level.length > 1 and (self._lists or self._words):
             live = ws.make("bitmaps/live", level=level.table, aside=self.aside)
-            spent = self._lines or self._words
-            if self._lines:
-                self._weights = [1] * _width(*ws.row("bitmaps/span", pairs=live))
-                self._words = ws.make(
-                    "bitmaps/project", pairs=live, lines=self._lines, weights=self._weights, radix=radix(self._coded)
-                )
-                self._lines = None
+            if self._lists:
+                self._project(self._lists, live)
             else:
-                self._words = ws.make("bitmaps/words", live=live, level_words=self._words, weights=self._weights)
-            ws.drop(live, spent)
+                spent = self._words
+                context = {"level_words": ws.union(spent), "weights": self._weights, "sparse": self._projected}
+                self._words = [ws.make("bitmaps/words", live=live, **context)]
+                ws.drop(*spent)
+            ws.drop(live)
         self._candidates = None
-        if not self._lines and (self._kin or self._pruning_pays(level)):
+        if not self._lists and (self._kin or self._pruning_pays(level)):
             self._candidates = ws.make(
                 "bitmaps/candidates", k=level.length + 1, level=level.table, kin=self._kin, aside=self.aside
             )
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
+        ws = self._ws
         context = {"k": level.length + 1, "level": level.table, "need": self._need, "one_in": one_in}
-        if self._lines:
-            return self._ws.make(
-                "bitmaps/pairs", lines=self._lines, kin=self._kin, radix=radix(self._coded), **context
-            ), 0
-        frequent = self._ws.make(
+        if self._lists:
+            context |= {"kin": self._kin, "radix": radix(self._coded), "slices": self._slices}
+            return ws.make("bitmaps/pairs", lists=self._lists, **context), 0
+        if level.length == 2 and self._pair_words:
+            context["level"] = self._pair_words
+        frequent = ws.make(
             "bitmaps/count" if self._words else "bitmaps/count_whole",
-            level_words=self._words,
+            level_words=self._words and ws.union(self._words),
             candidates=self._candidates,
             weights=self._weights,
             aside=self.aside and level.length > 1,
@@ -89,27 +97,62 @@ class Bitmaps:
         )
         return frequent, level.candidates - self._candidates.rows if self._candidates else 0
 
-    def _pack(self, baskets: int, patterns: WorkTable | None, lines: WorkTable | None) -> WorkTable:
+    def _pack(self, baskets: int, patterns: WorkTable | None, lists: Lists | None) -> WorkTable:
         """Give every basket a bit, and count the items."""
         ws, codes = self._ws, self._coded.codes
-        blocks = max(1, ceil(baskets / (WORD * _WORDS_PER_ROW)))
+        strings = ws.engine.dialect.bit_strings
+        blocks = max(1, ceil(baskets / (_ROW_OF_STRINGS if strings else _ROW_OF_WORDS)))
         powers = self._coded.transactions.groups.largest.bit_length()
-        slots = ws.make("bitmaps/slots", patterns=patterns, lines=lines, codes=codes, blocks=blocks, powers=powers)
-        self._weights = [
-            int(weight) for weight, words in ws.fetch("bitmaps/weights", slots=slots) for _ in range(int(words))
-        ]
-        words = ws.make("bitmaps/item_words", slots=slots, lines=lines, codes=codes, weights=self._weights)
-        ws.drop(slots, patterns, lines)
-        self._words = words if blocks > 1 else None
+        slots = ws.make("bitmaps/slots", patterns=patterns, lists=lists, codes=codes, blocks=blocks, powers=powers)
+        sizes = [(int(weight), int(size)) for weight, size in ws.fetch("bitmaps/weights", slots=slots)]
+        word_weights = [weight for weight, size in sizes for _ in range(ceil(size / WORD))]
+        self._weights = [weight for weight, _ in sizes] if strings else word_weights
+        self._row_words = len(word_weights)
+        words = ws.make(
+            "bitmaps/item_strings" if strings else "bitmaps/item_words",
+            slots=slots,
+            lines=lists and lists.lines,
+            codes=codes,
+            weights=self._weights,
+            sizes=sizes,
+        )
+        ws.drop(slots, patterns, *(lists.shards if lists else ()))
+        self._words = [words] if blocks > 1 else []
         return ws.make("bitmaps/items", item_words=words, codes=codes, weights=self._weights, whole=blocks == 1)
+
+    def _project(self, lists: Lists, pairs: WorkTable) -> None:
+        ws, shards = self._ws, len(lists.shards)
+        pair_count, first_count, most = ws.row("bitmaps/span", pairs=pairs)
+        if shards == 1 and _strings_pay(ws.engine, pairs.rows, pair_count, first_count, most):
+            sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in _STRING_SHARES})
+            (self._pair_words,) = lists.project("bitmaps/project_whole", pairs, least=2, sizes=sizes)
+            self._row_words = ceil(first_count / WORD)
+        else:
+            self._row_words = _width(pair_count / shards, first_count / shards)
+            self._weights = [1] * self._row_words
+            self._words = lists.project("bitmaps/project", pairs, least=2, weights=self._weights)
+        ws.drop(*lists.shards)
+        self._lists, self._projected = None, True
 
     def _pruning_pays(self, level: Level) -> bool:
         if level.length == 1:
             return False
         # A candidate's subset is about as likely to have failed as any other candidate of the last pass.
         failed = 1 - level.table.rows / level.generated
-        rows = self._words.rows / level.live if self._words else 1
-        return failed * rows * (len(self._weights) + 4) > _SUBSET_LOOKUP
+        rows = sum(table.rows for table in self._words) / level.live if self._words else 1
+        return failed * rows * (self._row_words + 4) > _SUBSET_LOOKUP
+
+
+def _slices(counters: int, pairs_per_line: float) -> int:
+    """Pairs are counted in slices of first items, side by side and each in the cache; but each reads every line."""
+    return 1 if counters < _SLICE_COUNTERS else 2 * min(8, ceil(min(counters / _SLICE_COUNTERS, pairs_per_line) / 2))
+
+
+def _strings_pay(engine: Engine, pairs: int, pair_count: float, first_count: float, most: int) -> bool:
+    """One string for each pair spares every later pass a GROUP BY, but cannot skip empty words, and does not spill."""
+    padded = pairs * (most / _STRING_SHARES[-1] + 3 * first_count) / 8
+    fits = most <= _LONGEST_STRING and padded < min(engine.memory or 0, 2**31) / 8
+    return engine.dialect.bit_strings and fits and first_count < 4 * WORD * pair_count
 
 
 def _width(pair_count: float, first_count: float) -> int:

@@ -62,12 +62,14 @@ def mine(coded: Coded, search: Search) -> Itemsets:
         counter: Counter = Joins(coded) if search.counting == "joins" else Bitmaps(coded)
         table, generated, pruned = counter.first(), coded.transactions.item_counts.rows, 0
         levels: list[WorkTable] = []
+        aside: list[int] = []  # the lengths at which something was set aside
         found = 0
         while True:
             length = len(levels) + 1
             families = ws.row("guard/families", level=table, aside=counter.aside and length > 1)
             level = Level(length, table, generated, pruned, *map(int, families))
             levels.append(table)
+            aside += [length] * (level.live < table.rows)
             start = _report(ws, search, level, start)
             found += table.rows
             if found > search.limit:
@@ -82,7 +84,7 @@ def mine(coded: Coded, search: Search) -> Itemsets:
             if level.table.rows > _WORTH_SLIMMING:
                 levels[-1] = ws.make("bitmaps/without_words", level=level.table)
                 ws.drop(level.table)
-        nodes = ws.make("itemsets/condense", levels=levels, aside=counter.aside)
+        nodes = ws.make("itemsets/condense", levels=levels, aside=aside)
         keep.append(nodes)
     return Itemsets(ws, nodes, search.max_length, search.limit)
 

@@ -24,6 +24,9 @@ class Dialect:
     primitives: Mapping[str, str] = field(default_factory=dict)
     quote_mark: str = '"'
     binary_text: str = "{0}"  # text that compares and sorts by its bytes
+    #: Two shortcuts that only DuckDB has: strings of bits as wide words, and lambdas over lists.
+    bit_strings: bool = False
+    lambdas: bool = False
     #: Changes sqlglot's tree of a SELECT in place, where respelling a function is not enough.
     rewrite: Callable[[Any], None] | None = None
 

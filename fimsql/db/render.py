@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from pathlib import Path
 
@@ -19,6 +20,20 @@ def render(dialect: Dialect, template: str, /, **context: object) -> str:
     return _environment().get_template(f"{template}.sql").render(_dialect=dialect, **context).strip()
 
 
+class _Cache(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates is a tenth of a small run, so Jinja keeps them in the user's private temporary folder."""
+
+    @classmethod
+    def open(cls) -> _Cache | None:
+        with contextlib.suppress(OSError, RuntimeError):
+            return cls()
+        return None
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -27,6 +42,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_Cache.open(),
     )
     environment.filters.update(name=_name, text=_text, native=_native, double=_double, enumerate=enumerate)
     return environment

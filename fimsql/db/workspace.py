@@ -86,6 +86,10 @@ class Workspace:
         (row,) = self.fetch(template, **context)
         return row
 
+    def union(self, tables: Sequence[WorkTable]) -> str:
+        """All the rows of these tables, to select from."""
+        return str(tables[0]) if len(tables) == 1 else f"({self.render('union', tables=tables)})"
+
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)

@@ -82,7 +82,7 @@ def sql(
             failure=script.manner.fail.format(script.dialect.literal(message), "candidates"),
         )
     script.heading("All the itemsets")
-    itemsets = script.make("itemsets", "itemsets/condense", levels=levels, aside=False)
+    itemsets = script.make("itemsets", "itemsets/condense", levels=levels, aside=())
     extras = {"labelled": False, "values": None, "customers": None}
     if options:
         rules, sides = _rules(script, itemsets, codes, depth, options)
@@ -179,14 +179,18 @@ def _enclosed(dialect: Dialect, sql: str) -> str:
 
 
 def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int, joins: bool) -> list[str]:
-    shared = {"lines": lines, "need": f"(SELECT min(need) FROM {groups})", "kin": None, "one_in": 1}
+    shared: dict[str, object] = {"lines": lines, "need": f"(SELECT min(need) FROM {groups})", "kin": None, "one_in": 1}
+    if not joins:
+        # Without a look at the data, no code is known to be among the commonest.
+        shared |= {"radix": _RADIX, "tail": 2**31 - 1, "slices": 1, "weights": [1], "sparse": True}
+        shared["lists"] = script.make("lists", "lists/gather", rows=lines, low=None, high=None, **shared)
     script.heading("Pass 1")
     levels = [script.make("frequent1", "joins/items", codes=codes, **shared)]
     baskets = None  # of each itemset of the last level: as rows for joins, as words for bitmaps
     for k in range(2, depth + 1):
         script.heading(f"Pass {k}")
         level, name = levels[-1], f"frequent{k}"
-        context = {"k": k, "level": level, "radix": _RADIX, "weights": [1], **shared}
+        context = {"k": k, "level": level, **shared}
         if k == 2:
             levels.append(script.make(name, "joins/pairs" if joins else "bitmaps/pairs", **context))
         elif joins:
@@ -195,8 +199,15 @@ def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int,
             levels.append(script.make(name, "joins/count", candidates=candidates, holders=baskets, **context))
         else:
             live = script.make(f"live{k - 1}", "bitmaps/live", level=level, aside=False)
-            template = "bitmaps/words" if baskets else "bitmaps/project"
-            baskets = script.make(f"words{k - 1}", template, live=live, pairs=live, level_words=baskets, **context)
+            if baskets:
+                baskets = script.make(f"words{k - 1}", "bitmaps/words", live=live, level_words=baskets, **context)
+            else:
+                context |= {"pairs": live, "least": 2, "shards": 1}
+                context["partners"] = script.make("partners", "lists/partners", **context)
+                context["slots"] = script.make("slots", "lists/slots", **context)
+                baskets = script.make(
+                    "words2", "bitmaps/project", hits=script.render("lists/hits", **context), **context
+                )
             levels.append(script.make(name, "bitmaps/count", level_words=baskets, candidates=None, **context))
     return levels
 

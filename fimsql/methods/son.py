@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import ceil
 
 from fimsql.counting.levels import Search, mine
+from fimsql.counting.lists import gather_part
 from fimsql.counting.recount import count
 from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded, encode
@@ -59,9 +60,9 @@ def _two_phases(coded: Coded, search: Search, rows: WorkTable, chunks: int, batc
         assert candidates
         counts = []
         for share in shares:
-            lines = ws.make("son/lines", rows=f"({share})")
-            counts.append(count(coded, candidates, lines))
-            ws.drop(lines)
+            lists = gather_part(coded, f"({share})")
+            counts.append(count(coded, candidates, lists))
+            ws.drop(*lists.shards)
         keep.append(frequent := ws.make("recount/frequent", counts=counts, codes=coded.codes))
     search.details.update(batches=batches, candidates=candidates.rows)
     return frequent

@@ -8,6 +8,7 @@ from math import ceil
 
 from fimsql import bounds
 from fimsql.counting.levels import Search, mine
+from fimsql.counting.lists import gather
 from fimsql.counting.recount import count
 from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded, encode
@@ -87,17 +88,17 @@ def _verify(coded: Coded, search: Search, sample: Coded) -> WorkTable:
     # Nearly all items and pairs are in the sample or its border. Apriori's own passes count them without listing them.
     items_and_pairs = mine(coded, replace(search, max_length=min(2, search.max_length or 2), condensed=False)).complete
     asked = ws.make("toivonen/asked", family=family, border=border)
-    lines = coded.lines()
-    counts = [items_and_pairs, count(coded, asked, lines)]
+    lists = gather(coded)
+    counts = [items_and_pairs, count(coded, asked, lists)]
     while True:
         frequent = ws.make("toivonen/frequent", counts=counts, codes=coded.codes)
-        counted = "({})".format(ws.render("union", tables=counts))
+        counted = ws.union(counts)
         longest = Itemsets(ws, frequent, None, search.limit).longest
         asked = _border(coded, search, frequent, counted, longest)
         if not asked.rows:
             search.details.update(border=border_size, rounds=len(counts) - 1)
             return frequent
-        counts.append(count(coded, asked, lines))
+        counts.append(count(coded, asked, lists))
         ws.drop(frequent, asked)
 
 

@@ -1,5 +1,5 @@
 -- Pass {{ k }}, apriori-gen. Reads the frequent {{ k - 1 }}-itemsets. Gives the pairs of siblings that are worth counting.
-SELECT a.id AS parent, b.id AS sibling
+SELECT row_number() OVER () AS id, a.id AS parent, b.id AS sibling
 FROM {{ level }} AS a
 JOIN {{ level }} AS b ON b.parent = a.parent AND b.last > a.last
 {% if k == 2 %}

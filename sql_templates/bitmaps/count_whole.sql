@@ -1,12 +1,13 @@
 -- Pass {{ k }}, where one row holds all of an itemset's words. Gives the frequent {{ k }}-itemsets with theirs.
 {% import "bitmaps/_words.sql" as words %}
-SELECT row_number() OVER () AS id, parent, sibling, last, n, parent_n - n AS lost, need, {{ words.names(weights, "s") }}
+SELECT id, parent, sibling, last, n, parent_n - n AS lost, need, {{ words.names(weights, "s") }}
 FROM (
-    SELECT w.*, CAST({{ words.baskets(weights, "w") }} AS BIGINT) AS n
+    SELECT {{ "row_number() OVER () AS id, " if not candidates }}w.*, CAST({{ words.baskets(weights, "w") }} AS BIGINT) AS n
     FROM (
-        SELECT a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.need, {{ words.both(weights) }}
+        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.need, {{ words.both(weights) }}
         {% if candidates %}
-        FROM {{ candidates }} AS c
+        -- DISTINCT changes nothing, but shares even a small table among the threads.
+        FROM (SELECT DISTINCT * FROM {{ candidates }}) AS c
         JOIN {{ level }} AS a ON a.id = c.parent
         JOIN {{ level }} AS b ON b.id = c.sibling
         {% else %}

@@ -8,12 +8,7 @@ FROM (
             divide(slot, 63) + CASE weight{% for weight in weights | unique %} WHEN {{ weight }} THEN {{ weights.index(weight) }}{% endfor %} END AS word
         FROM {{ slots }}
     ) AS s
-    {% if lines %}
-    JOIN {{ lines }} AS l ON l.basket = s.basket
-    JOIN {{ codes }} AS c ON c.code = l.code
-    {% else %}
-    JOIN {{ codes }} AS c ON (s.basket & {{ words.bit("c.code - 1") }}) <> 0
-    {% endif %}
+    {{ words.holding(lines, codes) | indent(4) }}
     GROUP BY c.code, c.grp, s.block, s.word
 ) AS packed
 GROUP BY code, grp, block

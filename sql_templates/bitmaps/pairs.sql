@@ -1,17 +1,27 @@
--- Pass 2 on sparse data. Reads the basket lines. Gives the frequent pairs, counted as one packed integer each.
+-- Pass 2 on sparse data. Reads the baskets' lists. Gives the frequent pairs, counted as one packed integer each.
 SELECT row_number() OVER () AS id, s.parent, s.last AS sibling, s.last, s.n, p.n - s.n AS lost, p.need
 FROM (
-    SELECT CAST(divide(pair, {{ radix }}) AS INTEGER) AS parent, CAST(pair % {{ radix }} AS INTEGER) AS last, count(*) AS n
+    SELECT CAST(divide(pair, {{ radix }}) AS INTEGER) AS parent, CAST(pair % {{ radix }} AS INTEGER) AS last, n
     FROM (
-        SELECT a.code * {{ radix }} + b.code AS pair
-        FROM {{ lines }} AS a
-        JOIN {{ lines }} AS b ON b.basket = a.basket AND b.code > a.code
-        {% if one_in > 1 %}
-        WHERE hash(a.code) % {{ one_in }} = 0
-        {% endif %}
-    ) AS pairs
-    GROUP BY pair
-    HAVING count(*) >= {{ need }}
+        {% for slice in range(slices) %}
+        {{ "UNION ALL " if slice }}SELECT pair, count(*) AS n
+        FROM (
+            SELECT low * {{ radix }} + high AS pair
+            FROM (
+                SELECT low, unnest(codes) AS high
+                FROM (SELECT unnest(codes) AS low, codes FROM {{ lists }} AS l) AS lows
+                {% if one_in > 1 %}
+                WHERE hash(low) % {{ one_in }} = 0 AND low % {{ slices }} = {{ slice }}
+                {% elif slices > 1 %}
+                WHERE low % {{ slices }} = {{ slice }}
+                {% endif %}
+            ) AS highs
+            WHERE high > low
+        ) AS pairs
+        GROUP BY pair
+        HAVING count(*) >= {{ need }}
+        {% endfor %}
+    ) AS counted
 ) AS s
 JOIN {{ level }} AS p ON p.id = s.parent
 WHERE s.n >= p.need

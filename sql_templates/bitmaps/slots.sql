@@ -10,9 +10,9 @@ FROM (
         FROM {{ patterns }} AS p
         JOIN range({{ powers }}) AS t(i) ON (p.copies & {{ words.bit("t.i") }}) <> 0
         {% else %}
-        SELECT DISTINCT l.basket, c.grp, 1 AS weight
-        FROM {{ lines }} AS l
-        JOIN {{ codes }} AS c ON c.code = l.code
+        SELECT l.basket, c.grp, 1 AS weight
+        FROM {{ lists }} AS l
+        JOIN {{ codes }} AS c ON c.code = list_extract(l.codes, 1)
         {% endif %}
     ) AS weighted
 ) AS placed

@@ -1,5 +1,5 @@
--- Reads the slots. Gives the words that each weight takes in a block.
-SELECT weight, divide(max(slot), 63) + 1 AS words
+-- Reads the slots. Gives how many each weight takes in a block.
+SELECT weight, max(slot) + 1 AS size
 FROM {{ slots }}
 GROUP BY weight
 ORDER BY weight ASC

@@ -4,6 +4,6 @@ SELECT s.id, s.parent, s.last, a.block, {{ words.both(weights) }}
 FROM {{ live }} AS s
 JOIN {{ level_words }} AS a ON a.id = s.parent
 JOIN {{ level_words }} AS b ON b.id = s.sibling AND b.block = a.block
-{% if weights | length <= 8 %}
+{% if sparse %}
 WHERE {% for i in range(weights | length) %}{{ " OR " if i }}(a.w{{ i }} & b.w{{ i }}) <> 0{% endfor +%}
 {% endif %}

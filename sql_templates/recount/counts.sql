@@ -15,6 +15,6 @@ LEFT JOIN (
     UNION ALL
     SELECT s.id, l.n
     FROM {{ itemsets }} AS s
-    JOIN (SELECT code, count(*) AS n FROM {{ lines }} GROUP BY code) AS l ON l.code = list_extract(s.codes, 1)
+    JOIN (SELECT code, count(*) AS n FROM {{ lines }} AS l GROUP BY code) AS l ON l.code = list_extract(s.codes, 1)
     WHERE s.length = 1
 ) AS c ON c.id = s.id

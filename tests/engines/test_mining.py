@@ -103,7 +103,7 @@ def test_many_items_in_many_blocks(site, monkeypatch, pair_cost):
     rng = random.Random(3)
     baskets = [rng.sample(range(70), 3) + rng.choice([[], [70, 71, 72], [0, 1, 71]]) for _ in range(200)]
     monkeypatch.setattr(bitmaps, "_PAIR_OF_LINES", pair_cost)
-    monkeypatch.setattr(bitmaps, "_WORDS_PER_ROW", 2)
+    monkeypatch.setattr(bitmaps, "_ROW_OF_WORDS", 126)
     site.fill(baskets)
     with fimsql.mine(**SALES, connection=site.connection, min_count=4) as found:
         assert found.itemsets().fetchall() == brute.itemset_rows(brute.frequent(baskets, min_count=4), 200)

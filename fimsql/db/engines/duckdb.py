@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")')
+DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")', bit_strings=True, lambdas=True)
 # With less than this for each thread, joins and aggregates fail instead of spilling.
 _MEMORY_PER_THREAD = 200 * 2**20
 

@@ -39,6 +39,8 @@ POSTGRES = Dialect(
         "list_value": "ARRAY[{all}]",
         "list_append": "ARRAY_APPEND({0}, {1})",
         "list_concat": "ARRAY_CAT({0}, {1})",
+        "len": "CARDINALITY({0})",
+        "list_distinct": "ARRAY(SELECT DISTINCT UNNEST({0}))",
         "list_sort": "ARRAY(SELECT UNNEST({0}) ORDER BY 1)",
         "list_select": "ARRAY(SELECT ({0})[_at] FROM UNNEST({1}) AS _at)",
         "list_slice": "({0})[{1}:{2}]",

@@ -76,6 +76,8 @@ SNOWFLAKE = Dialect(
         "list_value": "ARRAY_CONSTRUCT({all})",
         "list_append": "ARRAY_APPEND({0}, {1})",
         "list_concat": "ARRAY_CAT(COALESCE({0}, ARRAY_CONSTRUCT()), COALESCE({1}, ARRAY_CONSTRUCT()))",
+        "len": "ARRAY_SIZE({0})",
+        "list_distinct": "ARRAY_DISTINCT({0})",
         "list_sort": "ARRAY_SORT({0})",
         "list_select": "ARRAY_FLATTEN(TRANSFORM({1}, _place INT -> ARRAY_SLICE({0}, _place - 1, _place)))",
         "list_slice": "ARRAY_SLICE({0}, ({1}) - 1, {2})",

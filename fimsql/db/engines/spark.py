@@ -51,6 +51,8 @@ SPARK = Dialect(
         "list_value": "ARRAY({all})",
         "list_append": "CONCAT({0}, ARRAY({1}))",
         "list_concat": "CONCAT(COALESCE({0}, ARRAY()), COALESCE({1}, ARRAY()))",
+        "len": "SIZE({0})",
+        "list_distinct": "ARRAY_DISTINCT({0})",
         "list_sort": "SORT_ARRAY({0})",
         "list_select": "TRANSFORM({1}, _place -> ELEMENT_AT({0}, CAST(_place AS INT)))",
         "list_slice": "SLICE({0}, {1}, ({2}) - ({1}) + 1)",

@@ -1,0 +1,83 @@
+"""Each basket as one row with the set of its codes, in shards that fit the memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+
+from fimsql.db.workspace import WorkTable
+from fimsql.encode import Coded
+
+_HEAD = 63
+# Gathering lists does not spill. This is what a row costs there and in projection, with room to spare.
+_BYTES_PER_ROW = 100
+# Larger shards are no quicker, and take more memory.
+_SHARD_ROWS = 12_000_000
+_SAMPLED_PER_SHARD = 10_000
+
+
+def radix(coded: Coded) -> str:
+    """SQL for the factor that packs two codes into one integer, as narrow a one as will do."""
+    size = coded.codes.rows + 1
+    return str(size) if size * size < 2**31 else f"CAST({size} AS BIGINT)"
+
+
+@dataclass(frozen=True)
+class Lists:
+    coded: Coded
+    shards: Sequence[WorkTable]  # basket, codes, head
+
+    def __str__(self) -> str:
+        return self.coded.ws.union(self.shards)
+
+    @property
+    def lines(self) -> str:
+        """basket, code: a subquery."""
+        return f"({self.coded.ws.render('lists/lines', lists=self)})"
+
+    def project(self, template: str, pairs: WorkTable, least: int, **shape: object) -> list[WorkTable]:
+        """The words of `pairs` in each shard. Baskets with under `least` of a first item's pairs may be left out."""
+        ws, words = self.coded.ws, []
+        context = {"pairs": pairs, "tail": _tail(self.coded), "radix": radix(self.coded), "least": least}
+        context["partners"] = ws.make("lists/partners", **context)
+        for at, shard in enumerate(self.shards):
+            context["slots"] = ws.make("lists/slots", lists=shard, **context)
+            hits = ws.render("lists/hits", lists=shard, **context)
+            words.append(ws.make(template, hits=hits, shard=at, shards=len(self.shards), **context, **shape))
+            ws.drop(context["slots"])
+        ws.drop(context["partners"])
+        return words
+
+
+def gather(coded: Coded) -> Lists:
+    ws, source = coded.ws, coded.transactions
+    size, shards = 0, 1
+    if memory := ws.engine.memory:
+        size = int(ws.row("encode/size", counts=source.item_counts, codes=coded.codes)[0])
+        shards = ceil(size / min(_SHARD_ROWS, memory // _BYTES_PER_ROW))
+    if shards < 2:
+        return gather_part(coded, coded.rows)
+    # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
+    rows = ws.make("all", table=coded.rows) if source.keys else coded.rows
+    one_in = max(1, min(size // (shards * _SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
+    sampled = rows if source.keys else source.rows
+    cuts = sorted(int(basket) for (basket,) in ws.fetch("lists/cuts", rows=sampled, shards=shards, one_in=one_in))
+    tables = [_shard(coded, rows, low, high) for low, high in pairwise([None, *cuts, None])]
+    ws.drop(rows)
+    return Lists(coded, tables)
+
+
+def gather_part(coded: Coded, rows: str) -> Lists:
+    """One shard, from a subquery of basket, code."""
+    return Lists(coded, [_shard(coded, rows, None, None)])
+
+
+def _shard(coded: Coded, rows: WorkTable | str, low: int | None, high: int | None) -> WorkTable:
+    return coded.ws.make("lists/gather", rows=rows, low=low, high=high, tail=_tail(coded))
+
+
+def _tail(coded: Coded) -> int:
+    """The last code that is not among the commonest, which share one word."""
+    return max(0, coded.codes.rows - _HEAD)
