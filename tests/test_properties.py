@@ -8,6 +8,7 @@ import pytest
 from conftest import fill, work_tables
 
 import fimsql
+from fimsql import condense
 from fimsql.counting import bitmaps, lists
 from fimsql.db.engines.duckdb import DUCKDB, DuckDB
 
@@ -33,6 +34,8 @@ def force_a_plan(rng, monkeypatch):
         (bitmaps, "_width", lambda *_: width),
         (bitmaps, "_slices", lambda *_: slices),
         (bitmaps, "_strings_pay", lambda engine, *_: strings and engine.dialect.bit_strings),
+        (condense, "_SIGNATURE_WORDS", rng.choice([1, 4])),
+        (condense, "_ITEMSETS_PER_NODE", rng.choice([0, 4])),
         (lists, "_HEAD", rng.choice([3, 63])),
         (lists, "_SHARD_ROWS", rng.choice([400, 10**7])),
         (DuckDB, "dialect", replace(DUCKDB, bit_strings=rng.random() < 0.7, lambdas=rng.random() < 0.7)),

@@ -3,10 +3,10 @@
 WITH fullest AS (
     SELECT id, list_sort(list_concat(codes, spare), 'ASC') AS codes, length + spares AS length, n FROM {{ nodes }}
 )
-SELECT f.*, m.rarest, m.signature
+SELECT f.*, m.rarest, {{ words.names(range(width), "m") }}
 FROM fullest AS f
 JOIN (
-    SELECT id, min(code) AS rarest, bit_or({{ words.bit("code % 63") }}) AS signature
+    SELECT id, min(code) AS rarest, {{ words.gather(range(width), "divide(code - 1, 63) %% %d" % width, words.bit("code % 63")) }}
     FROM (SELECT id, unnest(codes) AS code FROM fullest) AS members
     GROUP BY id
 ) AS m ON m.id = f.id
