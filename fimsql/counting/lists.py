@@ -75,7 +75,7 @@ def gather_part(coded: Coded, rows: str) -> Lists:
 
 
 def _shard(coded: Coded, rows: WorkTable | str, low: int | None, high: int | None) -> WorkTable:
-    return coded.ws.make("lists/gather", rows=rows, low=low, high=high, tail=_tail(coded))
+    return coded.ws.make("lists/gather", rows=rows, codes=coded.codes, low=low, high=high, tail=_tail(coded))
 
 
 def _tail(coded: Coded) -> int:

@@ -67,6 +67,14 @@ class Dialect:
         if self.rewrite:
             self.rewrite(tree)
 
+        for window in tree.find_all(exp.Window):
+            # Spark and Snowflake number rows only in some order.
+            if (
+                isinstance(window.this, exp.RowNumber)
+                and window.args.get("partition_by")
+                and not window.args.get("order")
+            ):
+                window.set("order", exp.Order(expressions=[window.args["partition_by"][0].copy()]))
         for node in reversed(list(tree.find_all(exp.Anonymous, exp.Window, exp.ArrayAgg, exp.TryCast))):
             name, arguments = "", node.expressions
             if isinstance(node, exp.Anonymous) and node.name.startswith("primitive_"):

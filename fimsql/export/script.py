@@ -183,7 +183,7 @@ def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int,
     if not joins:
         # Without a look at the data, no code is known to be among the commonest.
         shared |= {"radix": _RADIX, "tail": 2**31 - 1, "slices": 1, "weights": [1], "sparse": True}
-        shared["lists"] = script.make("lists", "lists/gather", rows=lines, low=None, high=None, **shared)
+        shared["lists"] = script.make("lists", "lists/gather", rows=lines, codes=codes, low=None, high=None, **shared)
     script.heading("Pass 1")
     levels = [script.make("frequent1", "joins/items", codes=codes, **shared)]
     baskets = None  # of each itemset of the last level: as rows for joins, as words for bitmaps
