@@ -9,7 +9,7 @@ from conftest import fill, work_tables
 
 import fimsql
 from fimsql import condense
-from fimsql.counting import bitmaps, lists
+from fimsql.counting import bitmaps, lists, pairs
 from fimsql.db.engines.duckdb import DUCKDB, DuckDB
 
 
@@ -32,7 +32,8 @@ def force_a_plan(rng, monkeypatch):
         (bitmaps, "_SUBSET_LOOKUP", rng.choice([-1, 10**6])),
         (bitmaps, "_MASKED_ITEMS", rng.choice([0, 63])),
         (bitmaps, "_width", lambda *_: width),
-        (bitmaps, "_slices", lambda *_: slices),
+        (pairs.Pairs, "_slices", lambda _: slices),
+        (pairs, "_WORTH_SPLITTING", rng.choice([0, 10**7])),
         (bitmaps, "_strings_pay", lambda engine, *_: strings and engine.dialect.bit_strings),
         (condense, "_SIGNATURE_WORDS", rng.choice([1, 4])),
         (condense, "_ITEMSETS_PER_NODE", rng.choice([0, 4])),

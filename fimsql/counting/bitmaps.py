@@ -8,7 +8,8 @@ from __future__ import annotations
 from math import ceil
 
 from fimsql.counting.counter import Level
-from fimsql.counting.lists import Lists, gather, radix
+from fimsql.counting.lists import Lists, gather
+from fimsql.counting.pairs import Pairs
 from fimsql.db.engines.base import Engine
 from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded
@@ -22,8 +23,6 @@ _LONGEST_STRING, _STRING_SHARES = 2**19, (1, 6, 36)
 # Costs, in ANDs of one word.
 _PAIR_OF_LINES = 4
 _SUBSET_LOOKUP = 8
-# The counters that stay in a core's cache.
-_SLICE_COUNTERS = 100_000
 
 
 class Bitmaps:
@@ -34,8 +33,7 @@ class Bitmaps:
         self._need = coded.transactions.groups.least_need
         # Items that were set aside could be kin to each other.
         self.aside = self._kin is None
-        self._lists: Lists | None = None  # until there are words
-        self._slices = 1
+        self._pairs: Pairs | None = None  # until there are words
         self._words: list[WorkTable] = []  # unless the levels carry their own
         self._pair_words: WorkTable | None = None  # in place of the second level, which was counted without them
         self._weights = [1]
@@ -55,18 +53,16 @@ class Bitmaps:
         lines, pairs_of_lines = map(int, ws.row("lists/sizes", lists=lists))
         if candidates * ceil(groups.largest / WORD) < _PAIR_OF_LINES * pairs_of_lines:
             return self._pack(groups.largest, patterns=None, lists=lists)
-        self._lists = lists
-        if ws.engine.memory:
-            self._slices = _slices(min(candidates, pairs_of_lines), pairs_of_lines / max(1, lines))
+        self._pairs = Pairs(lists, candidates, lines, pairs_of_lines)
         return items
 
     def prepare(self, level: Level) -> None:
         ws = self._ws
         ws.drop(self._candidates, self._pair_words)
-        if level.length > 1 and (self._lists or self._words):
+        if level.length > 1 and (self._pairs or self._words):
             live = ws.make("bitmaps/live", level=level.table, aside=self.aside)
-            if self._lists:
-                self._project(self._lists, live)
+            if self._pairs:
+                self._project(self._pairs.lists, live)
             else:
                 spent = self._words
                 context = {"level_words": ws.union(spent), "weights": self._weights, "sparse": self._projected}
@@ -74,26 +70,25 @@ class Bitmaps:
                 ws.drop(*spent)
             ws.drop(live)
         self._candidates = None
-        if not self._lists and (self._kin or self._pruning_pays(level)):
+        if not self._pairs and (self._kin or self._pruning_pays(level)):
             self._candidates = ws.make(
                 "bitmaps/candidates", k=level.length + 1, level=level.table, kin=self._kin, aside=self.aside
             )
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         ws = self._ws
-        context = {"k": level.length + 1, "level": level.table, "need": self._need, "one_in": one_in}
-        if self._lists:
-            context |= {"kin": self._kin, "radix": radix(self._coded), "slices": self._slices}
-            return ws.make("bitmaps/pairs", lists=self._lists, **context), 0
-        if level.length == 2 and self._pair_words:
-            context["level"] = self._pair_words
+        if self._pairs:
+            return self._pairs.count(one_in, level=level.table, need=self._need, kin=self._kin), 0
         frequent = ws.make(
             "bitmaps/count" if self._words else "bitmaps/count_whole",
             level_words=self._words and ws.union(self._words),
             candidates=self._candidates,
             weights=self._weights,
             aside=self.aside and level.length > 1,
-            **context,
+            k=level.length + 1,
+            level=self._pair_words if level.length == 2 and self._pair_words else level.table,
+            need=self._need,
+            one_in=one_in,
         )
         return frequent, level.candidates - self._candidates.rows if self._candidates else 0
 
@@ -132,7 +127,7 @@ class Bitmaps:
             self._weights = [1] * self._row_words
             self._words = lists.project("bitmaps/project", pairs, least=2, weights=self._weights)
         ws.drop(*lists.shards)
-        self._lists, self._projected = None, True
+        self._pairs, self._projected = None, True
 
     def _pruning_pays(self, level: Level) -> bool:
         if level.length == 1:
@@ -141,11 +136,6 @@ class Bitmaps:
         failed = 1 - level.table.rows / level.generated
         rows = sum(table.rows for table in self._words) / level.live if self._words else 1
         return failed * rows * (self._row_words + 4) > _SUBSET_LOOKUP
-
-
-def _slices(counters: int, pairs_per_line: float) -> int:
-    """Pairs are counted in slices of first items, side by side and each in the cache; but each reads every line."""
-    return 1 if counters < _SLICE_COUNTERS else 2 * min(8, ceil(min(counters / _SLICE_COUNTERS, pairs_per_line) / 2))
 
 
 def _strings_pay(engine: Engine, pairs: int, pair_count: float, first_count: float, most: int) -> bool:

@@ -40,7 +40,7 @@ class Lists:
     def project(self, template: str, pairs: WorkTable, least: int, **shape: object) -> list[WorkTable]:
         """The words of `pairs` in each shard. Baskets with under `least` of a first item's pairs may be left out."""
         ws, words = self.coded.ws, []
-        context = {"pairs": pairs, "tail": _tail(self.coded), "radix": radix(self.coded), "least": least}
+        context = {"pairs": pairs, "tail": tail(self.coded), "radix": radix(self.coded), "least": least}
         context["partners"] = ws.make("lists/partners", **context)
         for at, shard in enumerate(self.shards):
             context["slots"] = ws.make("lists/slots", lists=shard, **context)
@@ -75,9 +75,9 @@ def gather_part(coded: Coded, rows: str) -> Lists:
 
 
 def _shard(coded: Coded, rows: WorkTable | str, low: int | None, high: int | None) -> WorkTable:
-    return coded.ws.make("lists/gather", rows=rows, codes=coded.codes, low=low, high=high, tail=_tail(coded))
+    return coded.ws.make("lists/gather", rows=rows, codes=coded.codes, low=low, high=high, tail=tail(coded))
 
 
-def _tail(coded: Coded) -> int:
+def tail(coded: Coded) -> int:
     """The last code that is not among the commonest, which share one word."""
     return max(0, coded.codes.rows - _HEAD)

@@ -182,7 +182,7 @@ def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int,
     shared: dict[str, object] = {"lines": lines, "need": f"(SELECT min(need) FROM {groups})", "kin": None, "one_in": 1}
     if not joins:
         # Without a look at the data, no code is known to be among the commonest.
-        shared |= {"radix": _RADIX, "tail": 2**31 - 1, "slices": 1, "weights": [1], "sparse": True}
+        shared |= {"radix": _RADIX, "tail": 2**31 - 1, "slices": 1, "head_pairs": None, "weights": [1], "sparse": True}
         shared["lists"] = script.make("lists", "lists/gather", rows=lines, codes=codes, low=None, high=None, **shared)
     script.heading("Pass 1")
     levels = [script.make("frequent1", "joins/items", codes=codes, **shared)]
@@ -192,7 +192,7 @@ def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int,
         level, name = levels[-1], f"frequent{k}"
         context = {"k": k, "level": level, **shared}
         if k == 2:
-            levels.append(script.make(name, "joins/pairs" if joins else "bitmaps/pairs", **context))
+            levels.append(script.make(name, "joins/pairs" if joins else "lists/pairs", **context))
         elif joins:
             baskets = script.make(f"holders{k - 1}", "joins/holders", holders=baskets, **(context | {"k": k - 1}))
             candidates = script.make(f"candidates{k}", "joins/candidates", **context)

@@ -21,6 +21,9 @@ FROM (
         GROUP BY pair
         HAVING count(*) >= {{ need }}
         {% endfor %}
+        {% if head_pairs %}
+        UNION ALL SELECT pair, n FROM {{ head_pairs }}
+        {% endif %}
     ) AS counted
 ) AS s
 JOIN {{ level }} AS p ON p.id = s.parent
