@@ -9,10 +9,13 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import commands, holdout, peers, scale, workloads
+from benchmarks import commands, csv_load, engines, holdout, peers, scale, workloads
 from benchmarks.contenders import CONTENDERS
 
-_PARTS = ("itemsets", "untuned", "large", "closed", "rules", "derive", "command", "macro", "scale", "holdout")
+_PARTS = (
+    *("itemsets", "untuned", "large", "closed", "rules", "derive"),
+    *("command", "macro", "csv", "scale", "holdout", "postgres", "spark"),
+)
 
 
 @click.command()
@@ -46,6 +49,9 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "macro": lambda: commands.macro(rounds),
         "scale": scale.table,
         "holdout": holdout.table,
+        "csv": csv_load.table,
+        "postgres": lambda: engines.table(engines.on_postgres, min(3, rounds)),
+        "spark": lambda: engines.table(engines.on_spark, min(3, rounds)),
     }
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {version('duckdb')}")
     for part in parts or _PARTS:

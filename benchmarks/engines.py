@@ -1,15 +1,13 @@
-"""fimsql inside Spark beside MLlib's FPGrowth, and inside PostgreSQL beside `pull=True` and `counting=joins`.
-
-    python -m benchmarks.engines [--engine spark|postgres] [--baskets N] [--runs N]
+"""Inside Spark beside MLlib's FPGrowth, and inside PostgreSQL beside `pull=True` and `counting=joins`.
 
 Every contender starts from a row per basket and item, and ends with all the itemsets in Python, which must agree.
 """
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -19,32 +17,38 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import duckdb
-
 import fimsql
 from benchmarks import postgres_server
-from datasets.quest import generate
+from benchmarks.contenders import attach
+from benchmarks.timing import markdown
+from benchmarks.workloads import Workload
 
 Counts = dict[tuple[int, ...], int]
 Contenders = dict[str, Callable[[], Counts]]
 
-DATA = Path(os.environ.get("FIMSQL_DATA", Path(__file__).parents[2] / "shared" / "data"))
-SHOP_SUPPORT = 0.0005
-WARM_UP_BASKETS = 5_000
+# The first is only a warm-up, so that nobody pays for a cold JVM.
+_LOADS = [Workload("retail", 200), Workload("retail", 45), Workload("shop_1m", 500)]
+# A rival is stopped at this many times fimsql's time. A race that takes longer than this is run once.
+_CAP_RATIO, _REPEATED_UNDER = 4, 60
 
 
-def with_fimsql(connection: object, count: int, **options: Any) -> Counts:
+def _with_fimsql(connection: object, count: int, **options: Any) -> Counts:
     with fimsql.mine("sales", connection=connection, basket="basket", item="item", min_count=count, **options) as found:
         return {tuple(row[0]): row[2] for row in found.itemsets()}
 
 
+def _export(workload: Workload, path: Path) -> str:
+    attach(str(workload.database())).execute("COPY sales TO ?", [str(path)]).fetchall()
+    return str(path)
+
+
 @contextlib.contextmanager
-def on_spark(rows: Path, count: int) -> Iterator[Contenders]:
+def on_spark(workload: Workload, folder: Path) -> Iterator[Contenders]:
     from pyspark.ml.fpm import FPGrowth
     from pyspark.sql import SparkSession, functions
 
     settings: dict[str, Any] = {
-        "spark.driver.memory": "8g",
+        "spark.driver.memory": "12g",
         "spark.sql.shuffle.partitions": 2 * (os.cpu_count() or 1),
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
@@ -52,86 +56,75 @@ def on_spark(rows: Path, count: int) -> Iterator[Contenders]:
     }
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     spark = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
-    sales = spark.read.parquet(str(rows))
+    sales = spark.read.parquet(_export(workload, folder / "sales.parquet"))
     sales.createOrReplaceTempView("sales")
     baskets = sales.select("basket").distinct().count()
 
     def with_mllib() -> Counts:
         lists = sales.groupBy("basket").agg(functions.collect_set("item").alias("items"))
         # MLlib rounds the threshold up in floating point.
-        model = FPGrowth(itemsCol="items", minSupport=(count - 0.5) / baskets).fit(lists)
+        model = FPGrowth(itemsCol="items", minSupport=(workload.count - 0.5) / baskets).fit(lists)
         return {tuple(sorted(items)): n for items, n in model.freqItemsets.collect()}
 
-    yield {"fimsql": partial(with_fimsql, spark, count), "MLlib FPGrowth": with_mllib}
+    yield {"fimsql": partial(_with_fimsql, spark, workload.count), "MLlib": with_mllib}
 
 
 @contextlib.contextmanager
-def on_postgres(rows: Path, count: int) -> Iterator[Contenders]:
+def on_postgres(workload: Workload, folder: Path) -> Iterator[Contenders]:
     import psycopg
 
-    text = rows.with_suffix(".csv")
-    duckdb.read_parquet(str(rows)).select("basket, item").write_csv(str(text), header=False)
+    rows = Path(_export(workload, folder / "sales.csv"))
     with psycopg.connect(host=postgres_server.start(), user="postgres", autocommit=True) as connection:
         connection.execute("DROP TABLE IF EXISTS sales; CREATE TABLE sales (basket INTEGER, item INTEGER)")
-        with connection.cursor().copy("COPY sales FROM STDIN (FORMAT csv)") as copy:
-            copy.write(text.read_bytes())
+        with connection.cursor().copy("COPY sales FROM STDIN (FORMAT csv, HEADER)") as copy:
+            copy.write(rows.read_bytes())
         connection.execute("VACUUM ANALYZE sales")
-        inside = partial(with_fimsql, connection, count)
+        inside = partial(_with_fimsql, connection, workload.count)
         yield {"fimsql": inside, "pull": partial(inside, pull=True), "joins": partial(inside, counting="joins")}
 
 
-def workloads(folder: Path, baskets: int) -> Iterator[tuple[str, Path, int]]:
-    retail = DATA / "retail.dat"
-    if retail.is_file():
-        lines = [list(map(int, line.split())) for line in retail.read_text().splitlines()]
-        with (folder / "retail.txt").open("w") as file:
-            file.writelines(f"{basket},{item}\n" for basket, line in enumerate(lines) for item in line)
-        table = duckdb.read_csv(str(folder / "retail.txt"), columns={"basket": "INTEGER", "item": "INTEGER"})
-        table.write_parquet(str(folder / "retail.parquet"))
-        yield "retail", folder / "retail.parquet", 45
-    else:
-        print("retail.dat is not in $FIMSQL_DATA, so it is left out.", file=sys.stderr)
-    generate(folder / "shop.parquet", baskets)
-    yield f"made-up shop, {baskets:,} baskets", folder / "shop.parquet", max(5, round(baskets * SHOP_SUPPORT))
+def _timed(contender: Callable[[], Counts], cap: float) -> tuple[float, Counts | None]:
+    """The cap arrives as Ctrl-C does, so that the server stops too."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, cap)
+    started = time.perf_counter()
+    try:
+        counts = contender()
+    except KeyboardInterrupt:
+        if time.perf_counter() - started < cap:
+            raise
+        return cap, None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    return time.perf_counter() - started, counts
 
 
-def race(contenders: Contenders, runs: int) -> tuple[int, dict[str, float]]:
-    """The number of itemsets, and each contender's median seconds. They take turns."""
+def _race(contenders: Contenders, rounds: int) -> list[str]:
+    """The number of itemsets, and each contender's median time. They take turns."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
-    expected = None
-    for _ in range(runs):
+    found: dict[str, Counts | None] = {}
+    for _ in range(rounds):
         for name, contender in contenders.items():
-            started = time.perf_counter()
-            counts = contender()
-            seconds[name].append(time.perf_counter() - started)
-            expected = counts if expected is None else expected
-            if counts != expected:
-                raise SystemExit(f"{name} disagrees: {len(counts):,} itemsets against {len(expected):,}.")
-    return len(expected or ()), {name: median(times) for name, times in seconds.items()}
+            cap = _CAP_RATIO * seconds["fimsql"][0] if name == "joins" else 3600
+            taken, found[name] = _timed(contender, cap)
+            seconds[name].append(taken)
+            print(f"{name}: {taken:.1f} s", file=sys.stderr)
+            if found[name] not in (None, found["fimsql"]):
+                raise SystemExit(f"{name} and fimsql disagree.")
+        if sum(times[0] for times in seconds.values()) > _REPEATED_UNDER:
+            break
+    ours = median(seconds["fimsql"])
+    cells = [
+        f"{'over ' * (found[name] is None)}{median(times):.1f} s"
+        + f" ({median(times) / ours:.2f})" * (name != "fimsql")
+        for name, times in seconds.items()
+    ]
+    return [f"{len(found['fimsql'] or ()):,}", *cells]
 
 
-def main() -> None:
-    engines = {"spark": on_spark, "postgres": on_postgres}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--engine", choices=engines, action="append", help="by default, both")
-    parser.add_argument("--baskets", type=int, default=1_000_000, help="in the made-up shop")
-    parser.add_argument("--runs", type=int, default=1, help="the median is shown")
-    arguments = parser.parse_args()
-
-    print("| engine | data | count | itemsets | contender | seconds | times fimsql's |\n|" + " --- |" * 7)
-    with tempfile.TemporaryDirectory(prefix="fimsql-") as scratch:
-        generate(small := Path(scratch, "small.parquet"), WARM_UP_BASKETS)
-        loads = list(workloads(Path(scratch), arguments.baskets))
-        for engine in arguments.engine or engines:
-            with engines[engine](small, 10) as contenders:  # so that nobody pays for a cold JVM
-                race(contenders, 1)
-            for title, rows, count in loads:
-                with engines[engine](rows, count) as contenders:
-                    itemsets, seconds = race(contenders, arguments.runs)
-                for name, taken in seconds.items():
-                    figures = f"{count:,} | {itemsets:,} | {name} | {taken:.1f} | {taken / seconds['fimsql']:.2f}"
-                    print(f"| {engine} | {title} | {figures} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def table(engine: Callable[[Workload, Path], contextlib.AbstractContextManager[Contenders]], rounds: int) -> str:
+    rows = []
+    for at, workload in enumerate(_LOADS):
+        with tempfile.TemporaryDirectory(prefix="fimsql-") as folder, engine(workload, Path(folder)) as contenders:
+            rows.append([f"{workload.name}, {workload.count}", *_race(contenders, rounds if at else 1)])
+    return markdown(["data, count", "found", *contenders], rows[1:])
