@@ -3,7 +3,7 @@
 SELECT {{ names | join(', ') }}, place,
     {{ 'cell' if not text else m.tidied('cell') if file else m.trimmed('cell') if sparse else 'cell' }} AS cell
 FROM (
-    SELECT {{ names | join(', ') }}, generate_subscripts(cells, 1) - 1 AS place, unnest(cells) AS cell
+    SELECT {{ names | join(', ') }}, generate_subscripts(cells, 1) - 1 AS place, {{ "unnest(cells)" if text else "CAST(unnest(cells) AS DOUBLE)" }} AS cell
     FROM {{ rows }} AS packed
 ) AS unpacked
 {% if not sparse %}

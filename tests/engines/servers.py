@@ -18,7 +18,7 @@ from conftest import need
 from benchmarks import postgres_server
 from fimsql.db.dialects import DIALECTS
 
-ENGINES = [pytest.param(name, marks=[getattr(pytest.mark, name)] * (name != "duckdb")) for name in DIALECTS]
+ENGINES = [pytest.param(name, marks=() if name == "duckdb" else getattr(pytest.mark, name)) for name in DIALECTS]
 
 
 def on(*names):

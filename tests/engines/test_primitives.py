@@ -53,6 +53,7 @@ def test_lists(ws):
         "list_select(codes, places) = list_value(200, 30)",
         "list_slice(codes, 1, two) = list_value(30, 4)",
         "list_extract(codes, two) = 4",
+        "len(list_distinct(list_concat(codes, codes))) = 3",
         "list_has_all(codes, list_value(200, 4))",
         "NOT list_has_all(codes, places)",
         "list_value(4, 30) < list_value(30)",

@@ -46,8 +46,12 @@ class DuckDB(Engine):
         return int(float(limit[1]) * 1024 ** " KMGTP".index(limit[2] or " ")) if limit else None
 
     def run(self, sql: str, read: Callable[[Any], T], parameters: Sequence[object] | None = None) -> T:
-        """Run a statement and read its result, in a worker thread so that Ctrl-C can interrupt it at once."""
-        job = self._worker.submit(lambda: read(self._execute(sql, parameters)))
+        """Run a statement and read its result."""
+        return self._wait(sql, lambda: read(self._execute(sql, parameters)))
+
+    def _wait(self, sql: str, work: Callable[[], T]) -> T:
+        # In a worker thread, so that Ctrl-C can interrupt it at once.
+        job = self._worker.submit(work)
         try:
             return job.result()
         except KeyboardInterrupt:
@@ -63,7 +67,7 @@ class DuckDB(Engine):
 
     def arrow(self, select: str) -> pyarrow.Table:
         optional("pyarrow", "arrow")
-        return self.run(select, lambda result: result.to_arrow_table())
+        return self._wait(select, lambda: self._bind(select).to_arrow_table())
 
     def describe(self, select: str) -> list[tuple[str, str]]:
         try:
@@ -136,10 +140,10 @@ class RelationDuckDB(DuckDB):
         self._relation = relation
         self.view = f"fimsql_{secrets.token_hex(4)}_relation"
 
-    def run(self, sql: str, read: Callable[[Any], T], parameters: Sequence[object] | None = None) -> T:
+    def _wait(self, sql: str, work: Callable[[], T]) -> T:
         # Nothing can interrupt that connection from another thread, so DuckDB's own check for Ctrl-C must do.
         try:
-            return read(self._execute(sql, parameters))
+            return work()
         except duckdb.Error as error:
             raise self._explain(error, sql) from None
 
