@@ -3,6 +3,7 @@
 import math
 import random
 
+import duckdb
 import pytest
 from conftest import ROOT
 
@@ -120,6 +121,13 @@ def test_a_trial_refuses_what_no_bound_can(caplog):
     with caplog.at_level("INFO", "fimsql"), pytest.raises(fimsql.LimitError):
         fimsql.mine(source, min_count=30, max_itemsets=200_000)
     assert len(caplog.records) == 2
+
+
+def test_a_glance_at_a_long_pass_refuses_it():
+    with duckdb.connect() as con, pytest.raises(fimsql.LimitError):
+        con.execute("CREATE TABLE sales AS FROM range(2) AS b(basket), range(9000) AS i(item) UNION ALL SELECT 2, -1")
+        # The pass itself would have 40 million pairs, which this limit allows.
+        fimsql.mine("sales", basket="basket", item="item", connection=con, min_count=2, max_itemsets=10**8)
 
 
 def test_too_many_certain_rules_are_refused_before_any_is_made():

@@ -20,7 +20,10 @@ _MASKED_ITEMS = WORD  # with no more than these, a basket is one word
 _ROW_OF_WORDS, _ROW_OF_STRINGS = 56 * WORD, 16_384
 # After projection, strings are built in three sizes: these shares of the longest.
 _LONGEST_STRING, _STRING_SHARES = 2**19, (1, 6, 36)
+# On sparse data nearly all pairs fail, but few of those whose items are frequent with a third.
+_PAIRS_FAILED = 0.2
 # Costs, in ANDs of one word.
+_WORTH_SHARING = 500_000
 _PAIR_OF_LINES = 4
 _SUBSET_LOOKUP = 8
 
@@ -75,6 +78,9 @@ class Bitmaps:
                 "bitmaps/candidates", k=level.length + 1, level=level.table, kin=self._kin, aside=self.aside
             )
 
+    def most(self, level: Level) -> int:
+        return min(level.candidates, self._pairs.pairs_of_lines // self._need) if self._pairs else level.candidates
+
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         ws = self._ws
         if self._pairs:
@@ -85,6 +91,7 @@ class Bitmaps:
             candidates=self._candidates,
             weights=self._weights,
             aside=self.aside and level.length > 1,
+            shared=self._projected and not self._candidates and level.candidates * self._row_words > _WORTH_SHARING,
             k=level.length + 1,
             level=self._pair_words if level.length == 2 and self._pair_words else level.table,
             need=self._need,
@@ -117,8 +124,8 @@ class Bitmaps:
 
     def _project(self, lists: Lists, pairs: WorkTable) -> None:
         ws, shards = self._ws, len(lists.shards)
-        pair_count, first_count, most = ws.row("bitmaps/span", pairs=pairs)
-        if shards == 1 and _strings_pay(ws.engine, pairs.rows, pair_count, first_count, most):
+        mean, most, pair_count, first_count = ws.row("bitmaps/span", pairs=pairs)
+        if shards == 1 and _strings_fit(ws.engine, pairs.rows, mean, most) and _strings_pay(pair_count, first_count):
             sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in _STRING_SHARES})
             (self._pair_words,) = lists.project("bitmaps/project_whole", pairs, least=2, sizes=sizes)
             self._row_words = ceil(first_count / WORD)
@@ -134,15 +141,21 @@ class Bitmaps:
             return False
         # A candidate's subset is about as likely to have failed as any other candidate of the last pass.
         failed = 1 - level.table.rows / level.generated
+        if self._projected and level.length == 2:
+            failed = min(failed, _PAIRS_FAILED)
         rows = sum(table.rows for table in self._words) / level.live if self._words else 1
         return failed * rows * (self._row_words + 4) > _SUBSET_LOOKUP
 
 
-def _strings_pay(engine: Engine, pairs: int, pair_count: float, first_count: float, most: int) -> bool:
-    """One string for each pair spares every later pass a GROUP BY, but cannot skip empty words, and does not spill."""
-    padded = pairs * (most / _STRING_SHARES[-1] + 3 * first_count) / 8
-    fits = most <= _LONGEST_STRING and padded < min(engine.memory or 0, 2**31) / 8
-    return engine.dialect.bit_strings and fits and first_count < 4 * WORD * pair_count
+def _strings_fit(engine: Engine, pairs: int, mean: float, most: int) -> bool:
+    """Building them does not spill."""
+    padded = pairs * (most / _STRING_SHARES[-1] + 3 * mean) / 8
+    return engine.dialect.bit_strings and most <= _LONGEST_STRING and padded < min(engine.memory or 0, 2**31) / 8
+
+
+def _strings_pay(pair_count: float, first_count: float) -> bool:
+    """One string for each pair spares every later pass a GROUP BY, but cannot skip empty words."""
+    return first_count < 2 * WORD * pair_count
 
 
 def _width(pair_count: float, first_count: float) -> int:

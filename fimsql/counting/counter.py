@@ -31,5 +31,8 @@ class Counter(Protocol):
     def prepare(self, level: Level) -> None:
         """Get ready to extend `level`, which has just been counted."""
 
+    def most(self, level: Level) -> int:
+        """No more than this many of its candidates can be frequent."""
+
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         """The next level, and how many candidates were pruned. `one_in` extends only that share of `level`."""

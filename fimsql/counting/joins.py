@@ -29,6 +29,9 @@ class Joins:
             )
             self._ws.drop(parents)
 
+    def most(self, level: Level) -> int:
+        return level.candidates
+
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         ws = self._ws
         context = {"k": level.length + 1, "level": level.table, "lines": self._lines, "need": self._need}

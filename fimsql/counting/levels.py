@@ -5,9 +5,9 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass, field
 
-from fimsql.counting import guard
 from fimsql.counting.bitmaps import Bitmaps
 from fimsql.counting.counter import Counter, Level
+from fimsql.counting.guard import Guard
 from fimsql.counting.joins import Joins
 from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.encode import Coded
@@ -60,6 +60,8 @@ def mine(coded: Coded, search: Search) -> Itemsets:
     with ws.scratch() as keep:
         start = len(ws.statements)
         counter: Counter = Joins(coded) if search.counting == "joins" else Bitmaps(coded)
+        proves = not coded.transactions.kin and not (search.condensed and counter.aside)
+        guard = Guard(ws, counter, search.limit, search.max_length, proves)
         table, generated, pruned = counter.first(), coded.transactions.item_counts.rows, 0
         levels: list[WorkTable] = []
         aside: list[int] = []  # the lengths at which something was set aside
@@ -76,10 +78,9 @@ def mine(coded: Coded, search: Search) -> Itemsets:
                 raise too_many(search.limit)
             if not level.candidates or length == search.max_length:
                 break
-            if not coded.transactions.kin and not (search.condensed and counter.aside):
-                guard.check_certain(ws, level, found, search.max_length, search.limit)
+            guard.check_certain(level, found)
             counter.prepare(level)
-            guard.check_trial(ws, counter, level, found, search.limit)
+            guard.check_trial(level, found)
             (table, pruned), generated = counter.extend(level), level.candidates
             if level.table.rows > _WORTH_SLIMMING:
                 levels[-1] = ws.make("bitmaps/without_words", level=level.table)
