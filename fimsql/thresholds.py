@@ -6,6 +6,7 @@ import math
 import operator
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction as Ratio
 from typing import Any
 
 from fimsql.errors import OptionError
@@ -31,13 +32,13 @@ class Support:
 
 
 def fraction(value: Any, option: str, zero: bool = False) -> float:
-    """Read 0.01 or "1%", which must lie in (0, 1], or in [0, 1] with `zero`."""
+    """Read 0.01, "1%" or "1/100", which must lie in (0, 1], or in [0, 1] with `zero`."""
     try:
         if isinstance(value, bool):
             raise TypeError
         text = value.strip() if isinstance(value, str) else ""
         # Through a decimal, since 1.1 / 100 is not the double nearest to 0.011.
-        number = float(Decimal(text[:-1]) / 100) if text.endswith("%") else float(value)
+        number = float(Decimal(text[:-1]) / 100) if text.endswith("%") else float(Ratio(text) if "/" in text else value)
     except (ArithmeticError, TypeError, ValueError):
         raise OptionError(f"`{option}={value}` is not a fraction. Write it like 0.01 or 1%.") from None
     if 0 < number <= 1 or (zero and number == 0):

@@ -13,6 +13,7 @@ import pytest
 from basket_rows import read, write
 from conftest import need
 
+import fimsql
 from fimsql.db.connect import connect
 from fimsql.db.workspace import Workspace
 from fimsql.errors import FimsqlError, SourceError
@@ -266,3 +267,29 @@ def test_a_plain_table_is_typed_without_loss(tmp_path):
         table = open_table(ws, write(tmp_path, "code,n,share,name\n007,1,0.5, a\n7,2,1.0,b\n"))
         assert list(table.columns.values()) == ["VARCHAR", "BIGINT", "DOUBLE", "VARCHAR"]
         assert ws.engine.fetch(f"FROM {table.sql}") == [("007", 1, 0.5, "a"), ("7", 2, 1.0, "b")]
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_files_joined_end_to_end(tmp_path, mark):
+    first, second = CLEAN.replace("2,tea,2\n3,,0\n", ""), "order,item,price\n2,tea,2\n3,,0\n"
+    found = read(write(tmp_path, mark + first + mark + second), **ROWS, where="price >= 0")
+    assert found.baskets == BASKETS and "1 more line with the header" in found.notes
+    assert found.integer_key
+
+
+def test_json_ids_too_long_for_a_number(tmp_path):
+    lines = "".join(
+        f'{{"order": {2**64 + number}, "item": "{item}", "price": 0.5}}\n' for number, item in enumerate("ab")
+    )
+    assert read(write(tmp_path, lines, "a.jsonl"), **ROWS, where="price < 1").baskets == [["a"], ["b"]]
+
+
+def test_json_fields_that_differ_by_case(tmp_path):
+    path = write(tmp_path, '{"order": 1, "item": "a"}\n{"order": 2, "Item": "a"}\n', "a.jsonl")
+    with pytest.raises(SourceError, match="both item and Item"):
+        read(path, **ROWS)
+
+
+def test_a_stray_quote_that_is_closed_later_is_noted(tmp_path):
+    with fimsql.mine(write(tmp_path, 'order,item\n1,"big pizza\n1,tea\n2,x"\n3,tea\n'), **ROWS) as found:
+        assert "stray quote" in " ".join(found.notes)

@@ -157,3 +157,18 @@ def test_a_column_with_no_name_is_not_an_attribute(tmp_path):
 def test_where_does_not_respell_attributes(tmp_path):
     path = write(tmp_path, "x,y\n1.50,a\n2,b\nNA,c\n")
     assert read(path, layout="attributes", where="x < 2 OR y = 'c'").baskets == [["x=1.50", "y=a"], ["x=NA", "y=c"]]
+
+
+@pytest.mark.parametrize("cells", [("{a,b}", "{b}"), ("{'a', 'b'}", "('b',)"), ('{a,""b""}', "[b]")])
+def test_lists_in_other_brackets(tmp_path, cells):
+    path = write(tmp_path, 'id,cart\n1,"{}"\n2,"{}"\n'.format(*cells))
+    assert read(path, layout="lists", item="cart").baskets == [["a", "b"], ["b"]]
+
+
+def test_a_bare_cell_among_lists_is_refused(tmp_path):
+    with pytest.raises(SourceError, match="'c', which is not a well-formed list"):
+        read(write(tmp_path, 'id,cart\n1,"[a, b]"\n2,c\n'), layout="lists", item="cart")
+
+
+def test_spaces_between_words_are_noted(tmp_path):
+    assert "delimiter=" in read(write(tmp_path, "whole milk\nbrown bread\n"), layout="baskets").notes

@@ -180,3 +180,19 @@ def test_collations_do_not_merge_items(con, tmp_path):
     for layout in ("lists", "attributes"):
         found = read(path, con, layout=layout)
         assert (found.distinct, len(found.rows)) == (2, 2)
+
+
+@pytest.mark.parametrize(("odd", "items"), [("007", ["007", "1"]), (1.4, [1, 1.4]), ("POST", ["1", "POST"])])
+@pytest.mark.parametrize("listed", [False, True])
+def test_one_odd_object_in_a_long_pandas_column(odd, items, listed):
+    need("pandas", "pandas")
+    import pandas
+
+    cells = [1] * 2501 + [odd] + [1] * 2500
+    column = pandas.Series([[cell] for cell in cells] if listed else cells, dtype=object)
+    found = read(pandas.DataFrame({"id": 0, "item": column}), **ROWS, layout="lists" if listed else None)
+    assert found.baskets == [sorted(map(str, items)) if listed else items]
+
+
+def test_python_numbers_too_long_for_a_double():
+    assert read([[1.5], [2**53], [2**53 + 1]]).distinct == 3

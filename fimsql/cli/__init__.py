@@ -28,6 +28,11 @@ class _Commands(click.Group):
         except FimsqlError as error:
             say(f"Error: {as_flags(str(error))}")
             ctx.exit(1)
+        except click.UsageError as error:
+            if "extra argument" in error.message:
+                hint = "There is one SOURCE: put a glob, a SELECT or a name with spaces in quotes."
+                raise click.UsageError(f"{error.message}. {hint}", error.ctx) from None
+            raise
         except KeyboardInterrupt:
             say("Interrupted.")
             ctx.exit(130)

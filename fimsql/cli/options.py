@@ -79,7 +79,7 @@ LABELS = [
 ]
 BEHIND = [
     *LABELS,
-    option("--value", "COL", "Add the sum of this column behind each row."),
+    option("--value", "COL", "Add the sum of this column, or of an expression such as qty*price, behind each row."),
     option("--customer", "COL", "Add the number of customers behind each row."),
     option("--min-customers", "N", "Only rows with this many customers.", type=int),
 ]

@@ -66,6 +66,8 @@ def read_attributes(
         made = [(place, low, high, _range(low, high)) for low, high in itertools.pairwise([-math.inf, *cuts, math.inf])]
         if isinstance(wanted, int):
             change = "" if column in asked else f" Choose others with `bin={title}=...`."
+            if column not in asked and title.lower().endswith("id"):
+                change = f" If it is the row's id, leave it out with `basket={title}`."
             ws.note(f"{title} was cut into quantiles: {', '.join(name for *_, name in made)}.{change}")
         ranges += made
         readings.setdefault(number, []).append(place)

@@ -41,6 +41,8 @@ def read_baskets(ws: Workspace, inputs: Sequence[Input], file: File) -> Table:
         delimiter = " "
     else:
         delimiter = records.given_delimiter(file) or _delimiter(ws, inputs[0], lines)
+        if delimiter == " " and not file.delimiter and not inputs[0].has_suffix(".dat"):
+            ws.note("Spaces were taken to separate the items. If each line is one item, add `delimiter=comma`.")
     # In FIMI and SPMF files a tab is as good as a space.
     spmf = numbers and delimiter == " "
 

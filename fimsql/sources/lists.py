@@ -51,10 +51,13 @@ def _pieces(ws: Workspace, lists: object, separator: str | None, title: str) -> 
         raise OptionError("`separator=` cannot be empty.")
     if separator is None:
         filled, bracketed, spaced, *held = ws.row("sources/separators", lists=lists, marks=records.DELIMITERS)
-        if filled and bracketed == filled and isinstance(ws.engine, DuckDB):
+        if bracketed and 2 * bracketed >= filled:
+            as_text = "To take the brackets as part of the names, add `separator=`."
+            if not isinstance(ws.engine, DuckDB):
+                raise SourceError(f"The column {title} holds lists as text. Cast it to an array in a SELECT. {as_text}")
             pieces = ws.render("sources/bracketed")
             for (text,) in ws.fetch("sources/unsplit", lists=lists, pieces=pieces):
-                raise SourceError(f"The column {title} holds {text[:80]!r}, which is not a well-formed list.")
+                raise SourceError(f"The column {title} holds {text[:80]!r}, which is not a well-formed list. {as_text}")
             return pieces
         counts = dict(zip(records.DELIMITERS, held, strict=True))
         separator = records.list_delimiter(counts, f"the column {title}", "separator")

@@ -22,6 +22,7 @@ from fimsql.sources.reading import Relation
 from fimsql.sources.table import Table
 
 _BATCH = 10_000
+_EXACT_DOUBLE = 2**53
 _KINDS: dict[type, str] = {
     bool: "BOOLEAN",
     int: "BIGINT",
@@ -83,9 +84,10 @@ def open_baskets(ws: Workspace, baskets: Sequence[Any]) -> Table:
     if float in types or not types <= _KINDS.keys():
         baskets = [list(map(_value, basket)) for basket in baskets]
         types = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
-    kind = "DOUBLE" if types == {int, float} else _KINDS[types.pop()] if len(types) == 1 else "VARCHAR"
-    if kind == "BIGINT" and max(map(abs, filter(None, itertools.chain.from_iterable(baskets))), default=0) >= 2**63:
-        kind = "VARCHAR"
+    kind = "DOUBLE" if types == {int, float} else _KINDS[min(types, key=str)] if len(types) == 1 else "VARCHAR"
+    if kind == "BIGINT" or types == {int, float}:
+        largest = max(map(abs, filter(None, itertools.chain.from_iterable(baskets))), default=0)
+        kind = kind if largest < (2**63 if kind == "BIGINT" else _EXACT_DOUBLE) else "VARCHAR"
     if kind == "VARCHAR" and len(types) > 1:
         ws.note("The items are of several types, and were all read as text.")
         baskets = [[item if item is None else str(item) for item in basket] for basket in baskets]
@@ -119,11 +121,32 @@ def _plain_pandas(frame: Any) -> Any:
             plain[at] = plain[at].sparse.to_dense()
         elif str(kind.categories.dtype if kind.name == "category" else kind).startswith(("interval", "period")):
             plain[at] = plain[at].astype(object).map(str, na_action="ignore")
-        elif kind == "object" and any(isinstance(cell, set | frozenset) for cell in plain[at].head(1000)):
-            plain[at] = plain[at].map(list, na_action="ignore")
+        elif kind == "object":
+            plain[at] = _one_type(plain[at])
     plain = plain.set_axis(list(map(str, titles)), axis="columns")
     named = [name for name in frame.index.names if str(name) in index_names(frame)]
     return plain.reset_index(named) if named else plain
+
+
+def _one_type(column: Any) -> Any:
+    """DuckDB types a column of objects by a sample, and casts the rest: a late "007" among integers would become 7."""
+    filled = column.dropna()
+    types = set(map(type, filled))
+    if types and types <= {list, tuple, set, frozenset}:
+        mixed = _mixed(set(map(type, itertools.chain.from_iterable(filled))) - {type(None)})
+        plain = column.map(lambda cell: [_text(item) for item in cell], na_action="ignore") if mixed else column
+        return plain if mixed or types == {list} else column.map(list, na_action="ignore")
+    if types == {int, float} and max(map(abs, filled)) < _EXACT_DOUBLE:
+        return column.astype(float)
+    return column.map(str, na_action="ignore") if _mixed(types) and not any(map(_is_basket, filled)) else column
+
+
+def _mixed(types: set[type]) -> bool:
+    return len(types) > 1 and not all(issubclass(kind, numbers.Integral) for kind in types)
+
+
+def _text(item: object) -> str | None:
+    return None if _value(item) is None else str(item)
 
 
 def index_names(source: object) -> list[str]:

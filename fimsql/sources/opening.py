@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fimsql.db.engines.duckdb import DuckDB
 from fimsql.db.names import table_name
-from fimsql.db.workspace import Workspace
+from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.errors import EngineError, OptionError, SourceError, nearest
 from fimsql.layouts import File
 from fimsql.sources import objects
@@ -127,9 +127,24 @@ def _parquet(ws: Workspace, inputs: Sequence[Input], partitioned: bool) -> Table
 
 
 def _json(ws: Workspace, paths: Sequence[Path], name: str) -> Table:
-    scan = f"({ws.render('sources/json_scan', paths=list(map(pattern, paths)))})"
-    rows = ws.make("sources/json_rows", scan=scan, columns=_columns(ws, scan, name, "JSON"))
-    return Table(Relation(rows.name, dict(ws.engine.describe(f"SELECT * FROM {rows}"))), stable=True)
+    def read(columns: dict[str, str] | None) -> WorkTable:
+        scan = f"({ws.render('sources/json_scan', paths=list(map(pattern, paths)), columns=columns)})"
+        return ws.make("sources/json_rows", scan=scan, columns=_columns(ws, scan, name, "JSON"))
+
+    rows = read(None)
+    kinds = dict(ws.engine.describe(f"SELECT * FROM {rows}"))
+    for column in kinds:
+        # DuckDB tells apart fields that differ only by case by adding _1 to the later one.
+        stem = column.removesuffix("_1")
+        if other := next(
+            (each for each in kinds if each != stem and each.lower() == stem.lower() != column.lower()), None
+        ):
+            raise SourceError(f"{name} spells a field both {other} and {stem}. Spell it one way, or rename one.")
+    doubles = [column for column, kind in kinds.items() if kind == "DOUBLE"]
+    if doubles and any(rounded := ws.row("sources/json_rounded", rows=rows, columns=doubles)):
+        kinds |= {column: "VARCHAR" for column, lossy in zip(doubles, rounded, strict=True) if lossy}
+        rows = read(kinds)
+    return Table(Relation(rows.name, kinds), stable=True)
 
 
 def _columns(ws: Workspace, sql: str, name: str, kind: str) -> dict[str, str]:

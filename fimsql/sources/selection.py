@@ -48,9 +48,10 @@ class Selection:
         """The layout will take its items from the columns `exact`, or from the many in `cells`."""
         self._ws = ws
         keys = list(dict.fromkeys(table.find(name, "basket") for name in reading.basket))
-        carry = {role: table.find(name, role) for role, name in reading.carry.items()}
+        amount = value_expression(table, reading)
+        carry = {role: table.find(name, role) for role, name in reading.carry.items() if role != "value" or not amount}
         by = [(entry, by_column(table, entry)) for entry in reading.by]
-        queries = [reading.where or "", *(entry for entry, column in by if column is None)]
+        queries = [reading.where or "", amount or "", *(entry for entry, column in by if column is None)]
         measured = [column for role, column in carry.items() if role in ("value", "time")]
         named = [column for role, column in carry.items() if role not in ("value", "time")]
         needs = Needs(
@@ -74,15 +75,19 @@ class Selection:
             self._source = f"({ws.render('sources/numbered', source=self._source)}) AS numbered"
         self._keys = {name: kind for name, (_, kind) in self._columns.items()}
         for at, (entry, column) in enumerate(by, 1):
-            self._columns[f"segment{at}"] = self.stored(column, "by") if column else self._segment(entry)
+            self._columns[f"segment{at}"] = (
+                self.stored(column, "by") if column else self.comparable(*self._expression("by", entry))
+            )
         self._basket = [sql for sql, _ in self._columns.values()]
         self._columns |= {role: self._carried(role, column) for role, column in carry.items()}
+        if amount:
+            self._columns["value"] = self._amount(amount, *self._expression("value", amount))
 
         self.names = list(self._columns)
         self.stable = table.stable and bool(keys) and not any(queries) and not measured
         self._key_titles = tuple(table.titles[key] for key in keys) or ("basket",)
         self._segments = tuple(table.titles[column] if column else entry.strip() for entry, column in by)
-        self._carried_roles = tuple(carry)
+        self._carried_roles = tuple(self.names[len(self._basket) :])
         self._keyless = 0
         self._totals: list[str] = []
 
@@ -176,14 +181,17 @@ class Selection:
         )
         return self._ws.engine.dialect.native(f"({where}\n)")
 
-    def _segment(self, entry: str) -> parsing.Typed:
+    def _expression(self, option: str, entry: str) -> parsing.Typed:
         entry = self._own_dates(entry)
         # In WHERE, an aggregate or a window is refused.
         in_where = f"SELECT ({entry}\n) FROM {{source}} WHERE ({entry}\n) IS NULL"
-        (_, kind), *others = self._check("by", entry, in_where, f"SELECT {entry}\n FROM {{source}}")
+        (_, kind), *others = self._check(option, entry, in_where, f"SELECT {entry}\n FROM {{source}}")
         if others:
-            raise OptionError(f"`by=` takes one SQL expression, not {entry!r}. Give it once for each column.")
-        return self.comparable(self._ws.engine.dialect.native(f"({entry}\n)"), kind)
+            raise OptionError(
+                f"`{option}=` takes one SQL expression, not {entry!r}."
+                + " Give it once for each column." * (option == "by")
+            )
+        return self._ws.engine.dialect.native(f"({entry}\n)"), kind
 
     def _check(self, option: str, text: str, *selects: str) -> list[tuple[str, str]]:
         sql = self.table.relation.sql
@@ -236,11 +244,18 @@ class Selection:
             if role == "time":
                 return (sql, kind) if table.file else parsing.natural(ws, table, self._source, sql, title)
             return parsing.number(ws, sql, parsing.decimal_mark(ws, table, self._source, sql, title)), "DOUBLE"
-        if role == "time":
-            return sql, kind
+        return (sql, kind) if role == "time" else self._amount(title, sql, kind)
+
+    def _amount(self, title: str, sql: str, kind: str) -> parsing.Typed:
         if not is_number(kind):
-            raise SourceError(f"`{role}={title}` holds {kind}, not numbers.")
-        return ws.render("sources/amount", cell=sql, floating=is_float(kind)), "DOUBLE"
+            raise SourceError(f"`value={title}` holds {kind}, not numbers.")
+        return self._ws.render("sources/amount", cell=sql, floating=is_float(kind)), "DOUBLE"
+
+
+def value_expression(table: Table, reading: Reading) -> str | None:
+    """`value`, where it is arithmetic such as quantity * price, and not a column's name."""
+    entry = reading.carry.get("value", "").strip()
+    return entry if re.search(r"[-+*/(]", entry) and not match_title(table.titles, entry) else None
 
 
 def by_column(table: Table, entry: str) -> str | None:

@@ -28,6 +28,7 @@ from fimsql.sources.table import Needs, Table
 
 T = TypeVar("T")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|")
+_HEADER_CELLS = 8
 _LINE_BYTES = 2_000_000  # DuckDB's own limit; it is raised only for files that need it, as its buffers grow with it
 
 
@@ -39,6 +40,8 @@ class Scan:
     width: int
     delimiter: str = ","
     line_bytes: int = _LINE_BYTES
+    #: Places and titles by which to know the header again, where files were joined end to end.
+    header: Sequence[tuple[int, str]] = ()
 
 
 class TextTable(Table):
@@ -51,6 +54,10 @@ class TextTable(Table):
         titles = dict(zip(_unique(first.titles), first.titles, strict=True))
         super().__init__(Relation("", dict.fromkeys(titles, "VARCHAR")), titles=titles, file=file)
         self._index = {column: index for index, column in enumerate(titles)}
+        named = [
+            (at, title) for at, title in enumerate(first.titles) if title.isprintable() and re.search(r"[^\W\d]", title)
+        ]
+        self._header = named[:_HEADER_CELLS] if len(named) > 1 else []
         for sheet in self._sheets:
             if sheet.passed_over:
                 ws.note(f"Passed over {_count(sheet.passed_over, 'line')} above the header of {sheet.name}.")
@@ -60,12 +67,15 @@ class TextTable(Table):
         narrow = sorted({index[column] for column in (*needs.exact, *needs.typed)})
         keep_empty = needs.unticked and self._only_ticks()
         if needs.cells:  # thousands of columns would not fit in memory as a table, so they stream from the file
-            scan, empty = self._scanning(lambda scan: (scan, self._count_empty(scan)))
+            scan, (empty, repeated) = self._scanning(lambda scan: (scan, self._count_empty(scan)))
             rows = f"({ws.render('sources/text_rows', scan=scan, narrow=narrow, integers=(), wide=True)})"
         else:
             guessed = [index[column] for column in needs.exact if column not in needs.typed and self._whole(column)]
-            staged, integers, empty = self._scanning(lambda scan: self._stage(scan, narrow, guessed))
+            staged, integers, empty, repeated = self._scanning(lambda scan: self._stage(scan, narrow, guessed))
             rows = str(staged)
+        if repeated:
+            ws.note(f"Passed over {_count(repeated, 'more line')} with the header.")
+            rows = f"(SELECT * FROM {rows} WHERE NOT repeated)"
         if empty and not keep_empty:
             ws.note(f"Passed over {_count(empty, 'row')} with no values.")
             rows = f"(SELECT * FROM {rows} WHERE NOT empty)"
@@ -99,7 +109,7 @@ class TextTable(Table):
         staged = self._scanning(
             lambda scan: ws.make("sources/text_rows", scan=scan, narrow=narrow, integers=(), wide=False, keep_json=True)
         )
-        rows = f"(SELECT * FROM {staged} WHERE NOT empty)"
+        rows = f"(SELECT * FROM {staged} WHERE NOT (empty OR repeated))"
         select = {
             name: parsing.lossless(ws, rows, f"cell{at}", ("BIGINT", "DOUBLE")) for name, at in self._index.items()
         }
@@ -112,7 +122,7 @@ class TextTable(Table):
         alike = all((sheet.titles, sheet.delimiter) == (first.titles, first.delimiter) for sheet in self._sheets)
         paths = [pattern(sheet.plain.path) for sheet in self._sheets if sheet.plain]
         if alike and len(paths) == len(self._sheets):
-            scan = Scan(paths, len(first.titles), first.delimiter)
+            scan = Scan(paths, len(first.titles), first.delimiter, header=self._header)
             try:
                 if not isinstance(self._ws.engine, OwnDuckDB):  # a failure would abort the caller's transaction
                     with contextlib.closing(OwnDuckDB()) as trial:
@@ -123,18 +133,18 @@ class TextTable(Table):
                     raise
         return action(self._tidy())
 
-    def _stage(self, scan: Scan, narrow: list[int], integers: list[int]) -> tuple[WorkTable, list[int], int]:
+    def _stage(self, scan: Scan, narrow: list[int], integers: list[int]) -> tuple[WorkTable, list[int], int, int]:
         """Columns whose first values are integers are stored as such, and read again if a later one is not."""
         staged = self._ws.make("sources/text_rows", scan=scan, narrow=narrow, integers=integers, wide=False)
-        empty, *misfits = self._ws.row("sources/text_counts", rows=staged, integers=integers)
+        empty, repeated, *misfits = self._ws.row("sources/text_counts", rows=staged, integers=integers)
         if not any(misfits):
-            return staged, integers, empty
+            return staged, integers, empty, repeated
         self._ws.drop(staged)
         return self._stage(scan, narrow, [at for at, misfit in zip(integers, misfits, strict=True) if not misfit])
 
-    def _count_empty(self, scan: Scan) -> int:
+    def _count_empty(self, scan: Scan) -> tuple[int, ...]:
         rows = self._ws.render("sources/text_rows", scan=scan, narrow=(), integers=(), wide=False)
-        return int(self._ws.row("sources/text_counts", rows=f"({rows})", integers=())[0])
+        return self._ws.row("sources/text_counts", rows=f"({rows})", integers=())
 
     def _whole(self, column: str) -> bool:
         at = self._index[column]
@@ -161,7 +171,7 @@ class TextTable(Table):
                         raise SourceError(
                             f"Line {line:,} of {sheet.name} is over the limit of {MAX_ROW_BYTES >> 20} MB."
                         )
-        return Scan([pattern(path)], width, line_bytes=max(_LINE_BYTES, 4 * longest))
+        return Scan([pattern(path)], width, line_bytes=max(_LINE_BYTES, 4 * longest), header=self._header)
 
     def _order(self, sheet: Sheet) -> list[int] | None:
         """Where the first file's columns are in this one."""

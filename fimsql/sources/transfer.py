@@ -18,7 +18,7 @@ from fimsql.errors import EngineError, OptionError, SourceError
 from fimsql.layouts import Attributes, OneHot
 from fimsql.sources import BasketRows, Reading, Relation
 from fimsql.sources.opening import _QUERY
-from fimsql.sources.selection import by_column
+from fimsql.sources.selection import by_column, value_expression
 from fimsql.sources.table import Table
 
 #: The most rows of a file or a frame that are sent to a warehouse.
@@ -42,7 +42,10 @@ def baskets(ws: Workspace, source: object, reading: Reading) -> BasketRows:
     computed = {entry.strip(): remote.checked("by", entry) for entry, column in by.items() if column is None}
     where = remote.checked("where", reading.where) if reading.where and reading.where.strip() else None
     segments = remote.named([column for column in by.values() if column]) | computed
-    columns = remote.named([*keys, *_item_columns(remote.table, reading)]) | segments
+    amount = value_expression(remote.table, reading)
+    carried = [remote.table.find(name, role) for role, name in reading.carry.items() if role != "value" or not amount]
+    columns = remote.named([*keys, *_item_columns(remote.table, reading), *carried]) | segments
+    columns |= {amount: remote.checked("value", amount)} if amount else {}
     if not reading.layout and not (keys and reading.item):  # to be refused, with the columns found and no wait
         columns, where = remote.named(list(remote.table.titles)), "1 = 0"
     rows = sources.load(ws, remote.pull(columns, where), replace(reading, where=None))
@@ -93,13 +96,11 @@ def _registered(ws: Workspace, source: object) -> object:
 
 
 def _item_columns(table: Table, reading: Reading) -> list[str]:
-    """The columns that give items or are carried along."""
     layout = reading.layout
-    carried = [table.find(name, role) for role, name in reading.carry.items()]
     if isinstance(layout, OneHot | Attributes) and layout.columns:
         picked = [layout.columns] if isinstance(layout.columns, str) else layout.columns
-        return [table.find(name, "column") for name in picked] + carried
-    return [table.find(reading.item, "item"), *carried] if reading.item else list(table.titles)
+        return [table.find(name, "column") for name in picked]
+    return [table.find(reading.item, "item")] if reading.item else list(table.titles)
 
 
 class _Remote:

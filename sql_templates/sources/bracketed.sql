@@ -1,2 +1,3 @@
-{# An expression: `items`, a list as JSON or Python writes it, as an array. #}
-CASE WHEN json_valid(items) THEN items ->> '$[*]' ELSE TRY_CAST(items AS VARCHAR[]) END
+{# An expression: `items`, a list as JSON, Python or PostgreSQL writes it, as an array. #}
+CASE WHEN prefix(trim(items), '[') AND json_valid(items) THEN items ->> '$[*]'
+    WHEN regexp_full_match(trim(items), '(?s)\[.*\]|\{.*\}|\(.*\)') THEN TRY_CAST('[' || trim(items)[2:-2] || ']' AS VARCHAR[]) END

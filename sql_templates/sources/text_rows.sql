@@ -1,4 +1,5 @@
--- Reads a CSV file; gives the columns needed as tidy text or integers, and marks the rows with no values.
+-- Reads a CSV file; gives the columns needed as tidy text or integers, and marks the rows that have no values
+-- or repeat the header.
 {% import "sources/macros.sql" as m with context %}
 SELECT
     {% for at in narrow %}
@@ -15,6 +16,10 @@ SELECT
     {% if wide %}
     *,
     {% endif %}
+    {% for at, title in scan.header %}
+    {{ "CASE WHEN contains(raw%d, %s) THEN (" % (at, title | text) if loop.first else "    AND" }} trim(raw{{ at }}, ' "' || chr(65279)) = {{ title | text }}
+    {% endfor %}
+    {{ ") IS TRUE ELSE FALSE END" if scan.header else "FALSE" }} AS repeated,
     CASE WHEN ascii(raw0) BETWEEN 33 AND 126 THEN FALSE
         ELSE NOT regexp_matches(concat({% for at in range(scan.width) %}raw{{ at }}{{ ', ' if not loop.last }}{% endfor %}), '[^\s\pZ]')
     END AS empty

@@ -98,3 +98,11 @@ def test_other_layouts_and_no_rows(path):
         assert found.itemsets().fetchall() == [(["store=n"], 1, 4, 4 / 7)]
     with fimsql.mine("order", connection=path, where="0", **SALES) as found:
         assert found.baskets == 0
+
+
+def test_a_value_is_computed_before_it_is_pulled():
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE sales AS SELECT 1 AS basket, 'tea' AS item, 3 AS qty, 2.5 AS price")
+        options = {"basket": "basket", "item": "item", "min_count": 1, "value": "qty * price"}
+        with fimsql.mine("sales", connection=connection, pull=True, **options) as found:
+            assert found.itemsets().fetchall() == [(["tea"], 1, 1, 1.0, 7.5)]

@@ -119,10 +119,7 @@ class DuckDB(Engine):
     def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
         message = str(error).split("\n\nLINE ")[0].strip()
         if isinstance(error, duckdb.OutOfMemoryException):
-            message = (
-                f"{message.splitlines()[0]}\nRaise `memory_limit=`, lower `threads=`, raise `min_support=`, "
-                "or mine in chunks with `method=son`."
-            )
+            message = f"{message.splitlines()[0]}\nRaise `memory_limit=` or `min_support=`, or set `max_length=`."
         try:
             self._execute("SELECT 1", None).fetchall()
         except duckdb.TransactionException:
