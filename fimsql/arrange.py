@@ -33,14 +33,18 @@ def arrange(
     groups: object,
     segments: Sequence[str],
     epsilon: float | None = None,
+    mirrored: bool = False,
 ) -> View:
-    """`rows` is a SELECT of grp and `columns`. With `epsilon`, each support gets its bounds."""
+    """`rows` is a SELECT of grp and `columns`. With `epsilon`, each support gets its bounds.
+
+    `mirrored` rows also have an id, which those with the same items share.
+    """
     if selection.sort:
         first = sort_key(selection.sort)
         order = (first, *(key for key in order if key[0] != first[0]))
     titles = {column: column for column in [*columns, *["support_lower", "support_upper"] * bool(epsilon)]}
 
-    def shown(top: int | None) -> str:
+    def shown(rows: str, top: int | None) -> str:
         select = render(
             "results/shown",
             rows=rows,
@@ -55,12 +59,13 @@ def arrange(
         return render("results/top", rows=select, top=top) if top and segments else select
 
     if not segments:
-        return View(shown(selection.top), titles, order)
+        return View(shown(rows, selection.top), titles, order)
     leading = {
         f"segment{i}": f"{name}_segment" if name.casefold() in (*titles, "baskets") else name
         for i, name in enumerate(segments, 1)
     }
     # The largest segment leads, as its figures are the surest.
     by_segment = (("baskets", True), *((column, False) for column in leading), *order)
-    glimpse = None if selection.top else shown(_GLIMPSED_PER_SEGMENT)
-    return View(shown(selection.top), leading | {"baskets": "baskets"} | titles, by_segment, glimpse)
+    varied = render("results/varied", rows=rows, order=order) if mirrored else rows
+    glimpse = None if selection.top else shown(varied, _GLIMPSED_PER_SEGMENT)
+    return View(shown(rows, selection.top), leading | {"baskets": "baskets"} | titles, by_segment, glimpse)

@@ -4,12 +4,29 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from fimsql.db.workspace import WorkTable
-from fimsql.errors import nearest
+from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.errors import OptionError, nearest
 from fimsql.options import Selection
 from fimsql.transactions import Transactions
 
 _SUGGESTED_FROM = 20_000
+
+
+def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: object) -> tuple[str, ...]:
+    """The names, with each label in place of an item replaced by that item, since labels are what people are shown."""
+    if not (names and labels):
+        return names
+    given = ws.load("names", {"name": "VARCHAR"}, [(name,) for name in names])
+    found: dict[str, list[str]] = {}
+    for name, item in sorted(ws.fetch("labels/lookup", names=given, labels=labels, items=items)):
+        found.setdefault(name, []).append(item)
+    ws.drop(given)
+    for name, codes in found.items():
+        if len(codes) > 1:
+            raise OptionError(
+                f"{name!r} is the label of {len(codes):,} items. Name one, such as {', '.join(codes[:5])}."
+            )
+    return tuple(found.get(name, [name])[0] for name in names)
 
 
 @dataclass(frozen=True)
@@ -29,16 +46,18 @@ class Vocabulary:
     ignore_case: bool = False
     #: Attributes and taxonomy levels: as a consequent, each stands for all of its `name=...` items.
     families: tuple[str, ...] = ()
+    labels: WorkTable | None = None  # item, label
 
     def wanted(self, selection: Selection) -> Wanted | None:
         if not selection.constrained:
             return None
         families = {family.casefold(): family for family in self.families}
-        names = [(name, "required", None) for name in selection.containing + selection.antecedent]
+        antecedent, consequent = self._items(selection.antecedent), self._items(selection.consequent)
+        names = [(name, "required", None) for name in self._items(selection.containing) + antecedent]
         roles: list[tuple[str, str, str | None]] = [
             *names,
-            *((name, "antecedent", None) for name in selection.antecedent),
-            *((name, "consequent", families.get(name.casefold())) for name in selection.consequent),
+            *((name, "antecedent", None) for name in antecedent),
+            *((name, "consequent", families.get(name.casefold())) for name in consequent),
         ]
         required = {name.lower() if self.ignore_case else name for name, _, _ in names}
         return Wanted(self._find(roles), len(required), bool(selection.consequent))
@@ -46,13 +65,17 @@ class Vocabulary:
     def excluding(self, names: tuple[str, ...]) -> Transactions:
         if not names:
             return self.transactions
-        items = self._find([(name, "excluded", None) for name in names])
+        items = self._find([(name, "excluded", None) for name in self._items(names)])
         return self.transactions.reading("constraints/exclude", items=items)
 
     def holding(self, wanted: Wanted) -> Transactions:
         """Only the baskets that can hold a wanted itemset. The groups keep their size and their threshold."""
         source = self.transactions
         return replace(source, rows=source.ws.make("constraints/baskets", rows=source.rows, wanted=wanted))
+
+    def _items(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        source = self.transactions
+        return unlabelled(source.ws, names, self.labels, source.item_counts) if self.labels else names
 
     def _find(self, roles: list[tuple[str, str, str | None]]) -> WorkTable:
         ws, counts = self.transactions.ws, self.transactions.item_counts

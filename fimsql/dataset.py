@@ -11,6 +11,7 @@ from pathlib import Path
 from fimsql import sources
 from fimsql.constraints import Vocabulary
 from fimsql.db.connect import connect
+from fimsql.db.engines.duckdb import DuckDB
 from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.errors import OptionError, SourceError
 from fimsql.options import Taxonomy
@@ -26,13 +27,16 @@ _SEGMENTS_NAMED = 5
 class Dataset:
     source: BasketRows
     vocabulary: Vocabulary
-    labels: WorkTable | None  # item, label
     #: The files that were read, which no output may replace.
     inputs: tuple[Path, ...]
 
     @property
     def transactions(self) -> Transactions:
         return self.vocabulary.transactions
+
+    @property
+    def labels(self) -> WorkTable | None:
+        return self.vocabulary.labels
 
     @property
     def ws(self) -> Workspace:
@@ -80,23 +84,26 @@ def read(
     transactions = number(ws, rows, support)
     if rows.item_type == "VARCHAR" and not reading.ignore_case:
         _note_cases(transactions)
+    if rows.item_type == "VARCHAR" and sources.input_files(source):
+        _note_line_breaks(transactions)
     if rows.segments:
         _note_small_segments(transactions, len(rows.segments))
 
     levels: tuple[str, ...] = ()
     if tree:
         transactions, levels = extend(transactions, tree, reading.item, reading.ignore_case)
-    vocabulary = Vocabulary(transactions, reading.ignore_case, rows.attributes + levels)
-    vocabulary = replace(vocabulary, transactions=vocabulary.excluding(exclude))
-
     named: WorkTable | str | None = transactions.rows if "label" in rows.carried else None
     if names:
         named = _label_rows(transactions, names, reading, label)
+    labelled = ws.make("labels/from_rows", rows=named) if named else None
+    vocabulary = Vocabulary(transactions, reading.ignore_case, rows.attributes + levels, labelled)
+    vocabulary = replace(vocabulary, transactions=vocabulary.excluding(exclude))
+
     read_from = [source, labels, taxonomy and taxonomy.source]
     inputs = [path for each in read_from if each is not None for path in sources.input_files(each)]
     if isinstance(connection, str | os.PathLike) and os.path.isfile(connection):
         inputs.append(Path(connection))
-    return Dataset(rows, vocabulary, ws.make("labels/from_rows", rows=named) if named else None, tuple(inputs))
+    return Dataset(rows, vocabulary, tuple(inputs))
 
 
 def _label_rows(transactions: Transactions, table: sources.Relation, reading: Reading, label: str | None) -> str:
@@ -121,6 +128,12 @@ def _note_cases(transactions: Transactions) -> None:
     if pairs := transactions.ws.fetch("transactions/cases", counts=transactions.item_counts):
         examples = "; ".join(f"{one!r} and {other!r}" for one, other in pairs)
         transactions.ws.note(f"Some items differ only by case ({examples}). `ignore_case=True` merges them.")
+
+
+def _note_line_breaks(transactions: Transactions) -> None:
+    ws = transactions.ws
+    if isinstance(ws.engine, DuckDB) and (item := ws.row("transactions/broken", counts=transactions.item_counts)[0]):
+        ws.note(f"The item {item[:60]!r} runs over several lines. A stray quote may have swallowed rows there.")
 
 
 def _note_small_segments(transactions: Transactions, segments: int) -> None:

@@ -19,7 +19,7 @@ from fimsql.mining import Frequent, Miner
 from fimsql.options import MAX_RULES, RuleOptions, Sample, Selection, check_showing, sort_key
 from fimsql.reach import reach
 from fimsql.rules import generate
-from fimsql.summary import note_nothing_frequent, summarize
+from fimsql.summary import note_busiest_segment, note_nothing_frequent, summarize
 from fimsql.table import Table
 from fimsql.thresholds import Fraction, Support
 
@@ -158,6 +158,10 @@ class Result:
             frequent = self._search(selection, for_rules=True)
             rules = generate(frequent, selection, self._data.vocabulary.wanted(selection), options)
             itemsets = frequent.exact().complete
+            if not (selection.min_customers or selection.top):
+                note_busiest_segment(self._data, rules)
+            if self.estimate:
+                ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
 
             def used(*columns: str) -> str:
                 return "({})".format(ws.render("results/used", itemsets=itemsets, rules=rules, columns=columns))
@@ -228,5 +232,7 @@ class Result:
         data = self._data
         epsilon = self.estimate.epsilon if self.estimate else None
         groups = data.transactions.groups.table
-        view = arrange(self._ws.render, rows, columns, order, selection, groups, data.source.segments, epsilon)
+        view = arrange(
+            self._ws.render, rows, columns, order, selection, groups, data.source.segments, epsilon, kind == "rules"
+        )
         return Table(self._ws, kind, view.rows, view.titles, view.order, data.inputs, view.glimpse)

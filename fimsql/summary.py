@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from fimsql.dataset import Dataset
+from fimsql.db.workspace import WorkTable
 from fimsql.methods.sample import Estimate
 from fimsql.thresholds import Support
 from fimsql.transactions import Groups, Transactions
+
+_MANY_SEGMENTS, _MANY_RULES = 5, 1_000
 
 
 def counted(number: int, noun: str) -> str:
@@ -51,6 +54,18 @@ def summarize(
         figures = (f"{name.replace('_', ' ')} {round(figure, 6):,}" for name, figure in details.items())
         lines.append(f"{'SON' if 'chunks' in details else 'Toivonen'}: {', '.join(figures)}.")
     return "\n".join(lines)
+
+
+def note_busiest_segment(data: Dataset, rules: WorkTable) -> None:
+    groups, segments = data.transactions.groups.table, len(data.source.segments)
+    if groups.rows < _MANY_SEGMENTS or rules.rows < _MANY_RULES:
+        return
+    most, having, *name = data.ws.row("rules/busiest", rules=rules, groups=groups, segments=segments)
+    if 2 * most > rules.rows:
+        data.ws.note(
+            f"{counted(int(having), 'segment')} gave {rules.rows:,} rules, and {'/'.join(map(str, name))} alone gave "
+            f"{most:,}. One regular's habits can do that: see `customer=` and `min_customers=`, or set `max_length=`."
+        )
 
 
 def note_nothing_frequent(transactions: Transactions, narrowed: bool) -> None:

@@ -28,6 +28,8 @@ def extend(
     if not levels or key in levels:
         raise SourceError(f"A taxonomy needs the items' column ({key}), and then another column for each level.")
 
+    if not taxonomy.levels and len(levels) > 2:
+        ws.note(f"Every other column of the taxonomy is a level: {', '.join(levels)}. `level=` picks some.")
     binary = ws.engine.dialect.binary_text
     paths = ws.make(
         "taxonomy/paths",

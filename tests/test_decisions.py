@@ -123,3 +123,58 @@ def test_profile(con):
         words in profile.text() for words in ("20 rows repeating", "'NONE'", "'bag' is in 97.5%", "1 basket with no")
     )
     assert not work_tables(con)
+
+
+def test_value_as_an_expression():
+    figures = []
+    for value in ("price", "price * 2"):
+        with fimsql.mine(**SHOP, value=value, max_length=2) as found:
+            figures.append([row[-1] for row in found.rules(top=5)])
+    assert figures[1] == pytest.approx([2 * figure for figure in figures[0]])
+
+
+@pytest.mark.parametrize("command", [fimsql.score, fimsql.recommend])
+def test_rules_with_categories_need_their_taxonomy(command):
+    with (
+        fimsql.mine(**SHOP, taxonomy=ROOT / "datasets/shop_products.csv", max_length=2) as found,
+        pytest.raises(fimsql.OptionError, match="taxonomy="),
+    ):
+        command(**SHOP, rules=found.rules())
+
+
+def test_score_names_the_bins_of_the_rules(con):
+    con.execute("CREATE TABLE people AS SELECT i AS age, i >= 50 AS senior FROM range(100) AS t(i)")
+    with fimsql.mine("people", connection=con, layout=fimsql.Attributes(bins={"age": [25, 50, 75]})) as found:
+        later = {"connection": con, "rules": found.rules(), "where": "age > 30"}
+        with pytest.raises(fimsql.OptionError, match="bin=age=25,50,75"):
+            fimsql.score("people", layout="attributes", **later)
+        with fimsql.score("people", layout=fimsql.Attributes(bins={"age": [25, 50, 75]}), **later) as table:
+            assert "No basket holds 1 of the rules' 6 items, such as 'age=(-inf,25)'." in table.notes
+
+
+def test_labels_can_be_typed_and_are_told_apart(con):
+    con.execute("""CREATE TABLE sales AS FROM range(3) AS b(basket),
+        (VALUES (1, 'mug'), (2, 'mug'), (3, 'Tea pot'), (4, 'tray')) AS i(item, name)""")
+    data = {"source": "sales", "connection": con, "label": "name", **COLUMNS}
+    with fimsql.mine(**data, exclude="tray", max_length=2) as found:
+        table = found.itemsets(containing="tea pot")
+        assert [row[0] for row in table] == [[3], [1, 3], [2, 3]]
+        assert "mug (1), Tea pot" in repr(table)
+        with pytest.raises(fimsql.OptionError, match="Name one, such as 1, 2"):
+            found.itemsets(containing="mug")
+    with fimsql.recommend(**data, cart="tray", min_count=2) as offers:
+        assert [row[2] for row in offers] == [1, 2, 3]
+
+
+def test_a_segment_that_swamps_the_rules_is_named(con):
+    fill(con, [list(range(9)) if number % 5 == 3 else [0, 1] for number in range(50)])
+    with fimsql.mine("sales", connection=con, by="basket % 5", **COLUMNS) as found:
+        rules = found.rules()
+        assert "5 segments gave 2,303 rules, and 3 alone gave 2,295" in found.notes[0]
+        # The first page has each set of items once.
+        assert [row[0] for row in rules.preview()] == [0, 1, 2, 3, 3, 3, 3, 4]
+
+
+def test_profile_points_at_cancellations(con):
+    con.execute("CREATE TABLE sales AS SELECT if(i < 3, 'C', '') || i AS basket, 1 AS item FROM range(20) AS t(i)")
+    assert "basket NOT LIKE 'C%'" in repr(fimsql.profile("sales", connection=con, **COLUMNS))

@@ -70,7 +70,7 @@ def test_labels_values_customers_and_segments(report, con):
     )
     options = {"basket": "b", "item": "code", "label": "name", "value": "amount", "customer": "who", "by": "store"}
     text = words(report("sales", {"measure": "phi", "min_confidence": 0}, connection=con, **options))
-    assert text.count('12 of 12 baskets with mug ("1") also had mug ("2"): 100%, against 100% usually.') == 2
+    assert text.count("12 of 12 baskets with mug (1) also had mug (2): 100%, against 100% usually.") == 2
     for expected in ("store: <u> Only 2 customers", "store: (none)", "18.00 2", "value of 1,200.00", "Phi"):
         assert expected in text
     assert "min_confidence = 0 " in text

@@ -15,7 +15,7 @@ from fimsql.encode import encode
 from fimsql.errors import LimitError, as_flags
 from fimsql.layouts import Layout
 from fimsql.options import MAX_ITEMSETS, texts
-from fimsql.output.display import aligned, printable
+from fimsql.output.display import aligned, distinct_names, printable
 from fimsql.sources import Reading
 from fimsql.summary import counted, percent
 from fimsql.thresholds import Support
@@ -88,10 +88,13 @@ def profile(
         by_size = ws.fetch("profile/sizes", rows=rows)
         sizes = {int(size): int(n) for size, n, _, _ in by_size}
         counts = ws.make("profile/items", rows=rows, labels=data.labels)
-        top = [(name, int(n), int(n) / baskets) for name, n in ws.fetch("profile/top", items=counts, most=_TOP_ITEMS)]
+        commonest = ws.fetch("profile/top", items=counts, most=_TOP_ITEMS)
+        names = distinct_names(row[:2] for row in commonest)
+        top = [(names[spelling], int(n), int(n) / baskets) for spelling, _, n in commonest]
         odd = ws.fetch("profile/odd_items", items=counts, placeholders=_PLACEHOLDERS)
         blank, repeats = (sum(int(row[column]) for row in by_size) for column in (2, 3))
         oddities = [*ws.notes, *_oddities(data, sizes, top, blank, repeats, [(name, int(n)) for name, n in odd])]
+        oddities += _marked_ids(data)
         supports = _supports(data, top[1][2]) if len(top) > 1 else []
         return Profile(baskets, counts.rows, _spread(sizes), top, oddities, supports, _suggest(supports))
 
@@ -149,6 +152,22 @@ def _oddities(
         what = "has spaces around it" if name != name.strip() else "may stand for no item; `exclude=` leaves it out"
         lines.append(f"{name!r}, in {counted(n, 'basket')}, {what}.")
     return lines
+
+
+def _marked_ids(data: Dataset) -> list[str]:
+    """Tills mark a cancelled or returned order with a letter before its number."""
+    source = data.transactions
+    if not source.keys or len(data.source.keys) > 1:
+        return []
+    marked = data.ws.fetch("profile/marked_ids", keys=source.keys)
+    if 2 * sum(int(n) for _, n in marked) >= source.groups.baskets:
+        return []
+    return [
+        f"{counted(int(n), 'basket')} with an id that starts with {letter!r}, unlike most. If those are cancelled or "
+        f"returned, leave them out: `where=\"{data.source.keys[0]} NOT LIKE '{letter}%'\"`."
+        for letter, n in marked[:1]
+        if letter.isalpha()
+    ]
 
 
 def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, int, int]]:

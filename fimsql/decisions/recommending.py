@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fimsql import dataset
+from fimsql.constraints import unlabelled
 from fimsql.counting.levels import Search
 from fimsql.dataset import Dataset
 from fimsql.db.workspace import Workspace
+from fimsql.decisions import fit
 from fimsql.decisions.outcome import Outcome
 from fimsql.decisions.ranking import Ranker
 from fimsql.decisions.saved import SavedRules, open_rules
@@ -22,7 +24,7 @@ from fimsql.summary import counted
 from fimsql.thresholds import Fraction, Support, whole
 from fimsql.transactions import Groups, Transactions
 
-# Chosen by hold-out hit rate: docs/decisions.md has the trial.
+# Chosen by hold-out hit rate: docs/benchmarks.md has the trial.
 _SUPPORT = Support(0.0005, 5)
 _MAX_LENGTH = 2
 _HELD_OUT = 0.2
@@ -64,7 +66,9 @@ def recommend(
     table instead says how often an item hidden in the latest fifth of the baskets was among those offered.
     """
     names = texts(cart)
-    if source is None and (rules is None or cart is None or fill or holdout or label or labels is not None):
+    if source is None and fill:
+        raise OptionError("`fill=True` takes the bestsellers from the baskets, so name those too.")
+    if source is None and (rules is None or cart is None or holdout or label or labels is not None):
         raise OptionError("Name the baskets to work on. Only `rules=` for a `cart=` does without them.")
     if holdout and cart is not None:
         raise OptionError("`holdout=True` tries the source's own baskets, so it takes no `cart=`.")
@@ -87,6 +91,9 @@ def recommend(
             data = dataset.read(
                 ws, source, reading, support, connection=connection, exclude=texts(exclude), label=label, labels=labels
             )
+            if saved:
+                remedy = "Recommendations are of items, so mine the rules with no `taxonomy=`, and with this `layout=`."
+                fit.check(saved.table, data.transactions, ignore_case, remedy)
             if holdout:
                 data, later = _split(data, support, seed)
         if saved:
@@ -109,15 +116,24 @@ def recommend(
 
 def _usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -> SavedRules:
     if saved.segments:
-        raise OptionError("These rules are by segment. Give `rules=` those of one segment, without its columns.")
+        raise OptionError("These rules are by segment. Mine one segment's with `where=`, in place of `by=`.")
     for figure in ("confidence", *["lift"] * bool(options.min_lift)):
         if figure not in saved.figures:
             raise SourceError(f"`rules=` needs a {figure} column.")
-    names = saved.ws.load("names", {"name": "VARCHAR"}, [(name,) for name in exclude]) if exclude else None
+    names = (
+        saved.ws.load("names", {"name": "VARCHAR"}, [(name,) for name in _items(saved, exclude)]) if exclude else None
+    )
     return replace(saved, table=saved.ws.make("recommend/usable", rules=saved.table, options=options, excluded=names))
 
 
+def _items(saved: SavedRules, names: tuple[str, ...]) -> tuple[str, ...]:
+    ws = saved.ws
+    labels, items = (f"({ws.render(template, rules=saved.table)})" for template in ("saved/labels", "saved/items"))
+    return unlabelled(ws, names, saved.labelled and labels, items)
+
+
 def _cart(ws: Workspace, names: tuple[str, ...], saved: SavedRules, ignore_case: bool) -> Transactions:
+    names = _items(saved, names)
     lines = [(1, 0, name) for name in names or [None]]
     rows = ws.load("cart", {"basket": "BIGINT", "grp": "BIGINT", "item": "VARCHAR"}, lines)
     for (name,) in ws.fetch("recommend/unknown", cart=rows, rules=saved.table, fold=ignore_case):

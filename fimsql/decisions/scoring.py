@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fimsql import dataset
 from fimsql.arrange import arrange
 from fimsql.counting.recount import count
+from fimsql.decisions import fit
 from fimsql.decisions.outcome import Outcome
 from fimsql.decisions.saved import open_rules
 from fimsql.errors import OptionError
@@ -55,9 +56,13 @@ def score(
         reading = Reading(layout, texts(basket), item, where, segments, ignore_case)
         data = dataset.read(ws, source, reading, Support(), connection=connection, taxonomy=taxonomy)
 
+        fit.check(
+            saved.table,
+            data.transactions,
+            ignore_case,
+            "Give the `taxonomy=` or the `layout=` that they were mined with.",
+        )
         coded, members = saved.code(data.transactions, ignore_case)
-        if saved.table.rows and not coded.codes.rows:
-            ws.note("None of the rules' items is in this data. Is `item=` the column that they were mined on?")
         parts = ws.make("score/parts", members=members)
         asked = ws.make("itemsets/distinct", found=ws.render("all", table=parts), earlier=None)
         rows = ws.make(

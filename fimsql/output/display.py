@@ -6,7 +6,8 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +35,8 @@ def cell(column: str, value: object) -> str:
         texts = (str(item) for item in value)
         return printable(", ".join(json.dumps(text, ensure_ascii=False) if "," in text else text for text in texts))
     if isinstance(value, float):
+        if column == "p_value" and not value:  # too small for a double
+            return "<1e-300"
         if column == "value":
             return f"{value:,.2f}"
         return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
@@ -113,9 +116,36 @@ def html(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
 
 
 def _by_column(columns: Sequence[str], rows: Rows) -> dict[str, list[Any]]:
+    """With labels in place of their items."""
     values = {column: [row[index] for row in rows] for index, column in enumerate(columns)}
-    for column in columns:
-        for labels in (f"{column}_labels", f"{column}_label"):
-            if labels in values:
-                values[column] = values.pop(labels)
+    labelled = {
+        column: values.pop(name)
+        for column in columns
+        for name in (f"{column}_labels", f"{column}_label")
+        if name in values
+    }
+    names = distinct_names(
+        (item, label)
+        for column, cells in labelled.items()
+        for items, labels in zip(values[column], cells, strict=True)
+        if items is not None and labels is not None
+        for item, label in (zip(items, labels, strict=True) if isinstance(items, list) else [(items, labels)])
+    )
+    for column in labelled:
+        values[column] = [
+            [names.get(str(item), item) for item in cell] if isinstance(cell, list) else names.get(str(cell), cell)
+            for cell in values[column]
+        ]
     return values
+
+
+def distinct_names(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
+    """Each item's label, by the item's text; with the item too where another has the same label."""
+    labels = {str(item): str(label).strip() for item, label in pairs}
+    uses = Counter(labels.values())
+    return {
+        item: label
+        if uses[label] == 1
+        else f"{label} ({item if item == item.strip() else json.dumps(item, ensure_ascii=False)})"
+        for item, label in labels.items()
+    }

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_RULES = 2000
 # With very many segments the smallest are left out, so that the others have something to show.
 _LEAST_PER_SEGMENT = 10
+_SHARINGS = 3
 _ASSETS = Path(__file__).with_name("assets")
 # The columns that options add: their titles, and what they mean.
 _ADDED = {
@@ -93,8 +94,14 @@ def _first_rules(found: Result, rules: Table, asked: Mapping[str, Any]) -> tuple
     if not (by := patterns.segment_columns(rules.columns)):
         return rules.preview(MOST_RULES), 0
     segments = len(found.rules(**{**asked, "top": 1}))
-    share = min(max(MOST_RULES // segments, _LEAST_PER_SEGMENT), asked.get("top") or MOST_RULES)
-    rows = found.rules(**{**asked, "top": share}).preview(MOST_RULES)
+    share = 0
+    rows: list[Row] = []
+    # Segments with few rules leave room, which the others then share.
+    wanted = max(MOST_RULES // segments, _LEAST_PER_SEGMENT)
+    for _ in range(_SHARINGS):
+        if (wanted := min(wanted, asked.get("top") or MOST_RULES)) > share:
+            share, rows = wanted, found.rules(**{**asked, "top": wanted}).preview(MOST_RULES)
+            wanted = share * MOST_RULES // len(rows)
     return rows, segments - len({repr(row[: len(by)]) for row in rows})
 
 

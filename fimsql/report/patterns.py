@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fimsql.output.display import printable
+from fimsql.output.display import distinct_names, printable
 
 # A pattern with fewer baskets or customers than these carries a warning.
 FEW_BASKETS = 10
@@ -89,12 +89,10 @@ def percent(share: float) -> str:
 
 
 def _names(rules: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    """Each item's label, with its code where another item has the same label."""
-    labels = {
-        str(item): str(label).strip()
+    names = distinct_names(
+        pair
         for rule in rules
         for side in ("antecedent", "consequent")
-        for item, label in zip(rule[side], rule.get(f"{side}_labels", rule[side]), strict=True)
-    }
-    uses = Counter(labels.values())
-    return {item: printable(label if uses[label] == 1 else f'{label} ("{item}")') for item, label in labels.items()}
+        for pair in zip(rule[side], rule.get(f"{side}_labels", rule[side]), strict=True)
+    )
+    return {item: printable(name) for item, name in names.items()}

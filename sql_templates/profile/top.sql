@@ -1,2 +1,2 @@
 -- Reads the items. Gives the commonest.
-SELECT name, n FROM {{ items }} ORDER BY n DESC, name ASC LIMIT {{ most }}
+SELECT spelling, name, n FROM {{ items }} ORDER BY n DESC, name ASC LIMIT {{ most }}

@@ -1,5 +1,5 @@
 -- Reads rules, and their sides as items. Gives the columns of the rules table.
-SELECT r.grp, x.codes AS antecedent, y.codes AS consequent, r.n AS count, r.a AS antecedent_count, r.c AS consequent_count
+SELECT r.id, r.grp, x.codes AS antecedent, y.codes AS consequent, r.n AS count, r.a AS antecedent_count, r.c AS consequent_count
     {% for measure, formula in measures.items() %}
     , {{ formula }} AS {{ measure }}
     {% endfor %}

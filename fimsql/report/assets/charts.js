@@ -1,6 +1,7 @@
 // The two charts. Plotly reads tags in text, so names reach it only through plain(), and never in a tooltip.
 const GRAPH_ITEMS = 24;
 const GRAPH_LINKS = 32;
+const LINKS_PER_ITEM = 6;
 const GROUP_COLORS = ["#0b6660", "#7a4fa3", "#2f6fb5", "#b0485f"];
 const CHART_HEIGHT = 460;
 const byId = id => document.getElementById(id);
@@ -49,6 +50,8 @@ function links(patterns) {
   const neighbours = new Map(), edges = [];
   full: for (const pattern of leading) {
     for (const from of pattern.antecedent) for (const to of pattern.consequent) {
+      // Or one bestseller would take every line.
+      if ([from, to].some(item => neighbours.get(item)?.size >= LINKS_PER_ITEM)) continue;
       const added = [from, to].filter(item => !neighbours.has(item));
       if (neighbours.size + added.length > GRAPH_ITEMS || edges.length >= GRAPH_LINKS) break full;
       if (neighbours.get(from)?.has(to)) continue;

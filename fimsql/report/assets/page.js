@@ -31,10 +31,13 @@ function bar(words, share, figure, fill) {
 
 function showCards() {
   const used = new Set(), cards = [];
+  // Where a few outcomes were asked about, every card has to name one.
+  const outcomes = new Set(chosen.flatMap(pattern => pattern.consequent));
+  const asked = outcomes.size <= 3 && !chosen.some(pattern => pattern.antecedent.some(item => outcomes.has(item)));
   for (const pattern of chosen) {
     if (cards.length === CARDS) break;
     if (!pattern.linked || pattern.doubtful || pattern.items.some(item => used.has(item))) continue;
-    pattern.items.forEach(item => used.add(item));
+    (asked ? pattern.antecedent : pattern.items).forEach(item => used.add(item));
     const [tags] = parts(pattern, ".tags"), {cells, dataset} = pattern.row;
     tags.firstChild.append(`: ${cells[2].textContent} usual`);
     cards.push(element("article", "card", ...parts(pattern, ".title, .sentence"),
