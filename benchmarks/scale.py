@@ -13,10 +13,11 @@ _BASKETS = (840_000, 8_400_000)
 
 
 def prepare(path: str, method: str, support: float) -> Callable[[], tuple[int, str, str]]:
-    from fimsql import Sample, mine
+    from fimsql import SON, Sample, mine
 
     def run() -> tuple[int, str, str]:
-        how = Sample(epsilon=0.005) if method == "sample" else method
+        # As many chunks as SON takes by itself on the larger shop. The smaller one would be a single chunk.
+        how = Sample(epsilon=0.005) if method == "sample" else SON(chunks=8) if method == "son" else method
         with mine(path, basket="basket", item="item", min_support=support, method=how, memory_limit="1GB") as found:
             rows = found.itemsets().fetchall()
             details = {"baskets drawn": found.baskets} if found.estimate else found.details

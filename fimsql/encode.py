@@ -30,6 +30,11 @@ class Coded:
         )
         return f"({select})"
 
+    @cached_property
+    def size(self) -> int:
+        """The number of `rows`."""
+        return int(self.ws.row("encode/size", counts=self.transactions.item_counts, codes=self.codes)[0])
+
     def lines(self) -> WorkTable:
         """A new table of basket, code, without repeats."""
         return self.ws.make("encode/lines", rows=self.rows)

@@ -12,7 +12,7 @@ from fimsql.encode import Coded
 
 _HEAD = 63
 # Gathering lists does not spill. This is what a row costs there and in projection, with room to spare.
-_BYTES_PER_ROW = 100
+BYTES_PER_ROW = 100
 # Larger shards are no quicker, and take more memory.
 _SHARD_ROWS = 12_000_000
 _SAMPLED_PER_SHARD = 10_000
@@ -53,15 +53,13 @@ class Lists:
 
 def gather(coded: Coded) -> Lists:
     ws, source = coded.ws, coded.transactions
-    size, shards = 0, 1
-    if memory := ws.engine.memory:
-        size = int(ws.row("encode/size", counts=source.item_counts, codes=coded.codes)[0])
-        shards = ceil(size / min(_SHARD_ROWS, memory // _BYTES_PER_ROW))
+    memory = ws.engine.memory
+    shards = ceil(coded.size / min(_SHARD_ROWS, memory // BYTES_PER_ROW)) if memory else 1
     if shards < 2:
         return gather_part(coded, coded.rows)
     # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
     rows = ws.make("all", table=coded.rows) if source.keys else coded.rows
-    one_in = max(1, min(size // (shards * _SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
+    one_in = max(1, min(coded.size // (shards * _SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
     sampled = rows if source.keys else source.rows
     cuts = sorted(int(basket) for (basket,) in ws.fetch("lists/cuts", rows=sampled, shards=shards, one_in=one_in))
     tables = [_shard(coded, rows, low, high) for low, high in pairwise([None, *cuts, None])]

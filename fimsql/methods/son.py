@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import ceil
 
 from fimsql.counting.levels import Search, mine
-from fimsql.counting.lists import gather_part
+from fimsql.counting.lists import BYTES_PER_ROW, gather_part
 from fimsql.counting.recount import count
 from fimsql.db.workspace import WorkTable
 from fimsql.encode import Coded, encode
@@ -15,8 +15,6 @@ from fimsql.itemsets import Itemsets, too_many
 from fimsql.options import SON
 from fimsql.transactions import Groups, Transactions
 
-# What a coded row costs a pass at its peak, in hash tables of baskets and pairs.
-_BYTES_PER_ROW = 100
 # Under this a chunk's threshold lets through nearly every subset of its longer baskets.
 _LEAST_CHUNK_NEED = 3
 
@@ -24,14 +22,13 @@ _LEAST_CHUNK_NEED = 3
 def run(coded: Coded, search: Search, method: SON) -> Itemsets:
     ws = coded.ws
     with ws.scratch() as keep:
-        rows = ws.make("son/rows", rows=coded.rows, codes=coded.codes)
-        batches = max(1, ceil(rows.rows * _BYTES_PER_ROW / ws.engine.memory)) if ws.engine.memory else 1
+        batches = max(1, ceil(coded.size * BYTES_PER_ROW / ws.engine.memory)) if ws.engine.memory else 1
         wanted = method.chunks or batches
         chunks = min(wanted, max(1, coded.transactions.groups.least_need // _LEAST_CHUNK_NEED))
         found = None
         while chunks > 1 and not found:
             try:
-                found = _two_phases(coded, search, rows, chunks, min(batches, chunks))
+                found = _two_phases(coded, search, chunks, min(batches, chunks))
                 keep.append(found)
             except LimitError:
                 chunks //= 2
@@ -41,16 +38,17 @@ def run(coded: Coded, search: Search, method: SON) -> Itemsets:
     return Itemsets(ws, found, search.max_length, search.limit, expanded=True) if found else mine(coded, search)
 
 
-def _two_phases(coded: Coded, search: Search, rows: WorkTable, chunks: int, batches: int) -> WorkTable:
+def _two_phases(coded: Coded, search: Search, chunks: int, batches: int) -> WorkTable:
     ws, source = coded.ws, coded.transactions
     with ws.scratch() as keep:
         groups = Groups.of(ws, ws.make("son/groups", rows=source.rows, groups=source.groups.table, chunks=chunks))
         kin = coded.kin_as_items()
-        shares = [ws.render("son/batch", rows=rows, chunks=chunks, batches=batches, batch=i) for i in range(batches)]
+        rows = ws.make("son/rows", rows=coded.rows, codes=coded.codes, chunks=chunks, batches=batches)
+        shares = [f"({ws.render('son/batch', rows=rows, batch=batch)})" for batch in range(batches)]
         candidates = None
         for share in shares:
             with ws.scratch() as kept:
-                local = encode(Transactions(ws, ws.make("all", table=f"({share})"), groups, kin=kin))
+                local = encode(Transactions(ws, share, groups, kin=kin))
                 found = mine(local, replace(search, condensed=False)).expansion(local.codes)
                 kept.append(union := ws.make("itemsets/distinct", found=found, earlier=candidates))
             ws.drop(candidates)
@@ -60,7 +58,7 @@ def _two_phases(coded: Coded, search: Search, rows: WorkTable, chunks: int, batc
         assert candidates
         counts = []
         for share in shares:
-            lists = gather_part(coded, f"({share})")
+            lists = gather_part(coded, share)
             counts.append(count(coded, candidates, lists))
             ws.drop(*lists.shards)
         keep.append(frequent := ws.make("recount/frequent", counts=counts, codes=coded.codes))

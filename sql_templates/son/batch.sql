@@ -1,5 +1,2 @@
--- Reads the coded rows. Gives those of one batch of chunks, as transactions whose items are the codes.
-{% from "son/_chunk.sql" import chunk %}
-SELECT basket, grp * {{ chunks }} + chunk AS grp, code AS item, code
-FROM (SELECT *, {{ chunk(chunks) }} AS chunk FROM {{ rows }}) AS r
-WHERE chunk % {{ batches }} = {{ batch }}
+-- Reads the chunks' rows. Gives those of one batch, as transactions whose items are the codes.
+SELECT basket, grp, code AS item, code FROM {{ rows }} WHERE batch = {{ batch }}
