@@ -15,8 +15,9 @@ from fimsql.sources.objects import index_names
 from fimsql.sources.onehot import read_onehot
 from fimsql.sources.opening import open_source
 from fimsql.sources.reading import BasketRows, Reading
-from fimsql.sources.selection import Selection, by_column
+from fimsql.sources.selection import Selection
 from fimsql.sources.table import Table
+from fimsql.sources.user_sql import by_column
 
 _LAYOUT_HELP = """Say how the baskets are laid out:
   `basket=COL` and `item=COL`, for a row per basket and item

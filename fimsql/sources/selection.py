@@ -2,35 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from fimsql.db.workspace import Workspace, WorkTable
-from fimsql.errors import EngineError, OptionError, SourceError, nearest
+from fimsql.errors import EngineError, SourceError
 from fimsql.sources import parsing
-from fimsql.sources.columns import (
-    columns_found,
-    is_float,
-    is_integer,
-    is_nested,
-    is_number,
-    is_text,
-    match_title,
-)
+from fimsql.sources.columns import is_float, is_integer, is_nested, is_number, is_text
 from fimsql.sources.reading import BasketRows, Reading
 from fimsql.sources.table import Needs, Table
+from fimsql.sources.user_sql import UserSql, by_column, matched_as_text, mentioned, value_expression
 
 #: What spreadsheets call the row or column that sums the others.
 TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Grand total")
-
-_TEXT_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*")
-_AS_TEXT = re.compile(
-    r"""(?ix) \b(?:starts_with|ends_with|contains|left|right|substr|substring|length|regexp_\w+)
-    \( \s* (\w+|"[^"]+") \s* [,)]
-    | (\b\w+|"[^"]+") \s* (?:NOT\s+)? (?: \bI?LIKE\b | (?:=|<>|!=|\bIN\s*\() \s* '[A-Za-z'] )"""
-)
-_TYPED_DATE = re.compile(r"'(\d\d?)([-/.])(\d\d?)\2(\d{4})\b")
-_UNKNOWN_COLUMN = re.compile(r'(?i)column (?:named )?"(.+?)" (?:was )?(?:not found|does not exist)')
 
 
 class Selection:
@@ -56,8 +39,8 @@ class Selection:
         named = [column for role, column in carry.items() if role not in ("value", "time")]
         needs = Needs(
             exact=list(dict.fromkeys([*keys, *exact, *named, *(column for _, column in by if column)])),
-            typed=list(dict.fromkeys([*_mentioned(table, queries), *measured])),
-            textual=_matched_as_text(table, queries),
+            typed=list(dict.fromkeys([*mentioned(table, queries), *measured])),
+            textual=matched_as_text(table, queries),
             cells=cells,
             unticked=unticked and not keys,
         )
@@ -66,7 +49,8 @@ class Selection:
         self._source = ws.engine.dialect.native(table.relation.sql)
         if table.relation.sql.startswith("("):
             self._source += " AS source"
-        self._where = self._condition(reading.where) if reading.where and reading.where.strip() else None
+        user_sql = UserSql(ws, table, self._typed)
+        self._where = user_sql.condition(reading.where) if reading.where and reading.where.strip() else None
 
         #: Expressions with their types, by their names in BasketRows.table.
         self._columns = {f"key{at}": self.stored(key, "basket") for at, key in enumerate(keys, 1)}
@@ -76,12 +60,12 @@ class Selection:
         self._keys = {name: kind for name, (_, kind) in self._columns.items()}
         for at, (entry, column) in enumerate(by, 1):
             self._columns[f"segment{at}"] = (
-                self.stored(column, "by") if column else self.comparable(*self._expression("by", entry))
+                self.stored(column, "by") if column else self.comparable(*user_sql.expression("by", entry))
             )
         self._basket = [sql for sql, _ in self._columns.values()]
         self._columns |= {role: self._carried(role, column) for role, column in carry.items()}
         if amount:
-            self._columns["value"] = self._amount(amount, *self._expression("value", amount))
+            self._columns["value"] = self._amount(amount, *user_sql.expression("value", amount))
 
         self.names = list(self._columns)
         self.stable = table.stable and bool(keys) and not any(queries) and not measured
@@ -173,64 +157,6 @@ class Selection:
             rows_without_basket=self._keyless,
         )
 
-    def _condition(self, where: str) -> str:
-        where = self._own_dates(where.strip().rstrip("; \n"))
-        # Bare and in parentheses, so that it can neither close ours nor add clauses.
-        self._check(
-            "where", where, f"SELECT 1 FROM {{source}} WHERE {where}\n", f"SELECT 1 FROM {{source}} WHERE ({where}\n)"
-        )
-        return self._ws.engine.dialect.native(f"({where}\n)")
-
-    def _expression(self, option: str, entry: str) -> parsing.Typed:
-        entry = self._own_dates(entry)
-        # In WHERE, an aggregate or a window is refused.
-        in_where = f"SELECT ({entry}\n) FROM {{source}} WHERE ({entry}\n) IS NULL"
-        (_, kind), *others = self._check(option, entry, in_where, f"SELECT {entry}\n FROM {{source}}")
-        if others:
-            raise OptionError(
-                f"`{option}=` takes one SQL expression, not {entry!r}."
-                + " Give it once for each column." * (option == "by")
-            )
-        return self._ws.engine.dialect.native(f"({entry}\n)"), kind
-
-    def _check(self, option: str, text: str, *selects: str) -> list[tuple[str, str]]:
-        sql = self.table.relation.sql
-        source = f"{sql} AS source" if sql.startswith("(") else sql
-        try:
-            return [self._ws.engine.describe(select.replace("FROM {source}", f"FROM {source}")) for select in selects][
-                -1
-            ]
-        except SourceError:
-            raise OptionError(f"`{option}=` takes one SQL expression, not several statements.") from None
-        except EngineError as error:
-            titles = self.table.titles.values()
-            if unknown := _UNKNOWN_COLUMN.search(str(error)):
-                hint = nearest(unknown[1], titles) or " Text goes in single quotes." * (f'"{unknown[1]}"' in text)
-                raise OptionError(
-                    f"`{option}=` mentions {unknown[1]!r}, which is not a column.{hint}\n{columns_found(titles)}"
-                ) from None
-            cause = str(error).splitlines()[0]
-            raise OptionError("\n".join([f"`{option}=` cannot take {text!r}. {cause}", *self.table.doubts])) from None
-
-    def _own_dates(self, sql: str) -> str:
-        """Let the user write dates as the file does, or in any way that leaves no doubt."""
-        file, kinds = self.table.file, self.table.relation.columns
-        if not file or not any(kinds[column] in ("DATE", "TIMESTAMP") for column in self._typed):
-            return sql
-        order = self.table.date_order or file.dates
-
-        def year_first(date: re.Match[str]) -> str:
-            first, mark, second, year = date.groups()
-            if order == "dmy" or (not order and (mark == "." or int(first) > 12 or first == second)):
-                return f"'{year}-{second}-{first}"
-            if order or int(second) > 12:
-                return f"'{year}-{first}-{second}"
-            raise OptionError(
-                f"The date {date[0]}' could be day or month first. Write it year first, or add `dates=dmy`."
-            )
-
-        return _TYPED_DATE.sub(year_first, sql)
-
     def _carried(self, role: str, column: str) -> parsing.Typed:
         ws, table, title = self._ws, self.table, self.table.titles[column]
         if role == "label":
@@ -250,32 +176,3 @@ class Selection:
         if not is_number(kind):
             raise SourceError(f"`value={title}` holds {kind}, not numbers.")
         return self._ws.render("sources/amount", cell=sql, floating=is_float(kind)), "DOUBLE"
-
-
-def value_expression(table: Table, reading: Reading) -> str | None:
-    """`value`, where it is arithmetic such as quantity * price, and not a column's name."""
-    entry = reading.carry.get("value", "").strip()
-    return entry if re.search(r"[-+*/(]", entry) and not match_title(table.titles, entry) else None
-
-
-def by_column(table: Table, entry: str) -> str | None:
-    """The column that an entry of `by` names, or None if it is an expression."""
-    name = entry.strip()
-    if name.startswith('"') and name.endswith('"') and match_title(table.titles, name[1:-1]):
-        name = name[1:-1]
-    return table.find(name, "by") if match_title(table.titles, name) or re.fullmatch(r"\w+", name) else None
-
-
-def _mentioned(table: Table, queries: Sequence[str]) -> list[str]:
-    """The columns that the user's SQL may read."""
-    sql = "\n".join(queries)
-    quoted = {name.replace('""', '"').lower() for name in re.findall(r'"((?:[^"]|"")+)"', sql)}
-    bare = _TEXT_OR_COMMENT.sub(" ", re.sub(r'''('(?:[^']|'')*')|"[^"]*"''', r"\1 ", sql))
-    words = {word.lower() for word in re.findall(r"[\w$]+", bare)}
-    return [column for column in table.titles if column.lower() in quoted or column.lower() in words]
-
-
-def _matched_as_text(table: Table, queries: Sequence[str]) -> list[str]:
-    """The columns that the user's SQL takes for text, as in `invoice NOT LIKE 'C%'` on a day with only numbers."""
-    names = {(match[1] or match[2]).strip('"').lower() for match in _AS_TEXT.finditer("\n".join(queries))}
-    return [column for column in table.titles if column.lower() in names]

@@ -18,8 +18,8 @@ from fimsql.errors import EngineError, OptionError, SourceError
 from fimsql.layouts import Attributes, OneHot
 from fimsql.sources import BasketRows, Reading, Relation
 from fimsql.sources.opening import _QUERY
-from fimsql.sources.selection import by_column, value_expression
 from fimsql.sources.table import Table
+from fimsql.sources.user_sql import by_column, value_expression
 
 #: The most rows of a file or a frame that are sent to a warehouse.
 MAX_LOADED = 200_000
