@@ -1,4 +1,4 @@
 -- Reads the rows. Gives each basket's items as text; NULL for an empty one.
-{% from "recommend/_spelling.sql" import spelling %}
+{% from "saved/_items.sql" import spelling %}
 SELECT DISTINCT basket, {{ spelling("item", fold) }} AS spelling
 FROM {{ rows }} AS r

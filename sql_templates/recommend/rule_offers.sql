@@ -1,5 +1,5 @@
 -- Reads rules. Gives each item of each consequent as an offer, with its place: the surest and best attested first.
-{% from "recommend/_spelling.sql" import spelling %}
+{% from "saved/_items.sql" import spelling %}
 SELECT row_number() OVER (ORDER BY confidence DESC, count DESC, item ASC, array_length(because) ASC, because ASC) AS place,
     id, because, confidence, {{ spelling("item", fold) }} AS spelling,
     {% if labelled %}

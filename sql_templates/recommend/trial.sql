@@ -1,5 +1,5 @@
 -- Reads what was offered to the later baskets. Gives, for each way of offering, how often the hidden item was in it.
-{% from "recommend/_spelling.sql" import spelling %}
+{% from "saved/_items.sql" import spelling %}
 {% for method, ranks, only in (
     ("rules", filled, "NOT r.filled"), ("rules, filled with bestsellers", filled, "TRUE"), ("bestsellers", baseline, "TRUE")
 ) %}

@@ -1,5 +1,5 @@
 -- Reads a cart. Gives its items that are in no antecedent.
-{% from "recommend/_spelling.sql" import spelling %}
+{% from "saved/_items.sql" import spelling %}
 SELECT item
 FROM {{ cart }}
 WHERE {{ spelling("item", fold) }} NOT IN (

@@ -1,4 +1,5 @@
 -- Reads saved rules. Gives those that meet the thresholds, and offer nothing that is excluded.
+{% from "saved/_items.sql" import members %}
 SELECT *
 FROM {{ rules }}
 WHERE confidence >= {{ options.min_confidence | double }}
@@ -8,7 +9,7 @@ WHERE confidence >= {{ options.min_confidence | double }}
     {% if excluded %}
     AND id NOT IN (
         SELECT m.id
-        FROM (SELECT id, unnest(list_concat(antecedent, consequent)) AS item FROM {{ rules }}) AS m
+        FROM {{ members(rules) }} AS m
         JOIN {{ excluded }} AS x ON x.name = CAST(m.item AS VARCHAR)
     )
     {% endif %}

@@ -1,3 +1,4 @@
 -- Reads saved rules. Gives their items.
+{% from "saved/_items.sql" import members %}
 SELECT DISTINCT CAST(item AS VARCHAR) AS item
-FROM (SELECT unnest(list_concat(antecedent, consequent)) AS item FROM {{ rules }}) AS m
+FROM {{ members(rules) }} AS m

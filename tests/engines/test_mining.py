@@ -185,7 +185,7 @@ def test_decisions(site, case):
         if case == "score":
             outcome = fimsql.score(**data, rules="kept", where="price > 3")
         else:
-            outcome = fimsql.recommend(**data, rules="kept", top=2, fill=True)
+            outcome = fimsql.recommend(**data, rules="kept", top=2, fill=True, exclude="jam")
         with outcome:
             return outcome.fetchall()
 

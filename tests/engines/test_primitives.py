@@ -63,6 +63,8 @@ def test_lists(ws):
     )
     members = f"(SELECT two, unnest(codes) AS code FROM {table}) AS m"
     assert fetch(ws, f"SELECT two, code FROM {members} ORDER BY code") == [(2, 4), (2, 30), (2, 200)]
+    joined = f"(SELECT CAST(unnest(list_concat(places, codes)) AS INTEGER) AS code FROM {table}) AS m"
+    assert fetch(ws, f"SELECT sum(code) FROM {joined}") == [(238,)]
     assert fetch(ws, f"SELECT array_agg(code ORDER BY -code ASC) FROM {members}") == [([200, 30, 4],)]
     filtered = "list_sort(array_agg(code) FILTER (WHERE code > 4), 'ASC') = list_value(30, 200)"
     assert fetch(ws, f"SELECT {filtered} FROM {members}") == [(True,)]

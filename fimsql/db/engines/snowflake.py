@@ -28,15 +28,17 @@ def _rewrite(tree: Any) -> None:
 
     # An array's elements have no type. Those of `codes` and `spare` are integers; others are text unless they are cast.
     for call in list(tree.find_all(exp.Explode)):
-        select, array = call.parent_select, call.this.sql("snowflake")
+        select, array = call.parent_select, call.this.copy()
         codes = call.this.name in _CODES
         element = "_unnested.value"
         if any(other.name == "primitive_generate_subscripts" for other in select.find_all(exp.Anonymous)):
             # FLATTEN passes over NULLs, so it is given the positions.
-            element = _ELEMENT.format(array, f"CAST({element} AS INT)")
-            array = f"ARRAY_GENERATE_RANGE(0, CAST(ARRAY_SIZE({array}) AS INT))"
-        flatten = f"LATERAL FLATTEN(INPUT => {array}{'' if codes else ', OUTER => TRUE'}) AS _unnested"
-        select.append("joins", exp.Join(this=exp.Table(this=exp.var(flatten))))
+            column = array.sql("snowflake")
+            element = _ELEMENT.format(column, f"CAST({element} AS INT)")
+            array = exp.var(f"ARRAY_GENERATE_RANGE(0, CAST(ARRAY_SIZE({column}) AS INT))")
+        arguments = [exp.Kwarg(this=exp.var("INPUT"), expression=array), *[exp.var("OUTER => TRUE")] * (not codes)]
+        flatten = exp.Lateral(this=exp.Anonymous(this="FLATTEN", expressions=arguments), alias=exp.var("_unnested"))
+        select.append("joins", exp.Join(this=flatten))
         value = exp.var(element)
         call.replace(value if isinstance(call.parent, exp.Cast) else exp.cast(value, "BIGINT" if codes else "VARCHAR"))
     for call in list(tree.find_all(exp.Anonymous)):
