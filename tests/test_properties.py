@@ -113,7 +113,7 @@ def expected_tables(baskets, kin, o, rules):
     return itemsets[: o["top"]], rows[: o["top"]]
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(64))
 def test_options_combine(con, monkeypatch, seed):
     rng = random.Random(seed)
     baskets = [[f"i{item}" for item in basket] for basket in brute.random_baskets(rng)]

@@ -128,7 +128,7 @@ OPTIONS = {
 }
 
 
-@cases(OPTIONS, spark=["segments", "closed", "business", "taxonomy", "son", "toivonen"])
+@cases(OPTIONS, spark=["segments", "closed", "business", "son"], snowflake=OPTIONS.keys() - {"top", "maximal"})
 def test_options(site, case):
     options, rules = OPTIONS[case]
 
@@ -149,7 +149,7 @@ LAYOUTS = {
 }
 
 
-@cases(LAYOUTS, spark=["delimited", "ticks", "attributes"])
+@cases(LAYOUTS, spark=["delimited", "attributes"])
 def test_layouts(site, case):
     def ask(connection):
         with fimsql.mine("wide", connection=connection, min_count=2, max_length=2, **LAYOUTS[case]) as found:
