@@ -50,8 +50,8 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "scale": scale.table,
         "holdout": holdout.table,
         "csv": csv_load.table,
-        "postgres": lambda: engines.table(engines.on_postgres, min(3, rounds)),
-        "spark": lambda: engines.table(engines.on_spark, min(3, rounds)),
+        "postgres": lambda: engines.table(engines.on_postgres, rounds),
+        "spark": lambda: engines.table(engines.on_spark, rounds),
     }
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {version('duckdb')}")
     for part in parts or _PARTS:

@@ -12,6 +12,8 @@ from fimsql.db.workspace import WorkTable
 _SLICE_COUNTERS = 100_000
 # With fewer pairs of lines, counting the head apart costs more than it saves.
 _WORTH_SPLITTING = 10_000_000
+# A warehouse shares more lines than this among its workers anyway, and reads them at a higher price.
+_REREAD_LINES = 2_000_000
 _LANE = 2**21
 
 
@@ -31,11 +33,13 @@ class Pairs:
         if large and ws.engine.dialect.lambdas and all(shard.rows < _LANE for shard in shards):
             head = ws.make("lists/head_pairs", shards=shards, codes=coded.codes, **context)
             context["lists"] = tails = ws.make("lists/tails", **context)
-        frequent = ws.make("lists/pairs", head_pairs=head, slices=self._slices() if ws.engine.memory else 1, **context)
+        frequent = ws.make("lists/pairs", head_pairs=head, slices=self._slices(), **context)
         ws.drop(head, tails)
         return frequent
 
     def _slices(self) -> int:
         """First items are counted in slices, side by side and each in the cache; but each slice reads every line."""
+        if not self.lists.coded.ws.engine.memory and self.lines > _REREAD_LINES:
+            return 1
         wanted = min(self.candidates, self.pairs_of_lines) / _SLICE_COUNTERS
         return 1 if wanted < 1 else 2 * min(8, ceil(min(wanted, self.pairs_of_lines / self.lines) / 2))

@@ -68,7 +68,7 @@ SPARK = Dialect(
 )
 # Spark cannot tell a checkpoint's size, so it is told: a table of up to this many cells is broadcast to its joins,
 _BROADCAST_CELLS = 2_000_000
-# and one of up to this many rows is a single partition, which needs no shuffle to be grouped.
+# and is declared one partition, which needs no shuffle to be grouped, if it already is or has up to this many rows.
 _ONE_PARTITION_ROWS = 20_000
 _TYPES = {"STRING": "VARCHAR", "INT": "INTEGER", "BINARY": "BLOB", "TIMESTAMP_NTZ": "TIMESTAMP", "VOID": '"NULL"'}
 
@@ -169,10 +169,9 @@ class Spark(Warehouse):
         view = self._checkpoints[name] = rows.localCheckpoint(eager=not self._classic)
         # Counting the RDD fills the checkpoint too: one job in place of three.
         count = int(_rdd(view).count() if self._classic else view.count())
-        if count <= _ONE_PARTITION_ROWS:
-            view = view.coalesce(1)
         if count * len(view.columns) <= _BROADCAST_CELLS:
-            view = view.hint("broadcast")
+            whole = count <= _ONE_PARTITION_ROWS or (self._classic and _rdd(view).getNumPartitions() == 1)
+            view = (view.coalesce(1) if whole else view).hint("broadcast")
         view.createTempView(name)
         return count
 
