@@ -111,6 +111,21 @@ def test_what_is_not_rules_is_refused(tmp_path):
         fimsql.score(**SHOP, rules=SHOP["source"])
 
 
+def test_saved_rules_may_be_none_or_have_decimal_commas(tmp_path):
+    path = tmp_path / "rules.csv"
+    with fimsql.mine(**SHOP, max_length=1) as found:
+        found.rules().write(path)
+    with fimsql.score(**SHOP, rules=path) as scored, fimsql.recommend(rules=path, cart="milk") as offers:
+        assert scored.fetchall() == offers.fetchall() == []
+    path.write_text('antecedent;consequent;confidence\n"[""milk""]";"[""tea""]";0,25\n')
+    with fimsql.recommend(rules=path, cart="milk") as offers:
+        assert offers.fetchall() == [(1, 1, "tea", ["milk"], 0.25)]
+    for row, cause in (('"[1]";"[2]";high', "'high', which is not a number"), ("1;2;0,5", "not a list")):
+        path.write_text(f"antecedent;consequent;confidence\n{row}\n")
+        with pytest.raises(fimsql.SourceError, match=cause):
+            fimsql.recommend(rules=path, cart="1")
+
+
 def test_profile(con):
     baskets = [["bag", "p", "p", "q"]] * 20 + [["bag", "NONE"]] * 18 + [["bag", None], []]
     fill(con, baskets, kind="VARCHAR")

@@ -11,6 +11,8 @@ from fimsql.db.engines.duckdb import DuckDB
 from fimsql.db.workspace import Workspace, WorkTable
 from fimsql.encode import Coded
 from fimsql.errors import EngineError, SourceError
+from fimsql.sources import parsing
+from fimsql.sources.table import Table as SourceTable
 from fimsql.table import Table
 from fimsql.transactions import Transactions
 
@@ -60,7 +62,7 @@ def open_rules(ws: Workspace, rules: object) -> SavedRules:
         "saved/rules",
         source=relation.sql,
         lists={name: _as_list(ws, relation, names, name) for name in lists},
-        figures={figure: names.get(figure) for figure in FIGURES},
+        figures={figure: _as_number(ws, relation, names[figure]) if figure in names else "NULL" for figure in FIGURES},
         segments=segments,
     )
     figures = tuple(figure for figure in FIGURES if figure in names)
@@ -83,11 +85,19 @@ def _relation(ws: Workspace, rules: object) -> sources.Relation:
 def _as_list(ws: Workspace, relation: sources.Relation, names: dict[str, str], name: str) -> str:
     """The engine's SQL for a column as a list. A CSV file has them as JSON arrays."""
     column = ws.engine.dialect.quote(names[name])
-    if relation.columns[names[name]] != "VARCHAR" or not isinstance(ws.engine, DuckDB):
+    if relation.columns[names[name]].endswith("]") or not isinstance(ws.engine, DuckDB):
         return column
     sides = [names[side] for side in ("antecedent", "consequent")]
     wrong, integers = ws.row("saved/arrays", source=relation.sql, column=names[name], sides=sides)
     if wrong is not None:
         raise SourceError(f'{wrong!r} in the column {names[name]} is not a list of items like ["milk", "bread"].')
     kind = "BIGINT" if integers and not name.endswith("_labels") else "VARCHAR"
-    return f"""from_json({column}, '["{kind}"]')"""
+    return f"""from_json(CAST({column} AS VARCHAR), '["{kind}"]')"""
+
+
+def _as_number(ws: Workspace, relation: sources.Relation, name: str) -> str:
+    """A spreadsheet may have saved it with decimal commas."""
+    column = ws.engine.dialect.quote(name)
+    if relation.columns[name] != "VARCHAR" or not isinstance(ws.engine, DuckDB):
+        return column
+    return parsing.number(ws, column, parsing.decimal_mark(ws, SourceTable(relation), relation.sql, column, name))

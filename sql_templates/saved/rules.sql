@@ -3,8 +3,8 @@ SELECT row_number() OVER () AS id
     {% for list, sql in lists.items() %}
     , {{ sql | native }} AS {{ list }}
     {% endfor %}
-    {% for figure, column in figures.items() %}
-    , CAST({{ column | name if column else "NULL" }} AS {{ "BIGINT" if figure == "count" else "DOUBLE" }}) AS {{ figure }}
+    {% for figure, sql in figures.items() %}
+    , CAST({{ sql | native }} AS {{ "BIGINT" if figure == "count" else "DOUBLE" }}) AS {{ figure }}
     {% endfor %}
     {% for segment in segments %}
     , {{ segment | name }} AS segment{{ loop.index }}
