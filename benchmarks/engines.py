@@ -26,10 +26,11 @@ from benchmarks.workloads import Workload
 Counts = dict[tuple[int, ...], int]
 Contenders = dict[str, Callable[[], Counts]]
 
-# The first is only a warm-up, so that nobody pays for a cold JVM.
-_LOADS = [Workload("retail", 200), Workload("retail", 45), Workload("shop_1m", 500)]
+_LOADS = [Workload("retail", 45), Workload("shop_1m", 500)]
+# A JVM takes some runs to compile what it needs. The first is shown apart, and these next ones are not counted.
+_WARM_UPS = 2
 # A rival is stopped at this many times fimsql's time. A race that takes longer than this is run once.
-_CAP_RATIO, _REPEATED_UNDER = 4, 60
+_CAP_RATIO, _REPEATED_UNDER = 4, 120
 
 
 def _with_fimsql(connection: object, count: int, **options: Any) -> Counts:
@@ -123,8 +124,13 @@ def _race(contenders: Contenders, rounds: int) -> list[str]:
 
 
 def table(engine: Callable[[Workload, Path], contextlib.AbstractContextManager[Contenders]], rounds: int) -> str:
-    rows = []
-    for at, workload in enumerate(_LOADS):
+    rows: list[list[str]] = []
+    for workload in _LOADS:
         with tempfile.TemporaryDirectory(prefix="fimsql-") as folder, engine(workload, Path(folder)) as contenders:
-            rows.append([f"{workload.name}, {workload.count}", *_race(contenders, rounds if at else 1)])
-    return markdown(["data, count", "found", *contenders], rows[1:])
+            title = f"{workload.name}, {workload.count}"
+            if not rows and engine is on_spark:
+                rows.append([f"{title}, in a new session", *_race(contenders, 1)])
+                for _ in range(_WARM_UPS):
+                    _race(contenders, 1)
+            rows.append([title, *_race(contenders, rounds)])
+    return markdown(["data, count", "found", *contenders], rows)
