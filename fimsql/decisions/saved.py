@@ -100,4 +100,4 @@ def _as_number(ws: Workspace, relation: sources.Relation, name: str) -> str:
     column = ws.engine.dialect.quote(name)
     if relation.columns[name] != "VARCHAR" or not isinstance(ws.engine, DuckDB):
         return column
-    return parsing.number(ws, column, parsing.decimal_mark(ws, SourceTable(relation), relation.sql, column, name))
+    return parsing.number(ws, SourceTable(relation), relation.sql, column, name)

@@ -100,7 +100,7 @@ def _number(ws: Workspace, table: Table, own: str, title: str, kind: str, requir
     if is_number(kind):
         return "CAST(cell AS DOUBLE)"
     try:
-        return parsing.number(ws, "cell", parsing.decimal_mark(ws, table, own, "cell", title))
+        return parsing.number(ws, table, own, "cell", title)
     except parsing.NotNumbers as error:
         if required:
             raise SourceError(f"`bin=` cuts only numbers. {error}") from None

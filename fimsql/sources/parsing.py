@@ -52,22 +52,18 @@ def natural(ws: Workspace, table: Table, rows: object, cell: str, title: str) ->
         return cell, "VARCHAR"
 
 
-def number(ws: Workspace, cell: str, decimal: str) -> str:
-    """The cell as a DOUBLE, or NULL if it is no number with this decimal mark."""
-    return ws.render("sources/number", cell=cell, decimal=decimal)
-
-
-def decimal_mark(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> str:
-    """The mark with which every value is a number."""
+def number(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> str:
+    """The cell as a DOUBLE, by the decimal mark with which every value is a number."""
     marks = [table.file.decimal] if table.file and table.file.decimal else [".", ","]
-    misfits = _misfits(ws, rows, cell, [number(ws, cell, mark) for mark in marks])
-    fitting = [mark for mark, misfit in zip(marks, misfits, strict=True) if misfit is None]
+    readings = [ws.render("sources/number", cell=cell, decimal=mark) for mark in marks]
+    misfits = _misfits(ws, rows, cell, readings)
+    fitting = [reading for reading, misfit in zip(readings, misfits, strict=True) if misfit is None]
     if not fitting:
-        neither = _misfits(ws, rows, cell, [f"coalesce({', '.join(number(ws, cell, mark) for mark in marks)})"])[0]
+        neither = _misfits(ws, rows, cell, [f"coalesce({', '.join(readings)})"])[0]
         held = f"{neither!r}, which is not a number" if neither else f"both {misfits[0]!r} and {misfits[-1]!r}"
         raise NotNumbers(f"The column {title} holds {held}.")
     if len(fitting) == 2:
-        example = _differing(ws, rows, cell, number(ws, cell, "."), number(ws, cell, ","))
+        example = _differing(ws, rows, cell, *readings)
         if example and ("," in example or table.semicolons):
             raise SourceError(
                 f"The column {title} holds {example!r}, which could be a fraction or thousands. "
@@ -83,7 +79,7 @@ class NotNumbers(SourceError):
 def _numbers(ws: Workspace, table: Table, rows: object, cell: str, title: str) -> Typed:
     if (whole := lossless(ws, rows, cell))[1] == "BIGINT":
         return whole
-    return number(ws, cell, decimal_mark(ws, table, rows, cell, title)), "DOUBLE"
+    return number(ws, table, rows, cell, title), "DOUBLE"
 
 
 def _plausible(*parts: str) -> bool:

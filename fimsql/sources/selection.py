@@ -169,7 +169,7 @@ class Selection:
             sql = f"CAST({sql} AS VARCHAR)"
             if role == "time":
                 return (sql, kind) if table.file else parsing.natural(ws, table, self._source, sql, title)
-            return parsing.number(ws, sql, parsing.decimal_mark(ws, table, self._source, sql, title)), "DOUBLE"
+            return parsing.number(ws, table, self._source, sql, title), "DOUBLE"
         return (sql, kind) if role == "time" else self._amount(title, sql, kind)
 
     def _amount(self, title: str, sql: str, kind: str) -> parsing.Typed:
