@@ -25,11 +25,11 @@ SELECT itemset, len(ranks) AS length, n AS count, CAST(n AS DOUBLE) / baskets AS
 FROM (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
-    fimsql_rows(b, i, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+    fimsql_rows(b, i, title, b_bytes, i_bytes) AS MATERIALIZED (
+        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
-            SELECT basket, item FROM query_table(CASE
+            SELECT basket, item, CASE WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN trim(alias(item), '"') END FROM query(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
                 WHEN min_support IS NOT NULL AND (TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE) BETWEEN 1e-300 AND 1) IS NOT TRUE
                     THEN error('min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.')
@@ -39,24 +39,63 @@ FROM (
                     THEN error('max_length must be a whole number, 1 or more.')
                 WHEN regexp_full_match(CAST(max_itemsets AS VARCHAR), '[1-9]\d{0,17}(\.0*)?') IS NOT TRUE
                     THEN error('max_itemsets must be a whole number, 1 or more.')
-                ELSE source
+                -- From a sample, DuckDB could take a late 007 for 7, and the order #1 for a comment.
+                WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN 'FROM read_csv(''' || replace(source, '''', '''''') || ''', header = true, '
+                    || 'sample_size = -1, comment = '''', quote = ''"'', escape = ''"'')'
+                ELSE 'FROM query_table(''' || replace(source, '''', '''''') || ''')'
             END)
             WHERE coalesce(
                 CASE WHEN alias(basket) LIKE '''%''' THEN error('Write the basket column without single quotes.') END,
                 CASE WHEN alias(item) LIKE '''%''' THEN error('Write the item column without single quotes.') END,
                 true
             )
-        ) AS fimsql_source(b, i)
+        ) AS fimsql_source(b, i, title)
+    ),
+    fimsql_keys AS MATERIALIZED (
+        SELECT b, b_bytes, CASE
+                WHEN split_part(typeof(b), '(', 1) IN ('STRUCT', 'TUPLE') THEN (to_json(b) ->> '$[*]') || (to_json(b) ->> '$.*')
+                WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN [CAST(b AS VARCHAR)]
+            END AS parts
+        FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
+    ),
+    fimsql_csv_check AS MATERIALIZED (
+        SELECT CASE WHEN count(*) > 0 THEN error('This file has ' || min(cause) || ', which only the fimsql command reads as it is meant. '
+                || 'Use that, or load the file into a table as you mean it.') ELSE true END AS plain
+        FROM (
+            SELECT CASE
+                WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
+                    THEN 'items or ids that DuckDB would respell, as it does 1.10'
+                WHEN (regexp_matches(CAST(i AS VARCHAR), '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR CAST(i AS VARCHAR) <> nfc_normalize(CAST(i AS VARCHAR))) THEN 'the item "' || CAST(i AS VARCHAR) || '"'
+                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+            END AS cause
+            FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$')
+            UNION ALL
+            SELECT 'the id "' || part || '"'
+            FROM (
+                SELECT unnest(any_value(parts)) AS part, count(i) = 0 AND contains(typeof(b), 'VARCHAR') AS bare
+                FROM fimsql_keys JOIN fimsql_rows USING (b, b_bytes) WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') GROUP BY b
+            )
+            WHERE (regexp_matches(part, '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR part <> nfc_normalize(part)) OR (lower(part) IN ('-', '?', 'na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'none', 'null', '(null)', '\n', 'total', 'totals', 'grand total', 'subtotal', 'gesamtergebnis')
+                OR regexp_matches(part, '(?i)^(?:total|subtotal|somme|summe) | (?:total|subtotal|count|sum|ergebnis)$') OR (bare AND contains(part, ' ')))
+            UNION ALL
+            SELECT 'ids on first rows only' FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') AND i IS NOT NULL
+            HAVING count(*) > count(b) + 1 AND count(b) = count(DISTINCT b)
+        )
+        WHERE cause IS NOT NULL
     ),
     fimsql_baskets AS MATERIALIZED (
         SELECT b, b_bytes, row_number() OVER () AS tid
-        FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
-        WHERE b IS NOT NULL
+        FROM fimsql_keys
+        WHERE (SELECT plain FROM fimsql_csv_check) AND b IS NOT NULL
             AND NOT CASE
                 WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(b AS VARCHAR), '[ \t\n\r]*')
                 WHEN typeof(b) IN ('FLOAT', 'DOUBLE') THEN CAST(b AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
+            AND (parts IS NULL OR len([
+                part FOR part IN parts
+                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+            ]) = 0)
     ),
     fimsql_distinct AS MATERIALIZED (
         SELECT DISTINCT tid, i, i_bytes FROM fimsql_rows JOIN fimsql_baskets USING (b, b_bytes)
@@ -230,11 +269,11 @@ WITH RECURSIVE
 fimsql_itemsets AS MATERIALIZED (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
-    fimsql_rows(b, i, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+    fimsql_rows(b, i, title, b_bytes, i_bytes) AS MATERIALIZED (
+        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
-            SELECT basket, item FROM query_table(CASE
+            SELECT basket, item, CASE WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN trim(alias(item), '"') END FROM query(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
                 WHEN min_support IS NOT NULL AND (TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE) BETWEEN 1e-300 AND 1) IS NOT TRUE
                     THEN error('min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.')
@@ -252,24 +291,63 @@ fimsql_itemsets AS MATERIALIZED (
                     THEN error('max_consequent_length must be a whole number, 1 or more, or ''all''.')
                 WHEN regexp_full_match(CAST(max_rules AS VARCHAR), '[1-9]\d{0,17}(\.0*)?') IS NOT TRUE
                     THEN error('max_rules must be a whole number, 1 or more.')
-                ELSE source
+                -- From a sample, DuckDB could take a late 007 for 7, and the order #1 for a comment.
+                WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN 'FROM read_csv(''' || replace(source, '''', '''''') || ''', header = true, '
+                    || 'sample_size = -1, comment = '''', quote = ''"'', escape = ''"'')'
+                ELSE 'FROM query_table(''' || replace(source, '''', '''''') || ''')'
             END)
             WHERE coalesce(
                 CASE WHEN alias(basket) LIKE '''%''' THEN error('Write the basket column without single quotes.') END,
                 CASE WHEN alias(item) LIKE '''%''' THEN error('Write the item column without single quotes.') END,
                 true
             )
-        ) AS fimsql_source(b, i)
+        ) AS fimsql_source(b, i, title)
+    ),
+    fimsql_keys AS MATERIALIZED (
+        SELECT b, b_bytes, CASE
+                WHEN split_part(typeof(b), '(', 1) IN ('STRUCT', 'TUPLE') THEN (to_json(b) ->> '$[*]') || (to_json(b) ->> '$.*')
+                WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN [CAST(b AS VARCHAR)]
+            END AS parts
+        FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
+    ),
+    fimsql_csv_check AS MATERIALIZED (
+        SELECT CASE WHEN count(*) > 0 THEN error('This file has ' || min(cause) || ', which only the fimsql command reads as it is meant. '
+                || 'Use that, or load the file into a table as you mean it.') ELSE true END AS plain
+        FROM (
+            SELECT CASE
+                WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
+                    THEN 'items or ids that DuckDB would respell, as it does 1.10'
+                WHEN (regexp_matches(CAST(i AS VARCHAR), '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR CAST(i AS VARCHAR) <> nfc_normalize(CAST(i AS VARCHAR))) THEN 'the item "' || CAST(i AS VARCHAR) || '"'
+                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+            END AS cause
+            FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$')
+            UNION ALL
+            SELECT 'the id "' || part || '"'
+            FROM (
+                SELECT unnest(any_value(parts)) AS part, count(i) = 0 AND contains(typeof(b), 'VARCHAR') AS bare
+                FROM fimsql_keys JOIN fimsql_rows USING (b, b_bytes) WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') GROUP BY b
+            )
+            WHERE (regexp_matches(part, '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR part <> nfc_normalize(part)) OR (lower(part) IN ('-', '?', 'na', 'n/a', '#n/a', '<na>', 'nan', 'nat', 'none', 'null', '(null)', '\n', 'total', 'totals', 'grand total', 'subtotal', 'gesamtergebnis')
+                OR regexp_matches(part, '(?i)^(?:total|subtotal|somme|summe) | (?:total|subtotal|count|sum|ergebnis)$') OR (bare AND contains(part, ' ')))
+            UNION ALL
+            SELECT 'ids on first rows only' FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') AND i IS NOT NULL
+            HAVING count(*) > count(b) + 1 AND count(b) = count(DISTINCT b)
+        )
+        WHERE cause IS NOT NULL
     ),
     fimsql_baskets AS MATERIALIZED (
         SELECT b, b_bytes, row_number() OVER () AS tid
-        FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
-        WHERE b IS NOT NULL
+        FROM fimsql_keys
+        WHERE (SELECT plain FROM fimsql_csv_check) AND b IS NOT NULL
             AND NOT CASE
                 WHEN split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN regexp_full_match(CAST(b AS VARCHAR), '[ \t\n\r]*')
                 WHEN typeof(b) IN ('FLOAT', 'DOUBLE') THEN CAST(b AS VARCHAR) LIKE '%nan'
                 ELSE false
             END
+            AND (parts IS NULL OR len([
+                part FOR part IN parts
+                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+            ]) = 0)
     ),
     fimsql_distinct AS MATERIALIZED (
         SELECT DISTINCT tid, i, i_bytes FROM fimsql_rows JOIN fimsql_baskets USING (b, b_bytes)

@@ -10,7 +10,8 @@ from benchmarks.timing import markdown, measure
 from fimsql.db.connect import connect
 from fimsql.db.engines.duckdb import OwnDuckDB
 from fimsql.db.workspace import Workspace
-from fimsql.sources import Reading, load
+from fimsql.source_spec import SourceSpec
+from fimsql.sources import load
 
 _ROWS = 10**9 // 51
 # Made-up order lines of about 51 bytes each.
@@ -27,7 +28,7 @@ def prepare(path: str, reader: str, memory_limit: str | None) -> Callable[[], in
 
     def ours() -> int:
         ws = Workspace(connect(None, memory_limit=memory_limit))
-        loaded = load(ws, path, Reading(basket=("order_id",), item="product"))
+        loaded = load(ws, SourceSpec(path, basket=("order_id",), item="product"))
         return int(ws.engine.fetch(f"SELECT count(item) FROM {loaded.table}")[0][0])
 
     return plain if reader == "read_csv" else ours

@@ -9,9 +9,9 @@ from fimsql.counting.levels import Search
 from fimsql.layouts import Layout
 from fimsql.methods import sample
 from fimsql.mining import Miner
-from fimsql.options import COUNTINGS, MAX_ITEMSETS, Method, Sample, Selection, check_mining, choice, method_of, texts
+from fimsql.options import COUNTINGS, MAX_ITEMSETS, Method, Sample, Selection, check_mining, choice, method_of
 from fimsql.results import Result
-from fimsql.sources import Reading
+from fimsql.source_spec import SourceSpec
 from fimsql.thresholds import Fraction, Support, whole
 
 
@@ -24,6 +24,7 @@ def mine(
     item: str | None = None,
     layout: Layout | str | None = None,
     where: str | None = None,
+    max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
     taxonomy: object = None,
     exclude: object = None,
@@ -57,8 +58,8 @@ def mine(
     the baskets, and at least 2 (10 with `by`). `closed`, `maximal`, `containing`, `antecedent`, `consequent` and `top`
     can also be asked of the result; given here, they spare the work of finding what would not be shown.
     """
-    segments = texts(by)
-    support = Support.of(min_support, min_count, bool(segments))
+    spec = SourceSpec.of(locals())
+    support = Support.of(min_support, min_count, bool(spec.by))
     thresholded = min_support is not None or min_count is not None
     method = method_of(method)
     search = Search(
@@ -69,21 +70,10 @@ def mine(
     selection = Selection.of(
         closed=closed, maximal=maximal, containing=containing, antecedent=antecedent, consequent=consequent, top=top
     )
-    carry = {role: column for role, column in (("value", value), ("customer", customer)) if column is not None}
-    check_mining(method, selection, by=bool(segments), carried=carry)
+    check_mining(method, by=bool(spec.by), carried=spec.carry)
 
-    with dataset.opening(connection, source, pull, memory_limit, threads) as ws:
-        data = dataset.read(
-            ws,
-            source,
-            Reading(layout, texts(basket), item, where, segments, ignore_case, carry),
-            support,
-            connection=connection,
-            taxonomy=taxonomy,
-            exclude=texts(exclude),
-            label=label,
-            labels=labels,
-        )
+    with dataset.opening(spec) as ws:
+        data = dataset.read(ws, spec, support)
         estimate = None
         if isinstance(method, Sample):
             drawn, estimate = sample.estimate(data.transactions, method, support, search.max_length)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from fimsql.db.query import Query
 from fimsql.options import Selection, sort_key
 
 #: Columns, each with whether it descends.
@@ -17,16 +18,16 @@ _GLIMPSED_PER_SEGMENT = 4
 
 @dataclass(frozen=True)
 class View:
-    rows: str
+    rows: Query
     titles: dict[str, str]
     order: Order
     #: A few rows of each segment, where those make the better first page.
-    glimpse: str | None = None
+    glimpse: Query | None = None
 
 
 def arrange(
-    render: Callable[..., str],
-    rows: str,
+    render: Callable[..., Query],
+    rows: Query,
     columns: Sequence[str],
     order: Order,
     selection: Selection,
@@ -44,7 +45,7 @@ def arrange(
         order = (first, *(key for key in order if key[0] != first[0]))
     titles = {column: column for column in [*columns, *["support_lower", "support_upper"] * bool(epsilon)]}
 
-    def shown(rows: str, top: int | None) -> str:
+    def shown(rows: Query, top: int | None) -> Query:
         select = render(
             "results/shown",
             rows=rows,

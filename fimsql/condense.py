@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import ceil
 
 from fimsql.counting.bitmaps import WORD
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.encode import Coded
 from fimsql.itemsets import Itemsets
 
@@ -26,10 +26,8 @@ def condense(coded: Coded, itemsets: Itemsets, maximal: bool) -> WorkTable:
     if few and (maximal or not exact):
         subsets = itemsets.all_subsets()
         return ws.make("condense/by_subsets", itemsets=itemsets.complete, subsets=subsets, maximal=maximal)
-    with ws.scratch() as keep:
-        # Only a node with all of its spare items can be closed.
-        kept = ws.make("condense/fullest", nodes=itemsets.nodes, width=width)
-        for same_count in (True, False) if maximal else (True,):
-            kept = ws.make("condense/uncovered", itemsets=kept, same_count=same_count, width=width, exact=exact)
-        keep.append(result := ws.make("condense/nodes", itemsets=kept))
-    return result
+    # Only a node with all of its spare items can be closed.
+    kept = ws.make("condense/fullest", nodes=itemsets.nodes, width=width)
+    for same_count in (True, False) if maximal else (True,):
+        kept = ws.make("condense/uncovered", itemsets=kept, same_count=same_count, width=width, exact=exact)
+    return ws.make("condense/nodes", itemsets=kept)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.engines.base import Row
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.errors import OptionError, nearest
 from fimsql.options import Selection
 from fimsql.transactions import Transactions
@@ -20,7 +23,6 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
     found: dict[str, list[str]] = {}
     for name, item in sorted(ws.fetch("labels/lookup", names=given, labels=labels, items=items)):
         found.setdefault(name, []).append(item)
-    ws.drop(given)
     for name, codes in found.items():
         if len(codes) > 1:
             raise OptionError(
@@ -33,9 +35,12 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
 class Wanted:
     """The items behind a selection's `containing`, `antecedent` and `consequent`."""
 
-    items: WorkTable  # item, and 0 or 1 in required, antecedent and consequent
+    items: WorkTable  # item; 0 or 1 in required, antecedent and consequent; and the names in family and left_family
     required: int  # an itemset must hold this many required items,
+    families: int  # an item of each of this many families,
     consequent: bool  # and, if so, a consequent
+    #: Those of the families that the antecedent is drawn from.
+    left_families: int
 
 
 @dataclass(frozen=True)
@@ -44,47 +49,57 @@ class Vocabulary:
 
     transactions: Transactions
     ignore_case: bool = False
-    #: Attributes and taxonomy levels: as a consequent, each stands for all of its `name=...` items.
+    #: Attributes and taxonomy levels: each stands for all of its `name=...` items.
     families: tuple[str, ...] = ()
     labels: WorkTable | None = None  # item, label
+    #: The names that the file gives its codes.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def wanted(self, selection: Selection) -> Wanted | None:
         if not selection.constrained:
             return None
-        families = {family.casefold(): family for family in self.families}
-        antecedent, consequent = self._items(selection.antecedent), self._items(selection.consequent)
-        names = [(name, "required", None) for name in self._items(selection.containing) + antecedent]
-        roles: list[tuple[str, str, str | None]] = [
-            *names,
-            *((name, "antecedent", None) for name in antecedent),
-            *((name, "consequent", families.get(name.casefold())) for name in consequent),
-        ]
-        required = {name.lower() if self.ignore_case else name for name, _, _ in names}
-        return Wanted(self._find(roles), len(required), bool(selection.consequent))
+        left, left_families = self._split(selection.antecedent)
+        required, families = self._split(selection.containing + selection.antecedent)
+        right, right_families = self._split(selection.consequent)
+        for name in set(left) & set(right):
+            raise OptionError(f"{name!r} cannot be both an `antecedent=` and a `consequent=`.")
+        items = self._find(
+            {"required": required, "antecedent": left, "consequent": right},
+            {"family": families, "left_family": left_families, "consequent": right_families},
+        )
+        distinct = {name.lower() if self.ignore_case else name for name in required}
+        return Wanted(items, len(distinct), len(families), bool(selection.consequent), len(left_families))
 
     def excluding(self, names: tuple[str, ...]) -> Transactions:
         if not names:
             return self.transactions
-        items = self._find([(name, "excluded", None) for name in self._items(names)])
-        return self.transactions.reading("constraints/exclude", items=items)
+        items, families = self._split(names)
+        excluded = self._find({"excluded": items}, {"excluded": families})
+        return self.transactions.reading("constraints/exclude", items=excluded)
 
     def holding(self, wanted: Wanted) -> Transactions:
         """Only the baskets that can hold a wanted itemset. The groups keep their size and their threshold."""
         source = self.transactions
         return replace(source, rows=source.ws.make("constraints/baskets", rows=source.rows, wanted=wanted))
 
-    def _items(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        source = self.transactions
-        return unlabelled(source.ws, names, self.labels, source.item_counts) if self.labels else names
+    def _split(self, names: tuple[str, ...]) -> tuple[Sequence[str], Sequence[str]]:
+        """The items that are named, and the families."""
+        source, known = self.transactions, {family.casefold(): family for family in self.families}
+        taken = set(self.aliases.values())
+        items = tuple(
+            name if name in taken else self.aliases.get(name, name) for name in names if name.casefold() not in known
+        )
+        items = unlabelled(source.ws, items, self.labels, source.item_counts) if self.labels else items
+        return items, sorted({known[name.casefold()] for name in names if name.casefold() in known})
 
-    def _find(self, roles: list[tuple[str, str, str | None]]) -> WorkTable:
+    def _find(self, items: Mapping[str, Sequence[str]], families: Mapping[str, Sequence[str]]) -> WorkTable:
+        """Both give the names in each role."""
         ws, counts = self.transactions.ws, self.transactions.item_counts
-        rows = [(name, role, family and f"{family}=") for name, role, family in roles]
+        rows: list[Row] = [(name, role, None) for role, names in items.items() for name in names]
+        rows += [(name, role, f"{name}=") for role, names in families.items() for name in names]
         names = ws.load("names", {"name": "VARCHAR", "role": "VARCHAR", "prefix": "VARCHAR"}, rows)
         matches = ws.make("constraints/matches", counts=counts, names=names, fold=self.ignore_case)
         for (name,) in ws.fetch("constraints/unmatched", names=names, matches=matches):
             known = [text for (text,) in ws.fetch("constraints/commonest", counts=counts, most=_SUGGESTED_FROM)]
             ws.note(f"No basket holds {name!r}.{nearest(name, [*known, *self.families])}")
-        items = ws.make("constraints/roles", matches=matches)
-        ws.drop(names, matches)
-        return items
+        return ws.make("constraints/roles", matches=matches)

@@ -11,13 +11,15 @@ from pathlib import Path
 from fimsql import sources
 from fimsql.constraints import Vocabulary
 from fimsql.db.connect import connect
-from fimsql.db.engines.duckdb import DuckDB
-from fimsql.db.workspace import Workspace, WorkTable
-from fimsql.errors import OptionError, SourceError
-from fimsql.options import Taxonomy
-from fimsql.sources import BasketRows, Reading, transfer
-from fimsql.taxonomy import extend, item_column
-from fimsql.thresholds import Support, whole
+from fimsql.db.query import Rows, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.errors import FimsqlError, OptionError, SourceError, counted
+from fimsql.layouts import File
+from fimsql.source_spec import SourceSpec
+from fimsql.sources import BasketRows, Inputs
+from fimsql.sources.values.words import PLACEHOLDERS
+from fimsql.taxonomy import ItemTable, extend
+from fimsql.thresholds import Support
 from fimsql.transactions import Transactions, number
 
 _SEGMENTS_NAMED = 5
@@ -27,8 +29,7 @@ _SEGMENTS_NAMED = 5
 class Dataset:
     source: BasketRows
     vocabulary: Vocabulary
-    #: The files that were read, which no output may replace.
-    inputs: tuple[Path, ...]
+    inputs: Inputs
 
     @property
     def transactions(self) -> Transactions:
@@ -47,81 +48,67 @@ class Dataset:
 
 
 @contextlib.contextmanager
-def opening(
-    connection: object, source: object, pull: bool, memory_limit: str | None, threads: int | None
-) -> Iterator[Workspace]:
+def opening(spec: SourceSpec) -> Iterator[Workspace]:
     """A workspace that outlives the block, unless the block fails."""
-    if threads is not None:
-        whole(threads, "threads")
-    ws = Workspace(connect(connection, source, memory_limit, threads, pull))
     try:
-        yield ws
-    except BaseException:
-        ws.close()
-        raise
+        ws = Workspace(connect(spec.connection, spec.source, spec.memory_limit, spec.threads, spec.pull))
+        try:
+            yield ws
+        except BaseException:
+            ws.close()
+            raise
+    except OSError as error:
+        raise FimsqlError(
+            f"{error.filename or 'The temporary folder'} cannot be used: {error.strerror}."
+            + " Free some space, or set TMPDIR to another folder." * (not error.filename)
+        ) from None
 
 
-def read(
-    ws: Workspace,
-    source: object,
-    reading: Reading,
-    support: Support,
-    *,
-    connection: object = None,
-    taxonomy: object = None,
-    exclude: tuple[str, ...] = (),
-    label: str | None = None,
-    labels: object = None,
-) -> Dataset:
-    if label and labels is None:
-        reading = replace(reading, carry={**reading.carry, "label": label})
+def read(ws: Workspace, spec: SourceSpec, support: Support) -> Dataset:
     # Opened first, so that a wrong name here is found before the work.
-    if taxonomy is not None and not isinstance(taxonomy, Taxonomy):
-        taxonomy = Taxonomy(taxonomy)
-    names = None if labels is None else sources.open_table(ws, transfer.small_table(ws, labels, "labels"))
-    tree = taxonomy and replace(taxonomy, source=transfer.small_table(ws, taxonomy.source, "taxonomy"))
-    rows = transfer.baskets(ws, source, reading)
-    transactions = number(ws, rows, support)
-    if rows.item_type == "VARCHAR" and not reading.ignore_case:
+    names = None if spec.labels is None else sources.open_table(ws, spec.labels, "labels")
+    tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
+    rows = sources.load(ws, spec)
+    inputs = _inputs(ws, spec)
+    transactions = number(ws, rows, support, spec.max_basket_size)
+    if rows.item_type == "VARCHAR" and not spec.ignore_case:
         _note_cases(transactions)
-    if rows.item_type == "VARCHAR" and sources.input_files(source):
-        _note_line_breaks(transactions)
+    if rows.item_type == "VARCHAR" and (isinstance(spec.source, File) or Inputs(ws).with_source(spec.source).named):
+        _note_placeholders(transactions, rows.attributes, spec.exclude)
     if rows.segments:
         _note_small_segments(transactions, len(rows.segments))
 
     levels: tuple[str, ...] = ()
-    if tree:
-        transactions, levels = extend(transactions, tree, reading.item, reading.ignore_case)
-    named: WorkTable | str | None = transactions.rows if "label" in rows.carried else None
+    if spec.taxonomy and tree:
+        table = ItemTable.of(ws, tree, spec.taxonomy.item, spec.item, rows.aliases)
+        transactions, levels = extend(transactions, table, spec.taxonomy.levels, spec.ignore_case)
+    named: Rows | None = transactions.rows if "label" in rows.carried else None
     if names:
-        named = _label_rows(transactions, names, reading, label)
+        named = _label_rows(transactions, ItemTable.of(ws, names, None, spec.item, rows.aliases), spec)
     labelled = ws.make("labels/from_rows", rows=named) if named else None
-    vocabulary = Vocabulary(transactions, reading.ignore_case, rows.attributes + levels, labelled)
-    vocabulary = replace(vocabulary, transactions=vocabulary.excluding(exclude))
-
-    read_from = [source, labels, taxonomy and taxonomy.source]
-    inputs = [path for each in read_from if each is not None for path in sources.input_files(each)]
-    if isinstance(connection, str | os.PathLike) and os.path.isfile(connection):
-        inputs.append(Path(connection))
-    return Dataset(rows, vocabulary, tuple(inputs))
+    vocabulary = Vocabulary(transactions, spec.ignore_case, rows.attributes + levels, labelled, rows.aliases)
+    return Dataset(rows, replace(vocabulary, transactions=vocabulary.excluding(spec.exclude)), inputs)
 
 
-def _label_rows(transactions: Transactions, table: sources.Relation, reading: Reading, label: str | None) -> str:
-    key = item_column(table, reading.item)
-    others = [column for column in table.columns if column != key]
-    if not others:
+def _inputs(ws: Workspace, spec: SourceSpec) -> Inputs:
+    in_file = isinstance(spec.connection, str | os.PathLike) and os.path.isfile(spec.connection)
+    inputs = Inputs(ws)
+    for source in (spec.source, spec.labels, spec.taxonomy and spec.taxonomy.source):
+        inputs = inputs.with_source(source)
+    for sql in (spec.where, spec.item, *spec.basket, *spec.by, *spec.carry.values()):
+        inputs = inputs.with_expression(sql)
+    return inputs.with_source(Path(str(spec.connection))) if in_file else inputs
+
+
+def _label_rows(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Rows:
+    if not names.others:
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
-    if not label and len(others) > 1:
-        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(others)}.")
-    select = transactions.ws.render(
-        "labels/table",
-        counts=transactions.item_counts,
-        table=table,
-        key=key,
-        label=sources.find_column(table, label, "label") if label else others[0],
-        fold=reading.ignore_case,
+    if not spec.label and len(names.others) > 1:
+        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
+    label = names.table.find(spec.label, "label") if spec.label else names.others[0]
+    return transactions.ws.query(
+        "labels/table", counts=transactions.item_counts, table=names, label=label, fold=spec.ignore_case
     )
-    return f"({select})"
 
 
 def _note_cases(transactions: Transactions) -> None:
@@ -130,10 +117,14 @@ def _note_cases(transactions: Transactions) -> None:
         transactions.ws.note(f"Some items differ only by case ({examples}). `ignore_case=True` merges them.")
 
 
-def _note_line_breaks(transactions: Transactions) -> None:
-    ws = transactions.ws
-    if isinstance(ws.engine, DuckDB) and (item := ws.row("transactions/broken", counts=transactions.item_counts)[0]):
-        ws.note(f"The item {item[:60]!r} runs over several lines. A stray quote may have swallowed rows there.")
+def _note_placeholders(transactions: Transactions, attributes: tuple[str, ...], excluded: tuple[str, ...]) -> None:
+    found = transactions.ws.fetch(
+        "transactions/placeholders", counts=transactions.item_counts, words=PLACEHOLDERS, attributes=bool(attributes)
+    )
+    for word, rows in [row for row in found if row[0] not in excluded][:1]:
+        transactions.ws.note(
+            f"{word!r} was read as a name, {counted(int(rows), 'time')}. If it means a blank, add `missing={word!r}`."
+        )
 
 
 def _note_small_segments(transactions: Transactions, segments: int) -> None:

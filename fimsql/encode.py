@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import Query, WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.transactions import Transactions
 
 
@@ -21,14 +22,11 @@ class Coded:
         return self.transactions.ws
 
     @cached_property
-    def rows(self) -> str:
+    def rows(self) -> Query:
         """basket, code and the columns carried, with repeats: a subquery."""
         source = self.transactions
         grouped = source.groups.table.rows > 1
-        select = self.ws.render(
-            "encode/rows", rows=source.rows, codes=self.codes, grouped=grouped, carried=source.carried
-        )
-        return f"({select})"
+        return self.ws.query("encode/rows", rows=source.rows, codes=self.codes, grouped=grouped, carried=source.carried)
 
     @cached_property
     def size(self) -> int:

@@ -9,10 +9,37 @@ from collections.abc import Iterable
 from types import ModuleType
 
 _OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
+# Options that are no keywords in Python, with what takes them there.
+_FILE_OPTIONS = ("sheet", "delimiter", "encoding", "skip", "header", "no_header", "missing", "decimal", "dates")
+_IN_PYTHON = {name: f"fimsql.File(path, {name}={{}})" for name in _FILE_OPTIONS} | {
+    "bin": "fimsql.Attributes(bins={})",
+    "column": "columns=[{}]",
+    "separator": "fimsql.Lists(separator={})",
+    "level": "fimsql.Taxonomy(source, levels=[{}])",
+}
 
 
 class FimsqlError(Exception):
-    """The base of them all. A message writes an option as `name=value`, which the command line respells."""
+    """The base of them all."""
+
+    @property
+    def words(self) -> str:
+        """The message with each option as `name=value`, to be spelled for Python or for the command line."""
+        return str(self.args[0]) if self.args else ""
+
+    def __str__(self) -> str:
+        return Note(self.words)
+
+
+class Note(str):
+    """A sentence with its options spelled for Python. `as_flags` spells them for the command line."""
+
+    words: str
+
+    def __new__(cls, words: str) -> Note:
+        note = super().__new__(cls, _OPTION.sub(_in_python, words))
+        note.words = words
+        return note
 
 
 class OptionError(FimsqlError, ValueError):
@@ -40,7 +67,23 @@ def as_flags(message: str) -> str:
         name = {"connection": "db"}.get(match[1], match[1]).replace("_", "-")
         return f"--{name}" if match[2] in ("", "True") else f"--{name} {match[2]}"
 
-    return _OPTION.sub(flag, message)
+    return _OPTION.sub(flag, message.words if isinstance(message, Note) else message)
+
+
+def _in_python(option: re.Match[str]) -> str:
+    name, value = option.groups()
+    if name not in _IN_PYTHON:
+        return option[0]
+    column, _, cuts = value.rpartition("=")
+    if name == "bin" and column:
+        value = f"{{{column!r}: {cuts if ',' not in cuts else '[' + cuts.rstrip(',') + ']'}}}"
+    elif not re.fullmatch(r"True|\d+|'.*'", value):
+        value = repr(value) if value else "..."
+    return f"`{_IN_PYTHON[name].format(value)}`"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
@@ -56,3 +99,7 @@ def optional(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise FimsqlError(f"This needs {module}: install fimsql with the [{extra}] extra.") from error
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.4g}%"

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb
 
-from fimsql.db.workspace import Workspace, WorkTable, cached_table
+from fimsql.db.query import Query, Rows, WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.errors import LimitError
 
 # Subsets are looked up for this many rows at a time, so that a limit on rules can stop the work early.
@@ -42,14 +43,14 @@ class Itemsets:
     expanded: bool = False
     _subsets: dict[tuple[int, int], WorkTable] = field(default_factory=dict)
 
-    @cached_table
+    @cached_property
     def _shape_table(self) -> WorkTable:
         return self.ws.make("itemsets/shapes", nodes=self.nodes)
 
     @cached_property
     def shapes(self) -> list[tuple[int, int, int]]:
         """length, spares, and the number of such nodes."""
-        rows = self.ws.fetch("all", table=self._shape_table)
+        rows = self.ws.fetch("all", rows=self._shape_table)
         return [(int(length), int(spares), int(nodes)) for length, spares, nodes in rows]
 
     @cached_property
@@ -70,18 +71,18 @@ class Itemsets:
         if self.by_length.total() > self.limit:
             raise too_many(self.limit)
 
-    def expansion(self, codes: WorkTable | None = None) -> str:
+    def expansion(self, codes: WorkTable | None = None) -> Query:
         """A SELECT of every itemset as codes, length, n. Given `codes`, it holds items instead, and also grp."""
         self.check_limit()
         whole = all(length + spares <= self.longest and spares < 32 for length, spares, _ in self.shapes)
-        if whole and self.ws.engine.dialect.lambdas:
-            return self.ws.render("itemsets/expand_sorted", nodes=self.nodes, codes=codes)
+        if whole and self.ws.dialect.lambdas:
+            return self.ws.query("itemsets/expand_sorted", nodes=self.nodes, codes=codes)
         nodes = self.ws.make("itemsets/decode", nodes=self.nodes, codes=codes) if codes else self.nodes
-        return self.ws.render(
+        return self.ws.query(
             "itemsets/expand", nodes=nodes, picks=self._picks, longest=self.longest, decoded=codes is not None
         )
 
-    @cached_table
+    @cached_property
     def complete(self) -> WorkTable:
         """A node for every itemset, with its codes in ascending order."""
         return self.nodes if self.expanded else self.ws.make("itemsets/numbered", itemsets=self.expansion())
@@ -97,17 +98,17 @@ class Itemsets:
         if self.longest < 2:
             yield self._subsets_of(2, 2)
 
-    def all_subsets(self) -> str:
+    def all_subsets(self) -> Rows:
         return self.ws.union(list(self.subsets()))
 
     def _subsets_of(self, shortest: int, longest: int) -> WorkTable:
-        if not self.ws.holds(self._subsets.get((shortest, longest))):
+        if (shortest, longest) not in self._subsets:
             self._subsets[shortest, longest] = self.ws.make(
                 "itemsets/subsets", itemsets=self.complete, within=self.complete, shortest=shortest, longest=longest
             )
         return self._subsets[shortest, longest]
 
-    @cached_table
+    @cached_property
     def _picks(self) -> WorkTable | None:
         # The most spare items of any node that has room for one, two, ... of them.
         reach = [

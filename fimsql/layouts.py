@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from fimsql.errors import OptionError
@@ -52,26 +52,39 @@ LAYOUTS: dict[str, type[Layout]] = {
 }
 
 
+DATE_ORDERS = ("dmy", "mdy", "ymd")
+
+
 @dataclass(frozen=True)
 class File:
     """A file, a glob or `-`, with the settings that it cannot tell by itself."""
 
     path: str | os.PathLike[str]
-    #: A workbook's sheet, by name or by number from 1.
     sheet: str | int | None = None
     delimiter: str | None = None
     encoding: str | None = None
-    #: Lines to pass over at the top.
     skip: int | None = None
-    #: The decimal mark, "." or ",", where numbers such as 1,234 leave it open.
     decimal: str | None = None
-    #: "dmy" or "mdy", where dates such as 01/02/2024 leave it open.
     dates: str | None = None
+    header: bool | None = None
+    no_header: bool = False
+    missing: str | Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise OptionError(f"`decimal={self.decimal}` must be a point or a comma.")
-        if self.dates not in (None, "dmy", "mdy"):
-            raise OptionError(f"`dates={self.dates}` must be dmy or mdy.")
+        if self.dates not in (None, *DATE_ORDERS):
+            raise OptionError(f"`dates={self.dates}` must be one of {', '.join(DATE_ORDERS)}.")
         if self.skip is not None and not (isinstance(self.skip, int) and self.skip >= 0):
             raise OptionError(f"`skip={self.skip}` must be a number of lines.")
+        if self.header and self.no_header:
+            raise OptionError("Give `header=True` or `no_header=True`, not both.")
+
+    @property
+    def headless(self) -> bool:
+        return self.no_header or self.header is False
+
+    @property
+    def blanks(self) -> tuple[str, ...]:
+        several = self.missing if isinstance(self.missing, Iterable) and not isinstance(self.missing, str) else None
+        return tuple(str(text).strip() for text in ([self.missing] if several is None else several))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from fimsql.condense import condense
 from fimsql.constraints import Vocabulary, Wanted
 from fimsql.counting import levels, recount
 from fimsql.counting.levels import Search
-from fimsql.db.workspace import Workspace, WorkTable, cached_table
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.encode import Coded, encode
 from fimsql.itemsets import Itemsets
 from fimsql.methods import son, toivonen, top
@@ -28,26 +30,24 @@ class Frequent:
     everything: Transactions | None = None
     #: The number of itemsets that the threshold was found for, where none was given.
     top: int | None = None
-    _recounted: Itemsets | None = field(default=None, init=False)
 
     @property
     def ws(self) -> Workspace:
         return self.coded.ws
 
+    @cached_property
     def exact(self) -> Itemsets:
         """The itemsets with every count right, as rules need."""
         if not self.everything:
             return self.itemsets
-        if not (self._recounted and self.ws.holds(self._recounted.nodes)):
-            counts = recount.count(Coded(self.everything, self.coded.codes), self.itemsets.complete)
-            self._recounted = Itemsets(self.ws, counts, self.itemsets.max_length, self.itemsets.limit, expanded=True)
-        return self._recounted
+        counts = recount.count(Coded(self.everything, self.coded.codes), self.itemsets.complete)
+        return Itemsets(self.ws, counts, self.itemsets.max_length, self.itemsets.limit, expanded=True)
 
-    @cached_table
+    @cached_property
     def closed(self) -> WorkTable:
         return condense(self.coded, self.itemsets, maximal=False)
 
-    @cached_table
+    @cached_property
     def maximal(self) -> WorkTable:
         return condense(self.coded, self.itemsets, maximal=True)
 
@@ -78,7 +78,9 @@ class Miner:
         max_length = self.search.max_length
         if selection.top and not selection.condensed:
             # A longer itemset comes after more than `top` of its own subsets.
-            enough = selection.top.bit_length() + (wanted.required + wanted.consequent if wanted else 0)
+            enough = selection.top.bit_length() + (
+                wanted.required + wanted.families + wanted.consequent if wanted else 0
+            )
             max_length = min(max_length or enough, enough)
         # Whether an itemset is closed or maximal shows in those one item longer.
         depth = max_length + 1 if max_length and selection.condensed else max_length

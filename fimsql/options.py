@@ -182,9 +182,7 @@ def method_of(method: Method | str) -> Method:
     return method if isinstance(method, Method) else METHODS[choice(method, "method", METHODS)]()
 
 
-def check_mining(method: Method, selection: Selection, *, by: bool, carried: Iterable[str]) -> None:
-    if both := set(selection.antecedent) & set(selection.consequent):
-        raise OptionError(f"{min(both)!r} cannot be both an `antecedent=` and a `consequent=`.")
+def check_mining(method: Method, *, by: bool, carried: Iterable[str]) -> None:
     if not isinstance(method, Sample):
         return
     refused = {

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import Rows, WorkTable
 from fimsql.encode import Coded
 
 
-def holders(coded: Coded, itemsets: WorkTable | str) -> WorkTable:
+def holders(coded: Coded, itemsets: Rows) -> WorkTable:
     """id, basket: the baskets that hold each itemset."""
     ws = coded.ws
     lengths = sorted(int(length) for (length,) in ws.fetch("reach/lengths", itemsets=itemsets)) or [1]
     lines = coded.lines()
     held = ws.make("reach/holders", itemsets=itemsets, lines=lines, lengths=lengths)
-    ws.drop(lines)
     return held
 
 
-def reach(coded: Coded, itemsets: WorkTable | str) -> tuple[WorkTable | None, WorkTable | None]:
+def reach(coded: Coded, itemsets: Rows) -> tuple[WorkTable | None, WorkTable | None]:
     """id, code, value for each item of each itemset; and id, customers. Each is None if its column was not named."""
     ws, source = coded.ws, coded.transactions
     if not {"value", "customer"} & set(source.carried):
@@ -27,5 +26,4 @@ def reach(coded: Coded, itemsets: WorkTable | str) -> tuple[WorkTable | None, Wo
         values = ws.make("reach/values", holders=held, itemsets=itemsets, rows=coded.rows)
     if "customer" in source.carried:
         customers = ws.make("reach/customers", holders=held, rows=source.rows)
-    ws.drop(held)
     return values, customers

@@ -12,14 +12,16 @@ from typing import Any
 from fimsql.arrange import ITEMSET_ORDER, RULE_ORDER, Order, arrange
 from fimsql.counting.levels import Pass
 from fimsql.dataset import Dataset
-from fimsql.db.workspace import Statement, WorkTable
+from fimsql.db.query import Query, Rows
+from fimsql.db.workspace import Statement
 from fimsql.measures import MEASURES, OPTIONAL_MEASURES
 from fimsql.methods.sample import Estimate
 from fimsql.mining import Frequent, Miner
 from fimsql.options import MAX_RULES, RuleOptions, Sample, Selection, check_showing, sort_key
 from fimsql.reach import reach
 from fimsql.rules import generate
-from fimsql.summary import note_busiest_segment, note_nothing_frequent, summarize
+from fimsql.sizes import naming_huge_baskets
+from fimsql.summary import note_anonymous, note_busiest_segment, note_nothing_frequent, summarize
 from fimsql.table import Table
 from fimsql.thresholds import Fraction, Support
 
@@ -42,7 +44,7 @@ class Result:
         #: Set when the counts are a sample's, and None when they are exact.
         self.estimate = estimate
         self._searches: dict[Selection, Frequent] = {}
-        self._search(selection, for_rules=False)
+        self._frequent = self._search(selection, for_rules=False)
 
     @property
     def baskets(self) -> int:
@@ -52,7 +54,7 @@ class Result:
     @property
     def min_count(self) -> int:
         """The count threshold in force; with `by`, the lowest segment's."""
-        return self._latest.coded.transactions.groups.least_need
+        return self._frequent.coded.transactions.groups.least_need
 
     @property
     def passes(self) -> list[Pass]:
@@ -75,12 +77,12 @@ class Result:
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The files that were read."""
-        return self._data.inputs
+        return self._data.inputs.named
 
     def summary(self) -> str:
         """The baskets, the thresholds in force and the method."""
-        support = None if self._latest.top else self._support
-        return summarize(self._data, self._latest.coded.transactions.groups, support, self.details, self.estimate)
+        support = None if self._frequent.top else self._support
+        return summarize(self._data, self._frequent.coded.transactions.groups, support, self.details, self.estimate)
 
     def itemsets(
         self,
@@ -98,25 +100,23 @@ class Result:
         ).within(self._mined)
         columns = check_showing(selection, None, self._miner.method, self._data.source.carried)
         ws, labels = self._ws, self._data.labels
-        with ws.undone_on_failure():
-            frequent = self._search(selection, for_rules=False)
-            coded = frequent.coded
-            values = customers = None
-            if selection.condensed or selection.constrained or self._data.source.carried or labels:
-                selected = frequent.select(selection, self._data.vocabulary.wanted(selection))
-                values, customers = reach(coded, selected)
-                named: WorkTable | str = ws.make("results/named", itemsets=selected, codes=coded.codes, labels=labels)
-                ws.drop(selected)
-            else:
-                named = f"({frequent.itemsets.expansion(coded.codes)})"
-            rows = ws.render(
-                "results/itemsets",
-                itemsets=named,
-                groups=self._data.transactions.groups.table,
-                labelled=labels,
-                values=values,
-                customers=customers,
-            )
+        frequent = self._search(selection, for_rules=False)
+        coded = frequent.coded
+        values = customers = None
+        if selection.condensed or selection.constrained or self._data.source.carried or labels:
+            selected = frequent.select(selection, self._data.vocabulary.wanted(selection))
+            values, customers = reach(coded, selected)
+            named: Rows = ws.make("results/named", itemsets=selected, codes=coded.codes, labels=labels)
+        else:
+            named = frequent.itemsets.expansion(coded.codes)
+        rows = ws.query(
+            "results/itemsets",
+            itemsets=named,
+            groups=self._data.transactions.groups.table,
+            labelled=labels,
+            values=values,
+            customers=customers,
+        )
         return self._table("itemsets", rows, columns + ["itemset_labels"] * bool(labels), selection, ITEMSET_ORDER)
 
     def rules(
@@ -154,35 +154,35 @@ class Result:
         ).within(self._mined)
         columns = check_showing(selection, options, self._miner.method, self._data.source.carried)
         ws, labels = self._ws, self._data.labels
-        with ws.undone_on_failure():
-            frequent = self._search(selection, for_rules=True)
+        frequent = self._search(selection, for_rules=True)
+        with naming_huge_baskets(self._data.transactions):
             rules = generate(frequent, selection, self._data.vocabulary.wanted(selection), options)
-            itemsets = frequent.exact().complete
-            if not (selection.min_customers or selection.top):
-                note_busiest_segment(self._data, rules)
-            if self.estimate:
-                ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
+        itemsets = frequent.exact.complete
+        if not (selection.min_customers or selection.top):
+            note_busiest_segment(self._data, rules)
+        if self.estimate:
+            ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
 
-            def used(*columns: str) -> str:
-                return "({})".format(ws.render("results/used", itemsets=itemsets, rules=rules, columns=columns))
+        def used(*columns: str) -> Query:
+            return ws.query("results/used", itemsets=itemsets, rules=rules, columns=columns)
 
-            sides = ws.make(
-                "results/named",
-                itemsets=used("antecedent_id", "consequent_id"),
-                codes=frequent.coded.codes,
-                labels=labels,
-            )
-            values, customers = reach(frequent.coded, used("id"))
-            rows = ws.render(
-                "results/rules",
-                rules=rules,
-                sides=sides,
-                measures=MEASURES | {name: OPTIONAL_MEASURES[name] for name in options.measures},
-                tested=options.significant,
-                labelled=labels,
-                values=values and ws.make("reach/consequent_values", rules=rules, itemsets=itemsets, values=values),
-                customers=customers,
-            )
+        sides = ws.make(
+            "results/named",
+            itemsets=used("antecedent_id", "consequent_id"),
+            codes=frequent.coded.codes,
+            labels=labels,
+        )
+        values, customers = reach(frequent.coded, used("id"))
+        rows = ws.query(
+            "results/rules",
+            rules=rules,
+            sides=sides,
+            measures=MEASURES | {name: OPTIONAL_MEASURES[name] for name in options.measures},
+            tested=options.significant,
+            labelled=labels,
+            values=values and ws.make("reach/consequent_values", rules=rules, itemsets=itemsets, values=values),
+            customers=customers,
+        )
         columns += ["antecedent_labels", "consequent_labels"] * bool(labels)
         return self._table("rules", rows, columns, selection, RULE_ORDER)
 
@@ -190,7 +190,7 @@ class Result:
         """Write `rules(**rule_options)` as one HTML page that works offline. It needs the [report] extra."""
         from fimsql import report
 
-        path = report.destination(path, self.inputs)
+        path = report.destination(path, ())
         report.write(self, self.rules(**rule_options), path, rule_options)
 
     def close(self) -> None:
@@ -221,18 +221,22 @@ class Result:
         else:
             deeper = selection.condensed and self._miner.search.max_length is not None
             asked = replace(self._mined, closed=self._mined.condensed or deeper, maximal=False, top=None)
-        if not (asked in self._searches and self._ws.holds(self._searches[asked].itemsets.nodes)):
-            self._searches[asked] = self._miner.mine(asked)
+        if asked not in self._searches:
+            with naming_huge_baskets(self._data.transactions):
+                self._searches[asked] = self._miner.mine(asked)
             if not self._searches[asked].itemsets.nodes.rows:
                 note_nothing_frequent(self._data.transactions, narrowed=asked.constrained)
-        self._latest = self._searches[asked]
-        return self._latest
+        return self._searches[asked]
 
-    def _table(self, kind: str, rows: str, columns: list[str], selection: Selection, order: Order) -> Table:
+    def _table(self, kind: str, rows: Query, columns: list[str], selection: Selection, order: Order) -> Table:
         data = self._data
         epsilon = self.estimate.epsilon if self.estimate else None
         groups = data.transactions.groups.table
         view = arrange(
-            self._ws.render, rows, columns, order, selection, groups, data.source.segments, epsilon, kind == "rules"
+            self._ws.query, rows, columns, order, selection, groups, data.source.segments, epsilon, kind == "rules"
         )
-        return Table(self._ws, kind, view.rows, view.titles, view.order, data.inputs, view.glimpse)
+        if "customers" in columns:
+            note_anonymous(
+                data, view.rows, [side for side in columns if side in ("itemset", "antecedent", "consequent")]
+            )
+        return Table(self._ws, kind, view.rows, view.titles, view.order, data.inputs, view.glimpse, not self.baskets)

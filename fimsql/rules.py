@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import count
 
 from fimsql.constraints import Wanted
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import Rows, WorkTable
 from fimsql.errors import LimitError
 from fimsql.itemsets import Itemsets, choices
 from fimsql.measures import MEASURES
@@ -17,30 +17,41 @@ from fimsql.options import RuleOptions, Selection
 def generate(frequent: Frequent, selection: Selection, wanted: Wanted | None, options: RuleOptions) -> WorkTable:
     """id, length, grp, total, n, antecedent_id, a, consequent_id, c, and p_value if asked for.
 
-    The ids are those of `frequent.exact().complete`.
+    The ids are those of `frequent.exact.complete`.
     """
     ws = frequent.ws
     narrowed = bool(wanted or selection.condensed or frequent.max_length != frequent.itemsets.max_length)
-    if not narrowed and (options.min_lift or 0) <= 1:
+    if not narrowed and (options.min_lift or 0) <= (1 if options.min_confidence else 0):
         _check_certain(frequent.itemsets, options)
-    itemsets = frequent.exact()
+    itemsets = frequent.exact
     selected = frequent.select(selection, wanted, among=itemsets.complete) if narrowed else None
 
     # Redundancy is judged against rules that the other filters would hide.
     early = not options.non_redundant
     parts = _confident(frequent, itemsets, wanted, options, selected if early else None, lift=early)
-    rules = "({})".format(ws.render("union", tables=parts))
+    rules = ws.union(parts)
     beaten = _beaten(itemsets, rules) if options.non_redundant else None
-    kept = ws.make("rules/kept", rules=rules, selected=selected, beaten=beaten, options=options, measures=MEASURES)
+    left = None
+    if wanted and wanted.left_families:
+        left = ws.query(
+            "constraints/antecedents", itemsets=itemsets.complete, codes=frequent.coded.codes, wanted=wanted
+        )
+    kept = ws.make(
+        "rules/kept",
+        antecedents=left,
+        rules=rules,
+        selected=selected,
+        beaten=beaten,
+        options=options,
+        measures=MEASURES,
+    )
     if options.significant:
         tests = _possible(itemsets, selected, options.max_consequent_length)
         cutoff = options.significant / max(1, tests)
         ws.note(f"With {tests:,} rules tested, significance at {options.significant:g} takes p <= {cutoff:.3g}.")
-        parts.append(kept)
-        parts.append(tables := ws.make("rules/tables", rules=kept, cutoff=cutoff))
+        tables = ws.make("rules/tables", rules=kept, cutoff=cutoff)
         (terms,) = ws.row("rules/terms", tables=tables)
         kept = ws.make("rules/significant", rules=kept, tables=tables, terms=int(terms), cutoff=cutoff)
-    ws.drop(selected, beaten, *parts)
     return kept
 
 
@@ -60,7 +71,7 @@ def _confident(
     def add(template: str, size: int, **context: object) -> WorkTable:
         room = options.max_rules - sum(part.rows for part in parts)
         min_lift = options.min_lift if lift and size == options.max_consequent_length else None
-        found = ws.render(template, sides=sides, **context)
+        found = ws.query(template, sides=sides, **context)
         parts.append(
             ws.make(
                 "rules/confident", rules=found, options=options, min_lift=min_lift, measures=MEASURES, most=room + 1
@@ -74,13 +85,12 @@ def _confident(
     for size in count(2):
         if size > (options.max_consequent_length or size) or not any(part.rows for part in level):
             break
-        smaller = "({})".format(ws.render("union", tables=level))
+        smaller = ws.union(level)
         level = [add("rules/grow", size, rules=smaller, subsets=itemsets.all_subsets())]
-    ws.drop(sides)
     return parts
 
 
-def _beaten(itemsets: Itemsets, rules: str) -> WorkTable:
+def _beaten(itemsets: Itemsets, rules: Rows) -> WorkTable:
     """id, consequent_id, best: the highest confidence for that consequent from a smaller part of the itemset."""
     ws, subsets = itemsets.ws, itemsets.all_subsets()
     levels: list[WorkTable] = []
@@ -89,9 +99,7 @@ def _beaten(itemsets: Itemsets, rules: str) -> WorkTable:
         levels.append(
             ws.make("rules/beaten", rules=rules, subsets=subsets, shorter=shorter, length=length, measures=MEASURES)
         )
-    beaten = ws.make("union", tables=levels)
-    ws.drop(*levels)
-    return beaten
+    return ws.make("union", tables=levels)
 
 
 def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | None) -> int:
@@ -107,10 +115,10 @@ def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | Non
 
 
 def _check_certain(itemsets: Itemsets, options: RuleOptions) -> None:
-    """Refuse on the rules whose consequent is among a node's spare items: they hold at any confidence."""
+    """Refuse on the rules that must hold: those whose consequent is among a node's spare items, or at 0 all."""
     itemsets.check_limit()
-    certain = 0
-    for length, spares, nodes in itemsets.shapes:
+    certain = 0 if options.min_confidence else _possible(itemsets, None, options.max_consequent_length)
+    for length, spares, nodes in itemsets.shapes if options.min_confidence else ():
         for picked, ways in enumerate(choices(spares, itemsets.longest - length, itemsets.limit)):
             certain += nodes * ways * (sum(choices(picked, options.max_consequent_length or picked, 2**62)) - 1)
     if certain > options.max_rules:

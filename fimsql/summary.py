@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from fimsql.dataset import Dataset
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import Query, WorkTable
+from fimsql.errors import counted, percent
 from fimsql.methods.sample import Estimate
 from fimsql.thresholds import Support
 from fimsql.transactions import Groups, Transactions
 
 _MANY_SEGMENTS, _MANY_RULES = 5, 1_000
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.4g}%"
 
 
 def summarize(
@@ -44,6 +37,8 @@ def summarize(
     lines = [f"{baskets}. Frequent: in at least {need}."]
     if source.rows_without_basket:
         lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no basket id.")
+    if data.transactions.too_large:
+        lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
     if estimate:
         lines.append(
             f"This is an estimate from a sample of {groups.baskets:,} baskets, and the counts are the sample's. With "
@@ -66,6 +61,18 @@ def note_busiest_segment(data: Dataset, rules: WorkTable) -> None:
             f"{counted(int(having), 'segment')} gave {rules.rows:,} rules, and {'/'.join(map(str, name))} alone gave "
             f"{most:,}. One regular's habits can do that: see `customer=` and `min_customers=`, or set `max_length=`."
         )
+
+
+def note_anonymous(data: Dataset, rows: Query, sides: Sequence[str]) -> None:
+    """`sides` are the columns that hold each row's items."""
+    ws = data.ws
+    most = ws.fetch("results/anonymous", rows=rows, sides=sides)
+    examples = "; ".join(
+        f"{lacking:,} of the {count:,} with {' and '.join(repr(item) for side in items for item in side)}"
+        for lacking, count, *items in most
+    )
+    if most:
+        ws.note(f"Some baskets have no customer, and `customers` does not count them: {examples}.")
 
 
 def note_nothing_frequent(transactions: Transactions, narrowed: bool) -> None:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from fimsql.arrange import Order
 from fimsql.db.engines.base import Row
 from fimsql.db.engines.duckdb import DuckDB, OwnDuckDB
 from fimsql.db.engines.spark import Spark
+from fimsql.db.query import Query
 from fimsql.db.workspace import Workspace
 from fimsql.errors import OptionError, optional
-from fimsql.output import files
+from fimsql.output import files, tables
+from fimsql.sources import Inputs
 
 if TYPE_CHECKING:
     import pandas
@@ -30,15 +31,17 @@ class Table:
         self,
         ws: Workspace,
         kind: str,
-        rows: str,
+        rows: Query,
         titles: Mapping[str, str],
         order: Order,
-        inputs: Sequence[Path] = (),
-        glimpse: str | None = None,
+        inputs: Inputs,
+        glimpse: Query | None = None,
+        no_baskets: bool = False,
     ) -> None:
         """`titles` names the columns of the SELECT `rows`. A preview shows `glimpse`, if there is one."""
         self._ws, self._rows, self._titles, self._order = ws, rows, titles, order
         self._inputs, self._glimpse = inputs, glimpse or rows
+        self._no_baskets = no_baskets
         self._size: int | None = None
         #: What a row is, in the plural.
         self.kind = kind
@@ -50,6 +53,7 @@ class Table:
     @property
     def sql(self) -> str:
         """A SELECT of the rows, in no order, which runs on the connection that was mined until the result is closed."""
+        self._ws.cleanup.callback(id, self._rows)  # the text may outlive this object, and so must its work tables
         return self._select(self._rows, ())
 
     def fetchall(self) -> list[Row]:
@@ -84,11 +88,11 @@ class Table:
 
     def save(self, name: str, replace: bool = False) -> None:
         """Make a lasting table in the database that was mined."""
-        self._ws.engine.save(name, self.sql, replace)
+        tables.save(self._ws, name, self._select(self._rows, ()), replace, self._inputs, self._no_baskets)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write a file, whole or not at all: csv, tsv, json, jsonl, spmf or parquet; by default, by its extension."""
-        target = files.Target.of(path, format, self._inputs)
+        target = files.Target.of(path, format, self._inputs.files())
         with self._in_duckdb() as (engine, select):
             files.write(engine, select, target)
 
@@ -110,9 +114,9 @@ class Table:
 
         return display.html(self.columns, self.preview(), len(self), self.kind)
 
-    def _select(self, rows: str, order: Order, limit: int | None = None) -> str:
+    def _select(self, rows: Query, order: Order, limit: int | None = None) -> str:
         self._ws.check_open()
-        return self._ws.sql("results/table", rows=rows, columns=self._titles, order=order, limit=limit)
+        return self._ws.sql(self._ws.query("results/table", rows=rows, columns=self._titles, order=order, limit=limit))
 
     @contextlib.contextmanager
     def _in_duckdb(self) -> Iterator[tuple[DuckDB, str]]:

@@ -2,39 +2,58 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from fimsql.db.query import Rows
+from fimsql.db.workspace import Workspace
 from fimsql.errors import SourceError
-from fimsql.options import Taxonomy, texts
-from fimsql.sources import Relation, find_column, open_table
+from fimsql.options import texts
+from fimsql.sources import SourceTable
 from fimsql.transactions import Transactions
 
 
-def item_column(table: Relation, item: str | None) -> str:
-    """The column that identifies items in a table about them: the one named as in the data, or else the first."""
-    same = (column for column in table.columns if item and column.casefold() == item.casefold())
-    return next(same, next(iter(table.columns)))
+@dataclass(frozen=True)
+class ItemTable:
+    """A table about items, such as their categories or their names."""
+
+    table: SourceTable
+    #: The column that identifies the items.
+    key: str
+    rows: Rows
+
+    @classmethod
+    def of(
+        cls, ws: Workspace, table: SourceTable, key: str | None, item: str | None, aliases: Mapping[str, str]
+    ) -> ItemTable:
+        """By default the key is the column named like the data's `item`, or else the first."""
+        same = (column for column in table.titles if item and column.casefold() == item.casefold())
+        key = table.find(key, "item") if key else next(same, next(iter(table.titles)))
+        if not aliases:
+            return cls(table, key, table.rows)
+        names = ws.load("aliases", {"code": "VARCHAR", "name": "VARCHAR"}, list(aliases.items()))
+        return cls(table, key, ws.query("taxonomy/aliased", rows=table.rows, key=key, names=names))
+
+    @property
+    def others(self) -> list[str]:
+        return [column for column in self.table.titles if column != self.key]
 
 
 def extend(
-    transactions: Transactions, taxonomy: Taxonomy, item: str | None, ignore_case: bool
+    transactions: Transactions, table: ItemTable, picked: Sequence[str], ignore_case: bool
 ) -> tuple[Transactions, tuple[str, ...]]:
     """The transactions with every item as text and joined by its ancestors; and the names of the levels."""
-    ws = transactions.ws
-    table = open_table(ws, taxonomy.source)
-    key = find_column(table, taxonomy.item, "item") if taxonomy.item else item_column(table, item)
-    levels = tuple(find_column(table, level, "level") for level in texts(taxonomy.levels))
-    levels = levels or tuple(column for column in table.columns if column != key)
+    ws, key = transactions.ws, table.key
+    levels = tuple(table.table.find(level, "level") for level in texts(picked)) or tuple(table.others)
     if not levels or key in levels:
         raise SourceError(f"A taxonomy needs the items' column ({key}), and then another column for each level.")
 
-    if not taxonomy.levels and len(levels) > 2:
+    if not picked and len(levels) > 2:
         ws.note(f"Every other column of the taxonomy is a level: {', '.join(levels)}. `level=` picks some.")
-    binary = ws.engine.dialect.binary_text
+    binary = ws.dialect.binary_text
     paths = ws.make(
         "taxonomy/paths",
         table=table,
-        key=key,
         levels=levels,
         counts=transactions.item_counts,
         fold=ignore_case,
@@ -47,5 +66,4 @@ def extend(
         ws.note(f"{missing:,} of {items:,} items are not in the taxonomy, and have no category.")
     kin = ws.make("taxonomy/kin", paths=paths, levels=len(levels))
     rows = ws.make("taxonomy/rows", rows=transactions.rows, kin=kin, carried=transactions.carried, binary=binary)
-    ws.drop(paths)
     return replace(transactions, rows=rows, kin=kin), levels

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
-from fimsql.db.workspace import Workspace, WorkTable, cached_table
-from fimsql.sources.reading import BasketRows
+from fimsql.db.query import Rows, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.sources import BasketRows
 from fimsql.thresholds import Support
 
 
@@ -27,7 +29,7 @@ class Groups:
 @dataclass(frozen=True)
 class Transactions:
     ws: Workspace
-    rows: WorkTable | str  # basket, grp, item (NULL for none), and the columns carried; repeats may remain
+    rows: Rows  # basket, grp, item (NULL for none), and the columns carried; repeats may remain
     groups: Groups
     carried: tuple[str, ...] = ()
     #: basket, grp, key1..N, segment1..M; None where the user's own integer is the basket.
@@ -35,27 +37,30 @@ class Transactions:
     key_columns: tuple[str, ...] = ("basket",)
     #: item, ancestor: pairs that no itemset may hold.
     kin: WorkTable | None = None
+    #: The baskets that were left out for their size.
+    too_large: int = 0
 
-    @cached_table
+    @cached_property
     def item_counts(self) -> WorkTable:
         """grp, item, n. Repeated rows are counted, so n is an upper bound."""
         return self.ws.make("transactions/item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
 
     def reading(self, template: str, **context: object) -> Transactions:
         """The same baskets, with their rows passed through a template."""
-        select = self.ws.render(template, rows=self.rows, carried=self.carried, **context)
-        return replace(self, rows=f"({select})")
+        return replace(self, rows=self.ws.query(template, rows=self.rows, carried=self.carried, **context))
 
 
-def number(ws: Workspace, source: BasketRows, support: Support) -> Transactions:
+def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | None = None) -> Transactions:
     shape = {"keys": len(source.keys), "segments": len(source.segments)}
     keys = None
     if source.segments or not source.integer_key:
         keys = ws.make("transactions/keys", rows=source.table, **shape)
-    rows: WorkTable | str = "({})".format(
-        ws.render("transactions/numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
-    )
-    groups = ws.make("transactions/groups", rows=rows, numbers=keys, support=support, **shape)
-    transactions = Transactions(ws, rows, Groups.of(ws, groups), source.carried)
+    rows = ws.query("transactions/numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
+    large = ws.make("transactions/sizes:large", rows=rows, most=max_size) if max_size else None
+    if large and large.rows:
+        rows = ws.query("transactions/sizes:without", rows=rows, baskets=large)
+        keys = keys and ws.make("transactions/sizes:without", rows=keys, baskets=large)
+    groups = Groups.of(ws, ws.make("transactions/groups", rows=rows, numbers=keys, support=support, **shape))
+    transactions = Transactions(ws, rows, groups, source.carried, too_large=large.rows if large else 0)
     columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
     return replace(transactions, keys=keys, key_columns=tuple(columns)) if keys else transactions

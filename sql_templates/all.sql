@@ -1,2 +1,2 @@
--- Reads a table. Gives all of it.
-SELECT * FROM {{ table }}
+-- Reads rows. Gives all of them.
+SELECT * FROM {{ rows }} AS all_rows

@@ -6,13 +6,14 @@ from types import SimpleNamespace
 
 from fimsql.db.connect import connect
 from fimsql.db.workspace import Workspace
-from fimsql.sources import Reading, load
+from fimsql.source_spec import SourceSpec
+from fimsql.sources import load
 
 
-def read(source, connection=None, basket=(), **options):
-    reading = Reading(basket=(basket,) if isinstance(basket, str) else basket, **options)
+def read(source, connection=None, carry=None, **options):
+    spec = SourceSpec.of({"source": source, **options, **(carry or {})})
     with closing(Workspace(connect(connection, source))) as ws:
-        rows = load(ws, source, reading)
+        rows = load(ws, spec)
         key = [f"key{at + 1}" for at in range(len(rows.keys))] + [
             f"segment{at + 1}" for at in range(len(rows.segments))
         ]

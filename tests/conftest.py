@@ -1,3 +1,4 @@
+import contextlib
 import importlib.util
 import os
 import subprocess
@@ -6,6 +7,9 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from click.testing import CliRunner
+
+from fimsql.cli import cli
 
 ROOT = Path(__file__).parents[1]
 
@@ -46,11 +50,15 @@ def work_tables(con):
     return con.execute(tables).fetchall()
 
 
-def run(*arguments, status=0, **settings):
-    """Run the command line in its own process."""
-    done = subprocess.run(
-        [sys.executable, "-m", "fimsql", *map(str, arguments)], capture_output=True, encoding="utf-8", **settings
-    )
-    assert "Traceback" not in done.stderr, done.stderr
-    assert done.returncode == status, done.stderr
+def run(*arguments, status=0, cwd=".", input=None):
+    """Run the command line, in this process. With `status=None` it may succeed or fail."""
+    with contextlib.chdir(cwd):
+        done = CliRunner().invoke(cli, list(map(str, arguments)), input, prog_name="fimsql", catch_exceptions=False)
+    assert status in (None, done.exit_code), done.stderr
     return done
+
+
+def process(*arguments, **settings):
+    """Start the command line in a process of its own."""
+    command = [sys.executable, "-m", "fimsql", *map(str, arguments)]
+    return subprocess.Popen(command, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **settings})

@@ -161,7 +161,7 @@ def test_score_names_the_bins_of_the_rules(con):
     con.execute("CREATE TABLE people AS SELECT i AS age, i >= 50 AS senior FROM range(100) AS t(i)")
     with fimsql.mine("people", connection=con, layout=fimsql.Attributes(bins={"age": [25, 50, 75]})) as found:
         later = {"connection": con, "rules": found.rules(), "where": "age > 30"}
-        with pytest.raises(fimsql.OptionError, match="bin=age=25,50,75"):
+        with pytest.raises(fimsql.OptionError, match=r"bins={'age': \[25,50,75\]}"):
             fimsql.score("people", layout="attributes", **later)
         with fimsql.score("people", layout=fimsql.Attributes(bins={"age": [25, 50, 75]}), **later) as table:
             assert "No basket holds 1 of the rules' 6 items, such as 'age=(-inf,25)'." in table.notes

@@ -13,12 +13,12 @@ import pytest
 from basket_rows import read, write
 from conftest import need
 
-import fimsql
 from fimsql.db.connect import connect
 from fimsql.db.workspace import Workspace
 from fimsql.errors import FimsqlError, SourceError
 from fimsql.layouts import File
-from fimsql.sources import input_files, open_table
+from fimsql.sources import open_table
+from fimsql.sources.files.paths import input_files
 
 CLEAN = "order,item,price\n1,café,1.5\n1,tea,2\n2,tea,2\n3,,0\n"
 BASKETS = [[], ["café", "tea"], ["tea"]]
@@ -59,7 +59,7 @@ def test_same_as_the_clean_file(tmp_path, saved):
 
 def test_a_code_page_is_asked_for_by_line(tmp_path):
     path = write(tmp_path, CLEAN.encode("cp1252"))
-    with pytest.raises(SourceError, match=r"(?s)Line 2 .*encoding=cp1252"):
+    with pytest.raises(SourceError, match=r"(?s)Line 2 .*encoding='cp1252'"):
         read(path, **ROWS)
     assert read(File(path, encoding="cp1252"), **ROWS).baskets == BASKETS
 
@@ -131,7 +131,7 @@ def test_dates_typed_as_the_file_has_them(tmp_path):
 def test_day_first_dates_typed_for_a_file_that_has_the_year_first(tmp_path):
     path = write(tmp_path, "order,item,day\n1,a,2024-01-31\n2,b,2024-02-01\n")
     assert read(path, **ROWS, where="day > '31/01/2024'").baskets == [["b"]]
-    with pytest.raises(FimsqlError, match="dates=dmy"):
+    with pytest.raises(FimsqlError, match="dates='dmy'"):
         read(path, **ROWS, where="day >= '01/02/2024'")
     assert read(File(path, dates="dmy"), **ROWS, where="day >= '01/02/2024'").baskets == [["b"]]
 
@@ -139,7 +139,7 @@ def test_day_first_dates_typed_for_a_file_that_has_the_year_first(tmp_path):
 def test_ambiguous_dates_matter_only_when_used(tmp_path):
     path = write(tmp_path, "order,item,day\n1,a,01/02/2024\n2,b,02/01/2024\n")
     assert len(read(path, basket=("order", "day"), item="item").baskets) == 2
-    with pytest.raises(SourceError, match="dates=dmy"):
+    with pytest.raises(SourceError, match="dates='dmy'"):
         read(path, **ROWS, where="month(day) = 2")
     assert read(File(path, dates="dmy"), **ROWS, where="month(day) = 2").baskets == [["a"]]
     assert read(File(path, dates="mdy"), **ROWS, where="month(day) = 2").baskets == [["b"]]
@@ -262,11 +262,11 @@ def test_a_mistyped_file_gets_the_nearest_name(tmp_path):
         read(write(tmp_path, CLEAN).with_name("sale.csv"), **ROWS)
 
 
-def test_a_plain_table_is_typed_without_loss(tmp_path):
+def test_a_plain_table_is_read_without_loss(tmp_path):
     with closing(Workspace(connect(None))) as ws:
-        table = open_table(ws, write(tmp_path, "code,n,share,name\n007,1,0.5, a\n7,2,1.0,b\n"))
-        assert list(table.columns.values()) == ["VARCHAR", "BIGINT", "DOUBLE", "VARCHAR"]
-        assert ws.engine.fetch(f"FROM {table.sql}") == [("007", 1, 0.5, "a"), ("7", 2, 1.0, "b")]
+        table = open_table(ws, write(tmp_path, "code,share,name\n007,0.50, a\n7,1,b\n"), "labels")
+        rows = ws.engine.fetch(f"SELECT code, share, name FROM {table.rows}")
+        assert rows == [("007", "0.50", "a"), ("7", "1", "b")]
 
 
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
@@ -290,6 +290,14 @@ def test_json_fields_that_differ_by_case(tmp_path):
         read(path, **ROWS)
 
 
-def test_a_stray_quote_that_is_closed_later_is_noted(tmp_path):
-    with fimsql.mine(write(tmp_path, 'order,item\n1,"big pizza\n1,tea\n2,x"\n3,tea\n'), **ROWS) as found:
-        assert "stray quote" in " ".join(found.notes)
+@pytest.mark.parametrize(
+    "text", ['order,item\n1,"big pizza\n1,tea\n2,x"\n3,tea\n', 'order,item,note\n1,a,"big\n2,b,x"\n']
+)
+def test_a_stray_quote_that_is_closed_later_is_refused(tmp_path, text):
+    with pytest.raises(SourceError, match=r"Line 2 .* stray quote"):
+        read(write(tmp_path, text), **ROWS)
+
+
+def test_a_note_of_several_lines_is_no_stray_quote(tmp_path):
+    path = write(tmp_path, 'order,item,note\n1,a,"12 Main St\nSpringfield, IL, USA"\n2,b,\n')
+    assert read(path, **ROWS).baskets == [["a"], ["b"]]

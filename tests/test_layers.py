@@ -13,12 +13,12 @@ LAYERS = [
     "results",
     "report rules reach summary table",
     "mining dataset arrange output",
-    "methods condense constraints taxonomy",
+    "methods sizes condense constraints taxonomy",
     "counting",
     "itemsets encode transactions",
     "sources",
     "db",
-    "options layouts measures thresholds bounds errors",
+    "source_spec options layouts measures thresholds bounds errors",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 SOURCES = sorted(path for path in (ROOT / "fimsql").rglob("*.py") if path != ROOT / "fimsql/__init__.py")
@@ -55,4 +55,4 @@ def test_templates_are_described_and_used(everything):
     for path in TEMPLATES:
         name = path.relative_to(ROOT / "sql_templates").with_suffix("").as_posix()
         assert path.read_text().startswith(("--", "{#")), name
-        assert re.search(rf"""["'/]{re.escape(path.stem)}(\.sql)?["']""", everything), name
+        assert re.search(rf"""["'/]{re.escape(path.stem)}(\.sql)?["':]""", everything), name

@@ -64,7 +64,7 @@ def test_lists_in_text(tmp_path, cell):
 
 def test_lists_with_another_separator(tmp_path):
     path = write(tmp_path, "id,items\n1,1 2\n2,3\n")
-    with pytest.raises(SourceError, match="separator=space"):
+    with pytest.raises(SourceError, match="separator='space'"):
         read(path, layout="lists", item="items")
     assert read(path, layout=Lists(" "), item="items").baskets == [[1, 2], [3]]
 
@@ -142,7 +142,7 @@ def test_command_line_options():
 def test_a_pivot_tables_totals_are_not_mined(tmp_path):
     path = write(tmp_path, "id,p,q,Grand Total\n1,1,,1\n2,,2,2\nGrand Total,1,2,3\n")
     found = read(path, layout="onehot", basket="id")
-    assert (found.baskets, found.rows_without_basket) == ([["p"], ["q"]], 1)
+    assert (found.baskets, found.rows_without_basket) == ([["p"], ["q"]], 0)
     assert found.notes.count("Grand Total") == 2
     assert len(read(write(tmp_path, "id,item\nTotal,a\nTotal,b\nBP,a\n"), basket="id", item="item").baskets) == 2
 

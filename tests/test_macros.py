@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 from click.testing import CliRunner
+from odd_csv import CSV_FILES, PLAIN
 
 import fimsql
 from fimsql.cli.macros import macros_command
@@ -238,3 +239,25 @@ def test_install_needs_a_database(tmp_path):
         with pytest.raises(FimsqlError, match="database file"):
             install(tmp_path / name)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("sales.csv", "b,i\n1,p\n")]
+
+
+def test_a_blank_part_of_a_key_is_no_basket():
+    setup = (
+        "CREATE TABLE sales AS FROM (VALUES (1, 'x', 'p'), (1, NULL, 'p'), (NULL, 'x', 'q'), (2, ' ', 'q')) t(b, s, i)"
+    )
+    for key in ("(b, s)", "{'b': b, 's': s}"):
+        assert query(setup, f"FROM frequent_itemsets('sales', {key}, i, min_count := 1)") == [(["p"], 1, 1, 1)]
+
+
+@pytest.mark.parametrize("text", CSV_FILES.values(), ids=CSV_FILES)
+def test_a_csv_file_gives_the_apis_answer_or_is_refused(tmp_path, text):
+    (path := tmp_path / "it's.csv").write_text(text)
+    source = str(path).replace("'", "''")
+    done = shell(f"{READ}SELECT to_json(t) FROM frequent_itemsets('{source}', b, i, min_count := 1) AS t;")
+    if done.returncode:
+        assert "only the fimsql command" in done.stderr and text not in PLAIN.values()
+    else:
+        with fimsql.mine(path, basket="b", item="i", min_count=1) as found:
+            assert [
+                tuple(json.loads(line).values()) for line in done.stdout.splitlines()
+            ] == found.itemsets().fetchall()

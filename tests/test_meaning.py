@@ -135,7 +135,7 @@ def test_too_many_certain_rules_are_refused_before_any_is_made():
         before = len(found.statements)
         with pytest.raises(fimsql.LimitError, match="max_rules"):
             found.rules()
-        assert len(found.statements) == before
+        assert [statement.step for statement in found.statements[before:]] == ["sizes"]
 
 
 def test_textbook_examples():

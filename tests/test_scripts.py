@@ -11,6 +11,7 @@ import duckdb
 import jinja2
 import pytest
 from conftest import ROOT, fill, need, run
+from odd_csv import CSV_FILES, PLAIN
 
 import fimsql
 
@@ -21,7 +22,7 @@ DUCKDB = Path(sys.executable).with_name("duckdb")
 def shell(script, database, status=0):
     need(DUCKDB.exists(), "the duckdb binary")
     done = subprocess.run([DUCKDB, "-json", database], input=script, capture_output=True, text=True)
-    assert done.returncode == status, done.stderr
+    assert status in (None, done.returncode), done.stderr
     return done
 
 
@@ -111,3 +112,60 @@ def test_the_dbt_model_in_the_manual(con):
     con.execute("CREATE TABLE sales AS FROM read_csv(?)", [str(ROOT / "datasets/shop.csv")]).fetchall()
     select = jinja2.Template(model).render(config=lambda **_: "", ref=lambda name: f'"memory"."main"."{name}"')
     assert con.execute(select).fetchall()[0][:2] == (["tomato sauce"], ["pasta"])
+
+
+def answer_or_refusal(path, **options):
+    """Whether the script answered. If so, it is as the API does."""
+    options |= {"basket": "b", "item": "i", "min_count": 1}
+    try:
+        done = shell(fimsql.sql("itemsets", path, **options), ":memory:", status=None)
+    except fimsql.OptionError:
+        return False
+    if done.returncode:
+        assert not done.stdout and "only the fimsql command" in done.stderr
+        return False
+    with fimsql.mine(path, **options) as found:
+        expected = sorted((list(map(str, row[-4])), *row[-3:]) for row in found.itemsets())
+    assert sorted(tuple(row.values())[-4:] for row in json.loads(done.stdout or "[]")) == expected
+    return True
+
+
+@pytest.mark.parametrize("text", CSV_FILES.values(), ids=CSV_FILES)
+def test_a_csv_file_gives_the_apis_answer_or_is_refused(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert answer_or_refusal(path, max_length=2) or text not in PLAIN.values()
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "answers"),
+    [
+        (["2024-01-31", "2024-02-01"], {"where": "x >= '2024-02-01'"}, True),
+        (["1.1", "1.10"], {"where": "x = '1.10'"}, True),
+        (["1.1", "1.10"], {"by": "x"}, True),
+        (["2.50", "10"], {"where": "x > 3"}, True),
+        (["7up", "Tea"], {"by": "lower(x)"}, True),
+        (["01/02/2024", "02/01/2024"], {"where": "x >= '2024-02-01'"}, False),
+        (["2024-01-31", "2024-02-01"], {"where": "x >= '01/02/24'"}, False),
+        (["2024-01-31T23:30:00-08:00", "2024-02-01T03:30:00Z"], {"by": "hour(x)"}, False),
+        (["9", "NA"], {"where": "x IS NULL"}, False),
+        (["paid", "open", ""], {"where": "x = 'paid'"}, False),
+    ],
+)
+def test_a_filter_on_a_csv_file(tmp_path, values, options, answers):
+    lines = (f"{at % 2},item{at},{value}\n" for at, value in enumerate(values))
+    (path := tmp_path / "a.csv").write_text("b,i,x\n" + "".join(lines))
+    assert answer_or_refusal(path, max_length=2, **options) == answers
+
+
+def test_replacing_keeps_the_table_and_refuses_to_lose_its_rows(tmp_path):
+    with duckdb.connect(path := tmp_path / "shop.duckdb") as con:
+        fill(con, [[1, 2]] * 2)
+    options = {"into": "found", "replace": True, "max_length": 2, **COLUMNS}
+    script = fimsql.sql("itemsets", "sales", **options)
+    shell(f"{script}CREATE INDEX by_length ON found (length);\n{script}", path)
+    assert "no basket" in shell(fimsql.sql("itemsets", "sales", where="item > 9", **options), path, status=1).stderr
+    shell(fimsql.sql("rules", "sales", **options), path, status=1)
+    shell(fimsql.sql("itemsets", "sales", **options | {"into": "sales"}), path, status=1)
+    with duckdb.connect(path) as con:
+        sizes = "SELECT (SELECT count(*) FROM found), (SELECT count(*) FROM sales), count(*) FROM duckdb_indexes()"
+        assert con.execute(sizes).fetchall() == [(3, 4, 1)]

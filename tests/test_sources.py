@@ -10,7 +10,8 @@ from basket_rows import read, write
 from conftest import need
 
 from fimsql.db.connect import connect
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.errors import FimsqlError, OptionError, SourceError
 from fimsql.sources import open_table
 
@@ -52,11 +53,16 @@ def test_tables_and_queries(con, source):
     assert (found.baskets, found.rows_without_basket, found.keys) == (BASKETS, 2, ("id",))
 
 
-def test_only_a_base_table_is_read_in_place(con):
-    assert isinstance(read("sales", con, **ROWS).table, str)
+def test_a_view_is_read_once(con):
     con.execute("CREATE SEQUENCE n; CREATE VIEW moving AS SELECT nextval('n') AS id, 'a' AS item")
-    found = read("moving", con, **ROWS)
-    assert isinstance(found.table, WorkTable)
+    assert isinstance(read("moving", con, **ROWS).table, WorkTable)
+
+
+def test_only_a_table_that_cannot_change_is_read_in_place(tmp_path):
+    with duckdb.connect(path := tmp_path / "shop.duckdb") as connection:
+        connection.execute("CREATE TABLE sales AS SELECT 1 AS id, 2 AS item")
+        assert isinstance(read("sales", connection, **ROWS).table, WorkTable)
+    assert read("sales", path, **ROWS).table.reads == frozenset()
 
 
 def test_relations(con):
@@ -72,7 +78,7 @@ def test_frames(con, library, method):
     frame = getattr(con.table("sales"), method)()
     assert read(frame, con, **ROWS).baskets == BASKETS
     with closing(Workspace(connect(None, con.table("sales")))) as ws:
-        assert ws.engine.fetch(f"SELECT count(*) FROM {open_table(ws, frame).sql}") == [(6,)]
+        assert ws.engine.fetch(f"SELECT count(*) FROM {open_table(ws, frame, 'labels').rows}") == [(6,)]
 
 
 def test_a_stream_is_read_once(con):
@@ -131,7 +137,7 @@ def test_where_and_by(con):
 def test_carried_columns(con):
     carry = {"label": "id", "value": "price", "customer": "shop", "time": "time"}
     found = read("sales", con, **ROWS, carry=carry, where="item = ' a'")
-    assert found.rows == [("1", "1", 1.5, "x", datetime.datetime(2024, 1, 1, 9), " a")]
+    assert found.rows == [("1", 1.5, "x", datetime.datetime(2024, 1, 1, 9), "1", " a")]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import errno
+import os
 import signal
 import sys
 from typing import Any
@@ -26,13 +29,21 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except FimsqlError as error:
-            say(f"Error: {as_flags(str(error))}")
+            say(f"Error: {as_flags(error.words)}")
             ctx.exit(1)
         except click.UsageError as error:
             if "extra argument" in error.message:
                 hint = "There is one SOURCE: put a glob, a SELECT or a name with spaces in quotes."
                 raise click.UsageError(f"{error.message}. {hint}", error.ctx) from None
             raise
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # a reader such as head has seen enough, which click takes in silence
+                raise
+            # Or Python would fail again at exit, on what is left in the buffer.
+            with contextlib.suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            say(f"Error: Cannot write {error.filename or 'the result'}: {error.strerror}.")
+            ctx.exit(1)
         except KeyboardInterrupt:
             say("Interrupted.")
             ctx.exit(130)
@@ -63,7 +74,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A scheduler's stop signal then cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A scheduler's stop signal and a closed terminal then clean up as Ctrl-C does. Under nohup, the run goes on.
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     cli(prog_name="fimsql")

@@ -27,7 +27,8 @@ _QUIET_SECONDS = 5
 
 
 def say(message: str) -> None:
-    click.echo(display.printable(message, keep="\n"), err=True)
+    with contextlib.suppress(OSError):  # a full log or a closed terminal is no reason to lose the result
+        click.echo(display.printable(message, keep="\n"), err=True)
 
 
 def say_notes(notes: Iterable[str]) -> None:
@@ -77,9 +78,8 @@ class Destination:
         if self.into and "db" not in options:
             raise OptionError("`into=` makes a table in `connection=`, which was not given. For a file, use -o.")
         if self.output and self.output != "-":
-            files.Target.of(
-                self.output, self.format, [Path(options[name]) for name in ("source", "rules") if name in options]
-            )
+            named = (options[name] for name in ("source", "rules", "labels", "taxonomy") if name in options)
+            files.Target.of(self.output, self.format, map(Path, named))
         return self
 
     def deliver(self, table: Table, sort: str | None = None) -> None:

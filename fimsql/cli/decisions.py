@@ -64,7 +64,7 @@ profile_command = Command(
     _profile,
     {
         "Source": shared.SOURCE,
-        "What is looked at": [shared.WHERE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "What is looked at": [shared.WHERE, shared.MAX_BASKET_SIZE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
         "Limits": [*shared.RESOURCES, shared.VERBOSE],
     },
     ["fimsql profile orders.csv --basket order_id --item product"],
@@ -76,7 +76,7 @@ score_command = Command(
     {
         "Rules": [option("--rules", "SOURCE", "A file or table that `fimsql rules` saved.", required=True)],
         "Source": shared.SOURCE,
-        "What is counted": [shared.WHERE, shared.BY, *shared.TAXONOMY, shared.IGNORE_CASE],
+        "What is counted": [shared.WHERE, shared.MAX_BASKET_SIZE, shared.BY, *shared.TAXONOMY, shared.IGNORE_CASE],
         "What is shown": [shared.SORT, shared.TOP],
         "Limits": shared.RESOURCES,
         "Output": shared.OUTPUT,
@@ -100,7 +100,7 @@ recommend_command = Command(
             option("--seed", "N", "Picks the hidden items.  [default: 0]", type=int),
         ],
         "Source": shared.SOURCE,
-        "What is mined": [shared.WHERE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "What is mined": [shared.WHERE, shared.MAX_BASKET_SIZE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
         "Thresholds": [
             shared.MIN_SUPPORT,
             option("--min-count", "N", "The same in baskets. With neither: 0.05%, and 5 baskets.", type=int),

@@ -55,13 +55,16 @@ def _rules(options: dict[str, Any]) -> None:
 
 def _deliver(options: dict[str, Any], rules: bool) -> None:
     destination, sort = Destination.take(options), options.get("sort")
+    named = options.keys() & {"containing", "antecedent", "consequent"}
     with mined(options, rules) as (found, table):
         destination.deliver(table, sort)
         if rules and not len(table) and found.passes and found.passes[0].frequent:
-            pairs = any(step.frequent for step in found.passes if step.length == 2)
-            remedy = (
-                "`min_confidence=` or the filters" if pairs else "`min_support=`: no two items are frequent together"
-            )
+            remedy = "`min_confidence=` or the filters"
+            if not any(step.frequent for step in found.passes if step.length == 2):
+                cause = "nothing is frequent with the items named" if named else "no two items are frequent together"
+                remedy = f"`min_support=`: {cause}"
+            elif named:
+                remedy = "`min_support=`, `min_confidence=` or the filters: the items named may be too rare"
             say_notes([f"For some rules, ease {remedy}."])
 
 

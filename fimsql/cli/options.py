@@ -34,6 +34,7 @@ SOURCE = [
     *READING_OPTIONS,
 ]
 WHERE = option("--where", "SQL", "Mine only the rows that meet this condition.")
+MAX_BASKET_SIZE = option("--max-basket-size", "N", "Leave out the baskets with more items.", type=int)
 BY = option("--by", "COL_OR_SQL", "Mine each segment, such as a store or hour(time), on its own.", multiple=True)
 EXCLUDE = option("--exclude", "ITEM", "Leave this item out. Its baskets still count.", multiple=True)
 IGNORE_CASE = option("--ignore-case", None, "Merge items that differ only by letter case.")
@@ -41,7 +42,7 @@ TAXONOMY = [
     option("--taxonomy", "SOURCE", "A table of items and their categories, to mine across levels."),
     option("--level", "COL", "Use this column of the taxonomy; nearest level first.", multiple=True),
 ]
-MINED = [WHERE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
+MINED = [WHERE, MAX_BASKET_SIZE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
 MIN_SUPPORT = option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%.")
 MIN_COUNT = option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int)
 THRESHOLDS = [
@@ -67,7 +68,7 @@ SHOWN = [
 ]
 MEASURE = option("--measure", "NAME", f"Add a column: {', '.join(OPTIONAL_MEASURES)}.", multiple=True)
 RULES_SHOWN = [
-    option("--antecedent", "ITEM", "Only with this item on the left. Repeat for all of several.", multiple=True),
+    option("--antecedent", "ITEM", "Only with this item, or from this attribute or level, on the left.", multiple=True),
     option("--consequent", "ITEM", "Draw the right side from these items, attributes or levels.", multiple=True),
     option("--non-redundant", None, "Drop a rule if a smaller antecedent does as well."),
     option("--significant", "ALPHA", "Only rules that pass Fisher's exact test, corrected for their number."),

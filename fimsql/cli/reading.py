@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 from fimsql.errors import OptionError
-from fimsql.layouts import LAYOUTS, Attributes, File, Layout, Lists, OneHot
+from fimsql.layouts import DATE_ORDERS, LAYOUTS, Attributes, File, Layout, Lists, OneHot
 
 READING_OPTIONS = [
     click.Option(
-        ["--basket"], metavar="COL", multiple=True, help="The basket's id. Repeat for a key of several columns."
+        ["--basket"], metavar="COL_OR_SQL", multiple=True, help="The basket's id. Repeat for a key of several."
     ),
-    click.Option(["--item"], metavar="COL", help="The item, or with --layout lists, the list of items."),
+    click.Option(["--item"], metavar="COL_OR_SQL", help="The item, or with --layout lists, the list of items."),
     click.Option(
         ["--layout"],
         type=click.Choice(list(LAYOUTS), case_sensitive=False),
@@ -30,21 +30,26 @@ READING_OPTIONS = [
     click.Option(["--separator"], metavar="TEXT", help="What stands between the items of a list in one cell."),
     click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet, by name or number."),
     click.Option(
-        ["--delimiter"], metavar="CHAR", help="What stands between a file's fields: a character, tab or space."
+        ["--delimiter"], metavar="TEXT", help="What stands between a file's fields, such as ;, ::, tab or space."
     ),
     click.Option(["--encoding"], metavar="NAME", help="A text file's encoding, such as cp1250."),
     click.Option(["--skip"], metavar="N", type=click.IntRange(0), help="Lines to pass over at the top of a file."),
+    click.Option(["--no-header"], is_flag=True, help="The first line is data. The columns are column1, column2, ..."),
+    click.Option(["--header"], is_flag=True, help="The first line names the columns, though it may look like data."),
+    click.Option(["--missing"], metavar="TEXT", multiple=True, help="This text is a blank. Repeat it for several."),
     click.Option(["--decimal"], type=click.Choice([".", ","]), help="The decimal mark, if a file leaves it open."),
-    click.Option(["--dates"], type=click.Choice(["dmy", "mdy"]), help="Day or month first, if a file leaves it open."),
+    click.Option(["--dates"], type=click.Choice(DATE_ORDERS), help="The order in a date, if a file leaves it open."),
 ]
 
-_FILE_SETTINGS = ("sheet", "delimiter", "encoding", "skip", "decimal", "dates")
+_FILE_SETTINGS = ("sheet", "delimiter", "encoding", "skip", "no_header", "header", "missing", "decimal", "dates")
 
 
 def reading_arguments(source: str, options: dict[str, Any]) -> tuple[object, dict[str, Any]]:
     """Take the reading options out of `options`, and give the source and keywords for `fimsql.mine`."""
     settings = {name: value for name in _FILE_SETTINGS if (value := options.pop(name, None)) is not None}
     layout = _layout(*(options.pop(name, None) for name in ("layout", "column", "bin", "separator")))
+    if settings and source is None:
+        raise OptionError(f"`{min(settings)}=` says how to read SOURCE, which was not given.")
     keywords = {"basket": list(options.pop("basket", ())) or None, "item": options.pop("item", None), "layout": layout}
     return File(source, **settings) if settings else source, keywords
 

@@ -80,6 +80,11 @@ def association_rules(
         raise SourceError("The frame of frequent itemsets is empty. Mine with a lower `min_support=`.")
     if not (pd.api.types.is_numeric_dtype(df["support"]) and df["support"].gt(0).fillna(False).all()):
         raise SourceError("Every 'support' must be a number above 0.")
+    if text := next((itemset for itemset in df["itemsets"] if isinstance(itemset, str)), None):
+        raise SourceError(
+            f"The column 'itemsets' holds text such as {text[:60]!r}, as after a trip through CSV, and not sets. "
+            "Keep the frame with to_pickle(), or turn each text back into a frozenset."
+        )
     if not num_itemsets or num_itemsets < 0:
         raise OptionError(f"`num_itemsets={num_itemsets}` must be the number of baskets. It can be left out.")
     if np.isnan(min_threshold):

@@ -7,7 +7,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.errors import FimsqlError, LimitError
 from fimsql.options import MAX_RULES
 
@@ -56,7 +57,7 @@ def rules_from_supports(
     with contextlib.closing(Workspace(engine := OwnDuckDB())) as ws:
         itemsets, items = _load(ws, engine, supports)
         shared = {
-            "splits": ws.render("compat/splits", itemsets=itemsets),
+            "splits": ws.query("compat/splits", itemsets=itemsets),
             "threshold": threshold,
             "limit": MAX_RULES + 1,
         }
@@ -74,7 +75,9 @@ def rules_from_supports(
             )
         if rules.rows > MAX_RULES:
             raise LimitError(f"There are more than {MAX_RULES:,} rules. Raise `min_threshold=`.")
-        frame: pandas.DataFrame = engine.run(ws.sql("compat/ordered", rules=rules), lambda result: result.df())
+        frame: pandas.DataFrame = engine.run(
+            ws.sql(ws.query("compat/ordered", rules=rules)), lambda result: result.df()
+        )
 
     if frame.empty:
         return pandas.DataFrame(columns=["antecedents", "consequents", *columns])

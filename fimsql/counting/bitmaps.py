@@ -11,7 +11,7 @@ from fimsql.counting.counter import Level
 from fimsql.counting.lists import Lists, gather
 from fimsql.counting.pairs import Pairs
 from fimsql.db.engines.base import Engine
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.encode import Coded
 
 WORD = 63  # the sign bit cannot be shifted into
@@ -61,18 +61,14 @@ class Bitmaps:
 
     def prepare(self, level: Level) -> None:
         ws = self._ws
-        ws.drop(self._candidates, self._pair_words)
+        self._candidates = self._pair_words = None
         if level.length > 1 and (self._pairs or self._words):
             live = ws.make("bitmaps/live", level=level.table, aside=self.aside)
             if self._pairs:
                 self._project(self._pairs.lists, live)
             else:
-                spent = self._words
-                context = {"level_words": ws.union(spent), "weights": self._weights, "sparse": self._projected}
+                context = {"level_words": ws.union(self._words), "weights": self._weights, "sparse": self._projected}
                 self._words = [ws.make("bitmaps/words", live=live, **context)]
-                ws.drop(*spent)
-            ws.drop(live)
-        self._candidates = None
         if not self._pairs and (self._kin or self._pruning_pays(level)):
             self._candidates = ws.make(
                 "bitmaps/candidates", k=level.length + 1, level=level.table, kin=self._kin, aside=self.aside
@@ -102,7 +98,7 @@ class Bitmaps:
     def _pack(self, baskets: int, patterns: WorkTable | None, lists: Lists | None) -> WorkTable:
         """Give every basket a bit, and count the items."""
         ws, codes = self._ws, self._coded.codes
-        strings = ws.engine.dialect.bit_strings
+        strings = ws.dialect.bit_strings
         blocks = max(1, ceil(baskets / (_ROW_OF_STRINGS if strings else _ROW_OF_WORDS)))
         powers = self._coded.transactions.groups.largest.bit_length()
         slots = ws.make("bitmaps/slots", patterns=patterns, lists=lists, codes=codes, blocks=blocks, powers=powers)
@@ -118,7 +114,6 @@ class Bitmaps:
             weights=self._weights,
             sizes=sizes,
         )
-        ws.drop(slots, patterns, *(lists.shards if lists else ()))
         self._words = [words] if blocks > 1 else []
         return ws.make("bitmaps/items", item_words=words, codes=codes, weights=self._weights, whole=blocks == 1)
 
@@ -133,7 +128,6 @@ class Bitmaps:
             self._row_words = _width(pair_count / shards, first_count / shards)
             self._weights = [1] * self._row_words
             self._words = lists.project("bitmaps/project", pairs, least=2, weights=self._weights)
-        ws.drop(*lists.shards)
         self._pairs, self._projected = None, True
 
     def _pruning_pays(self, level: Level) -> bool:

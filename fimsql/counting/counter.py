@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Protocol
 
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fimsql.counting.counter import Counter, Level
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.itemsets import choices, too_many
 
 # With fewer candidates than this, a pass costs little more than asking about it.
@@ -35,11 +36,9 @@ class Guard:
         if self.proves and most > 10 * _GLANCED_CANDIDATES:
             glance, _ = self.counter.extend(level, most // _GLANCED_CANDIDATES)
             self._prove(glance, level.length + 1, found + glance.rows)
-            self.ws.drop(glance)
         one_in = min(1000, room // (_TRIAL_FAMILIES * level.widest))
         if most > 2 * room and one_in >= 10:
             trial, _ = self.counter.extend(level, one_in)
-            self.ws.drop(trial)
             if trial.rows * one_in > 2 * room:
                 raise too_many(self.limit)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fimsql.counting.counter import Level
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.encode import Coded
 
 
@@ -23,11 +23,9 @@ class Joins:
 
     def prepare(self, level: Level) -> None:
         if level.length > 1:
-            parents = self._holders
             self._holders = self._ws.make(
-                "joins/holders", k=level.length, level=level.table, holders=parents, lines=self._lines
+                "joins/holders", k=level.length, level=level.table, holders=self._holders, lines=self._lines
             )
-            self._ws.drop(parents)
 
     def most(self, level: Level) -> int:
         return level.candidates
@@ -39,5 +37,4 @@ class Joins:
             return ws.make("joins/pairs", kin=self._kin, one_in=one_in, **context), 0
         candidates = ws.make("joins/candidates", one_in=one_in, **context)
         frequent = ws.make("joins/count", candidates=candidates, holders=self._holders, **context)
-        ws.drop(candidates)
         return frequent, level.candidates - candidates.rows

@@ -9,7 +9,8 @@ from fimsql.counting.bitmaps import Bitmaps
 from fimsql.counting.counter import Counter, Level
 from fimsql.counting.guard import Guard
 from fimsql.counting.joins import Joins
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.encode import Coded
 from fimsql.itemsets import Itemsets, too_many
 
@@ -57,36 +58,33 @@ class Search:
 def mine(coded: Coded, search: Search) -> Itemsets:
     """All frequent itemsets of every group."""
     ws = coded.ws
-    with ws.scratch() as keep:
-        start = len(ws.statements)
-        counter: Counter = Joins(coded) if search.counting == "joins" else Bitmaps(coded)
-        proves = not coded.transactions.kin and not (search.condensed and counter.aside)
-        guard = Guard(ws, counter, search.limit, search.max_length, proves)
-        table, generated, pruned = counter.first(), coded.transactions.item_counts.rows, 0
-        levels: list[WorkTable] = []
-        aside: list[int] = []  # the lengths at which something was set aside
-        found = 0
-        while True:
-            length = len(levels) + 1
-            families = ws.row("guard/families", level=table, aside=counter.aside and length > 1)
-            level = Level(length, table, generated, pruned, *map(int, families))
-            levels.append(table)
-            aside += [length] * (level.live < table.rows)
-            start = _report(ws, search, level, start)
-            found += table.rows
-            if found > search.limit:
-                raise too_many(search.limit)
-            if not level.candidates or length == search.max_length:
-                break
-            guard.check_certain(level, found)
-            counter.prepare(level)
-            guard.check_trial(level, found)
-            (table, pruned), generated = counter.extend(level), level.candidates
-            if level.table.rows > _WORTH_SLIMMING:
-                levels[-1] = ws.make("bitmaps/without_words", level=level.table)
-                ws.drop(level.table)
-        nodes = ws.make("itemsets/condense", levels=levels, aside=aside)
-        keep.append(nodes)
+    start = len(ws.statements)
+    counter: Counter = Joins(coded) if search.counting == "joins" else Bitmaps(coded)
+    proves = not coded.transactions.kin and not (search.condensed and counter.aside)
+    guard = Guard(ws, counter, search.limit, search.max_length, proves)
+    table, generated, pruned = counter.first(), coded.transactions.item_counts.rows, 0
+    levels: list[WorkTable] = []
+    aside: list[int] = []  # the lengths at which something was set aside
+    found = 0
+    while True:
+        length = len(levels) + 1
+        families = ws.row("guard/families", level=table, aside=counter.aside and length > 1)
+        level = Level(length, table, generated, pruned, *map(int, families))
+        levels.append(table)
+        aside += [length] * (level.live < table.rows)
+        start = _report(ws, search, level, start)
+        found += table.rows
+        if found > search.limit:
+            raise too_many(search.limit)
+        if not level.candidates or length == search.max_length:
+            break
+        guard.check_certain(level, found)
+        counter.prepare(level)
+        guard.check_trial(level, found)
+        (table, pruned), generated = counter.extend(level), level.candidates
+        if level.table.rows > _WORTH_SLIMMING:
+            levels[-1] = ws.make("bitmaps/without_words", level=level.table)
+    nodes = ws.make("itemsets/condense", levels=levels, aside=aside)
     return Itemsets(ws, nodes, search.max_length, search.limit)
 
 

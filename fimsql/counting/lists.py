@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
 
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import Query, Rows, WorkTable
 from fimsql.encode import Coded
 
 _HEAD = 63
@@ -30,12 +30,12 @@ class Lists:
     shards: Sequence[WorkTable]  # basket, codes, head
 
     def __str__(self) -> str:
-        return self.coded.ws.union(self.shards)
+        return str(self.coded.ws.union(self.shards))
 
     @property
-    def lines(self) -> str:
+    def lines(self) -> Query:
         """basket, code: a subquery."""
-        return f"({self.coded.ws.render('lists/lines', lists=self)})"
+        return self.coded.ws.query("lists/lines", lists=self)
 
     def project(self, template: str, pairs: WorkTable, least: int, **shape: object) -> list[WorkTable]:
         """The words of `pairs` in each shard. Baskets with under `least` of a first item's pairs may be left out."""
@@ -44,10 +44,8 @@ class Lists:
         context["partners"] = ws.make("lists/partners", **context)
         for at, shard in enumerate(self.shards):
             context["slots"] = ws.make("lists/slots", lists=shard, **context)
-            hits = ws.render("lists/hits", lists=shard, **context)
+            hits = ws.query("lists/hits", lists=shard, **context)
             words.append(ws.make(template, hits=hits, shard=at, shards=len(self.shards), **context, **shape))
-            ws.drop(context["slots"])
-        ws.drop(context["partners"])
         return words
 
 
@@ -58,21 +56,20 @@ def gather(coded: Coded) -> Lists:
     if shards < 2:
         return gather_part(coded, coded.rows)
     # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
-    rows = ws.make("all", table=coded.rows) if source.keys else coded.rows
+    rows = ws.make("all", rows=coded.rows) if source.keys else coded.rows
     one_in = max(1, min(coded.size // (shards * _SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
     sampled = rows if source.keys else source.rows
     cuts = sorted(int(basket) for (basket,) in ws.fetch("lists/cuts", rows=sampled, shards=shards, one_in=one_in))
     tables = [_shard(coded, rows, low, high) for low, high in pairwise([None, *cuts, None])]
-    ws.drop(rows)
     return Lists(coded, tables)
 
 
-def gather_part(coded: Coded, rows: str) -> Lists:
+def gather_part(coded: Coded, rows: Query) -> Lists:
     """One shard, from a subquery of basket, code."""
     return Lists(coded, [_shard(coded, rows, None, None)])
 
 
-def _shard(coded: Coded, rows: WorkTable | str, low: int | None, high: int | None) -> WorkTable:
+def _shard(coded: Coded, rows: Rows, low: int | None, high: int | None) -> WorkTable:
     return coded.ws.make("lists/gather", rows=rows, codes=coded.codes, low=low, high=high, tail=tail(coded))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from fimsql.counting.lists import Lists, radix, tail
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 
 # The counters that stay in a core's cache.
 _SLICE_COUNTERS = 100_000
@@ -28,13 +28,12 @@ class Pairs:
         coded, shards = self.lists.coded, self.lists.shards
         ws = coded.ws
         context |= {"one_in": one_in, "radix": radix(coded), "tail": tail(coded), "lists": self.lists}
-        head = tails = None
+        head = None
         large = self.pairs_of_lines > _WORTH_SPLITTING and one_in == 1
-        if large and ws.engine.dialect.lambdas and all(shard.rows < _LANE for shard in shards):
+        if large and ws.dialect.lambdas and all(shard.rows < _LANE for shard in shards):
             head = ws.make("lists/head_pairs", shards=shards, codes=coded.codes, **context)
-            context["lists"] = tails = ws.make("lists/tails", **context)
+            context["lists"] = ws.make("lists/tails", **context)
         frequent = ws.make("lists/pairs", head_pairs=head, slices=self._slices(), **context)
-        ws.drop(head, tails)
         return frequent
 
     def _slices(self) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fimsql.counting.lists import Lists, gather
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.encode import Coded
 
 _WEIGHTS = [1] * 4
@@ -15,13 +15,10 @@ def count(coded: Coded, itemsets: WorkTable, lists: Lists | None = None) -> Work
     The family need not be closed under subsets. `lists` spares gathering them again, or narrows the baskets.
     """
     ws = coded.ws
-    with ws.scratch() as keep:
-        lists = lists or gather(coded)
-        members = ws.make("recount/members", itemsets=itemsets)
-        pairs = ws.make("recount/pairs", members=members)
-        words = ws.union(lists.project("bitmaps/project", pairs, least=1, weights=_WEIGHTS))
-        counts = ws.make(
-            "recount/counts", itemsets=itemsets, members=members, pair_words=words, lines=lists.lines, weights=_WEIGHTS
-        )
-        keep.append(counts)
-    return counts
+    lists = lists or gather(coded)
+    members = ws.make("recount/members", itemsets=itemsets)
+    pairs = ws.make("recount/pairs", members=members)
+    words = ws.union(lists.project("bitmaps/project", pairs, least=1, weights=_WEIGHTS))
+    return ws.make(
+        "recount/counts", itemsets=itemsets, members=members, pair_words=words, lines=lists.lines, weights=_WEIGHTS
+    )

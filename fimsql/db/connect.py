@@ -48,6 +48,10 @@ def connect(
     if connection is None and not isinstance(source, duckdb.DuckDBPyRelation):
         return OwnDuckDB(None, memory_limit, threads)
     scheme = urls.scheme(connection)
+    if isinstance(source, duckdb.DuckDBPyRelation) and not isinstance(connection, duckdb.DuckDBPyConnection | None):
+        raise OptionError(
+            "A DuckDB relation, such as dbt.ref() gives, has its own connection. Leave out `connection=`."
+        )
     if not scheme and isinstance(connection, str | os.PathLike):
         return _open_file(Path(connection).expanduser(), memory_limit, threads)
     if pull and not isinstance(connection, duckdb.DuckDBPyConnection):
@@ -63,6 +67,8 @@ def connect(
         return RelationDuckDB(source)
     if engine := _warehouse(connection, scheme):
         return engine
+    if not isinstance(source, str):
+        raise OptionError(f"A {type(source).__name__} is not in that database. Leave out `connection=`.")
     raise OptionError(
         f"fimsql cannot mine inside a {_other(connection).driver} connection. "
         "Add `pull=True` to copy the columns needed out of it, and mine them here."
@@ -88,7 +94,7 @@ def _other(connection: Any) -> DBAPI:
     if not hasattr(connection, "cursor"):
         raise OptionError(
             f"`connection=` takes a connection, a SparkSession, a file or a URL, not a {type(connection).__name__}."
-            + " From SQLAlchemy, give engine.raw_connection().driver_connection."
+            + " From SQLAlchemy, keep raw = engine.raw_connection() open, and give raw.driver_connection."
             * ("sqlalchemy" in type(connection).__module__)
         )
     return DBAPI(connection)
@@ -105,6 +111,6 @@ def _open_file(path: Path, memory_limit: str | None, threads: int | None) -> Eng
     try:
         return OwnDuckDB(path.resolve(), memory_limit, threads)
     except EngineError as error:
-        if "already attached" in str(error):
+        if "already attached" in error.words:
             raise OptionError(f"{path} is already open in this program: pass that connection, not the path.") from None
         raise

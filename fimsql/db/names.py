@@ -6,13 +6,23 @@ import re
 
 from fimsql.db.dialect import Dialect
 
+_SELECT = re.compile(r"(?is)(?:\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|from|values|table|pivot|unpivot)[\s(*\"]")
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
+def is_select(source: str) -> bool:
+    return bool(_SELECT.match(source))
+
+
 def table_name(dialect: Dialect, name: str) -> str:
-    """Quote `table`, `schema.table` or `"Odd Name"` for the engine. What is no such name is taken as one identifier."""
+    """Quote `table`, `schema.table` or `"Odd Name"` for the engine."""
+    return ".".join(map(dialect.quote, name_parts(dialect, name)))
+
+
+def name_parts(dialect: Dialect, name: str) -> list[str]:
+    """As the engine stores them. What is no such name is taken as one identifier."""
     if dialect.name == "duckdb" and _PLAIN.fullmatch(name):
-        return dialect.quote(name)  # spares importing sqlglot
+        return [name]  # spares importing sqlglot
     import sqlglot
     from sqlglot import exp
 
@@ -20,10 +30,10 @@ def table_name(dialect: Dialect, name: str) -> str:
     try:
         parts = exp.to_table(name, dialect=speaker).parts
     except sqlglot.errors.SqlglotError:
-        return dialect.quote(name)
+        return [name]
     # The parser drops an alias or a comment in silence, so the parts must spell the whole name.
     if not all(isinstance(part, exp.Identifier) for part in parts) or name != ".".join(
         part.sql(dialect=speaker, comments=False) for part in parts
     ):
-        return dialect.quote(name)
-    return ".".join(dialect.quote(speaker.normalize_identifier(part).name) for part in parts)
+        return [name]
+    return [speaker.normalize_identifier(part).name for part in parts]

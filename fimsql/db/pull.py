@@ -13,7 +13,7 @@ from typing import Any
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, failure
 from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.errors import OptionError
+from fimsql.errors import EngineError, OptionError
 
 # sqlglot's names for the drivers whose quoting is known. Any other is given a table's name as it was typed.
 _DIALECTS = {
@@ -41,7 +41,8 @@ class DBAPI:
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
         self.driver = type(connection).__module__.partition(".")[0]
-        self.dialect = _DIALECTS.get(self.driver, Dialect(""))
+        packages = (kind.__module__.partition(".")[0] for kind in type(connection).__mro__)
+        self.dialect = next((_DIALECTS[package] for package in packages if package in _DIALECTS), Dialect(""))
 
     @classmethod
     def sqlite(cls, path: Path) -> DBAPI:
@@ -55,6 +56,22 @@ class DBAPI:
             columns = [(column[0], "") for column in cursor.description]
             cursor.fetchall()
         return columns
+
+    def quoting(self, source: str) -> Callable[[str], str]:
+        """How to quote a column's name. Some databases take double quotes for text, and give it with no error."""
+        if self.dialect.name:
+            return self.dialect.quote
+        for mark in '"`':
+            dialect = Dialect("", quote_mark=mark)
+            counted = f"SELECT COUNT(*) AS {dialect.quote('n')} FROM {source} WHERE 1 = 0"
+            with contextlib.suppress(EngineError):
+                (((zero,),),) = self.stream(f"SELECT {dialect.quote('n')} FROM ({counted}) probed")
+                if zero == 0:
+                    return dialect.quote
+        raise OptionError(f"This {self.driver} connection takes neither double quotes nor backticks around a name.")
+
+    def snapshot(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext()
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         with self._execute(select) as cursor:
@@ -100,7 +117,7 @@ class Puller(OwnDuckDB):
         typed = (f"{column.typed()} AS {self.dialect.quote(name)}" for column, name in zip(columns, names, strict=True))
         return f"SELECT {', '.join(typed)} FROM {table}"
 
-    def save(self, name: str, select: str, replace: bool) -> None:
+    def destination(self, name: str) -> str:
         raise OptionError(
             "Pulled data is mined outside its database, and nothing is written back. Write a file instead."
         )
@@ -119,6 +136,8 @@ class _Column:
         self._wide = False
 
     def encode(self, values: Sequence[Any]) -> str:
+        if not set(map(type, values)) <= {*_TYPES, str, Decimal, type(None)}:
+            values = list(map(_plain, values))
         types = set(map(type, values)) - {type(None)}
         self._types |= types
         if list in types:
@@ -148,6 +167,13 @@ class _Column:
         if Decimal in self._types and types <= {int, Decimal}:
             return f"DECIMAL(38, {min(self._scale, 18)})"
         return _TYPES.get(next(iter(types)), "VARCHAR") if len(types) == 1 else "VARCHAR"
+
+
+def _plain(value: Any) -> Any:
+    """Drivers give arrays as lists, tuples or NumPy's, and numbers as NumPy's too."""
+    if hasattr(value, "tolist") and not isinstance(value, memoryview):
+        value = value.tolist()
+    return list(map(_plain, value)) if isinstance(value, list | tuple | set | frozenset) else value
 
 
 def _text(value: object) -> str:

@@ -4,20 +4,33 @@ from __future__ import annotations
 
 import contextlib
 import functools
+from contextvars import ContextVar
 from pathlib import Path
 
 import jinja2
 
 from fimsql.db.dialect import Dialect
+from fimsql.db.query import Query, reading
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the templates inside the package; a checkout, beside it.
 TEMPLATES = _PACKAGE / "sql_templates" if (_PACKAGE / "sql_templates").is_dir() else _PACKAGE.parent / "sql_templates"
+_dialect: ContextVar[Dialect] = ContextVar("dialect")
 
 
-def render(dialect: Dialect, template: str, /, **context: object) -> str:
-    """The template's SELECT, not yet translated, so that it can stand inside another template."""
-    return _environment().get_template(f"{template}.sql").render(_dialect=dialect, **context).strip()
+def render(dialect: Dialect, template: str, /, **values: object) -> Query:
+    """The template's SELECT, not yet translated. `folder/file:block` is one block of a file."""
+    file, _, block = template.partition(":")
+    loaded = _environment().get_template(f"{file}.sql")
+    context = loaded.new_context(values)
+    token = _dialect.set(dialect)
+    try:
+        with reading() as tables:
+            select = "".join((loaded.blocks[block] if block else loaded.root_render_func)(context))
+    finally:
+        _dialect.reset(token)
+        context.vars.clear()  # a macro and its context hold each other, and would keep the work tables alive
+    return Query(select.strip(), frozenset(tables))
 
 
 class _Cache(jinja2.FileSystemBytecodeCache):
@@ -26,7 +39,7 @@ class _Cache(jinja2.FileSystemBytecodeCache):
     @classmethod
     def open(cls) -> _Cache | None:
         with contextlib.suppress(OSError, RuntimeError):
-            return cls()
+            return cls(pattern="fimsql_%s.cache")
         return None
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
@@ -48,20 +61,20 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+# These take the context only so that Jinja does not work them out in advance, for one dialect.
 @jinja2.pass_context
-def _native(context: jinja2.runtime.Context, sql: str) -> str:
-    dialect: Dialect = context["_dialect"]
-    return dialect.native(sql)
-
-
-@jinja2.pass_context
-def _name(context: jinja2.runtime.Context, name: str) -> str:
-    return _native(context, context["_dialect"].quote(name))
+def _native(_: object, sql: str) -> str:
+    return _dialect.get().native(sql)
 
 
 @jinja2.pass_context
-def _text(context: jinja2.runtime.Context, text: str) -> str:
-    return _native(context, context["_dialect"].literal(text))
+def _name(context: object, name: str) -> str:
+    return _native(context, _dialect.get().quote(name))
+
+
+@jinja2.pass_context
+def _text(context: object, text: str) -> str:
+    return _native(context, _dialect.get().literal(text))
 
 
 def _double(number: float) -> str:

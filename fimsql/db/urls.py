@@ -40,7 +40,7 @@ def open_quietly(open: Callable[[str], T], url: str) -> T:
     try:
         return open(url.strip())
     except FimsqlError as error:
-        kind, message = type(error), str(error)
+        kind, message = type(error), error.words
     except Exception as error:
         kind, message = EngineError, f"The database cannot be reached: {' '.join(str(error).split())}"
     secrets = [spelling for secret in passwords + _SECRET.findall(url) for spelling in (secret, unquote(secret))]

@@ -5,30 +5,21 @@ from __future__ import annotations
 import contextlib
 import itertools
 import logging
+import re
 import secrets
 import time
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from fimsql.db.engines.base import Engine, Row
+from fimsql.db.query import Query, Rows, WorkTable
 from fimsql.db.render import render
-from fimsql.errors import EngineError, FimsqlError
+from fimsql.errors import EngineError, FimsqlError, Note
 
 T = TypeVar("T")
 log = logging.getLogger("fimsql")
-
-
-@dataclass(frozen=True)
-class WorkTable:
-    """Prints as its name, so that templates can select from it."""
-
-    name: str
-    rows: int
-
-    def __str__(self) -> str:
-        return self.name
 
 
 @dataclass(frozen=True)
@@ -39,91 +30,96 @@ class Statement:
 
 
 class Workspace:
+    """A work table that nothing can read any more is dropped before the next statement, and the rest on `close`."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self.dialect = engine.dialect
         self.statements: list[Statement] = []
         #: Sentences for the user about the data and the run.
         self.notes: list[str] = []
         #: Undoes what is not a table, such as a registered frame or a scratch file, on `close`.
         self.cleanup = contextlib.ExitStack()
+        #: Each is given every statement that has run, and may refuse its result.
+        self.checks: list[Callable[[str], None]] = []
         self._prefix = f"fimsql_{secrets.token_hex(4)}"
         self._serial = itertools.count(1)
-        self._tables: list[str] = []
-        self._finalizer = weakref.finalize(self, engine.drop_later, self._tables)
+        self._made: list[str] = []
+        self._in_use: weakref.WeakValueDictionary[str, WorkTable] = weakref.WeakValueDictionary()
+        self._finalizer = weakref.finalize(self, engine.drop_later, self._made)
 
     def name(self, stem: str) -> str:
         """A name that no other run uses."""
         return f"{self._prefix}_{next(self._serial)}_{stem}"
 
-    def render(self, template: str, /, **context: object) -> str:
+    def query(self, template: str, /, **context: object) -> Query:
         """A template's SELECT, to stand inside another template."""
-        return render(self.engine.dialect, template, **context)
+        return render(self.dialect, template, **context)
 
-    def sql(self, template: str, /, **context: object) -> str:
-        """A template's SELECT, as the engine reads it."""
-        return self.engine.dialect.translate(self.render(template, **context))
+    def expression(self, template: str, /, **context: object) -> str:
+        """A template that gives an expression, and reads no table."""
+        return self.query(template, **context).select
+
+    def sql(self, query: Query) -> str:
+        """As the engine reads it."""
+        return self.dialect.translate(query.select)
 
     def make(self, template: str, /, **context: object) -> WorkTable:
-        return self.make_from(template.rpartition("/")[2], self.sql(template, **context))
-
-    def make_from(self, step: str, select: str) -> WorkTable:
-        """A work table from a SELECT in the engine's dialect."""
-        name = self._own(step)
+        step, query = _step(template), self.query(template, **context)
+        name, select = self.name(step), self.sql(query)
         shown = f"CREATE TEMP TABLE {name} AS\n{select}"
-        return WorkTable(name, self.run(step, shown, lambda: self.engine.create(name, select)))
+        with self.engine.lock:
+            return self._own(name, self.run(step, shown, lambda: self.engine.create(self._listed(name), select)))
 
     def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         """A small work table from Python values, which are never pasted into SQL."""
-        name = self._own(stem)
-        self.engine.load(name, columns, rows)
-        return WorkTable(name, len(rows))
+        self.check_open()
+        with self.engine.lock:
+            self.engine.load(name := self._listed(self.name(stem)), columns, rows)
+            return self._own(name, len(rows))
 
     def fetch(self, template: str, /, **context: object) -> list[Row]:
-        select = self.sql(template, **context)
-        return self.run(template.rpartition("/")[2], select, lambda: self.engine.fetch(select))
+        select = self.sql(self.query(template, **context))
+        return self.run(_step(template), select, lambda: self.engine.fetch(select))
 
     def row(self, template: str, /, **context: object) -> Row:
         (row,) = self.fetch(template, **context)
         return row
 
-    def union(self, tables: Sequence[WorkTable]) -> str:
-        """All the rows of these tables, to select from."""
-        return str(tables[0]) if len(tables) == 1 else f"({self.render('union', tables=tables)})"
+    def columns(self, rows: Rows) -> dict[str, str]:
+        """Their names, with their types as DuckDB names them."""
+        return dict(self.engine.describe(self.sql(self.query("all", rows=rows))))
+
+    def union(self, tables: Sequence[WorkTable]) -> WorkTable | Query:
+        """All the rows of these tables."""
+        return tables[0] if len(tables) == 1 else self.query("union", tables=tables)
 
     def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
-            self.notes.append(sentence)
+        if (note := Note(sentence)) not in self.notes:
+            self.notes.append(note)
 
-    def holds(self, table: object) -> bool:
-        return str(table) in self._tables
-
-    def drop(self, *tables: object) -> None:
-        """Drop these work tables. Anything else, such as None or a subquery, is passed over."""
-        for name in map(str, tables):
-            if name in self._tables:
-                self.engine.drop(name)
-                self._tables.remove(name)
-
-    @contextlib.contextmanager
-    def undone_on_failure(self) -> Iterator[None]:
-        """Drop the tables made inside the block if it fails, or is interrupted."""
-        before = set(self._tables)
+    def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
+        """Do `action`, and record it as the statement `sql`."""
+        self.check_open()
+        self.drop_unused()
+        started = time.perf_counter()
         try:
-            yield
-        except BaseException:
-            with contextlib.suppress(EngineError):  # an aborted transaction or a lost connection
-                self.drop(*(name for name in self._tables if name not in before))
+            result = action()
+        except EngineError as error:
+            error.add_note(f"The step that failed: {step}")
             raise
+        finally:
+            for check in self.checks:
+                check(sql)
+        self.statements.append(Statement(step, sql, time.perf_counter() - started))
+        log.debug("%s;\n-- %.3f s", sql, self.statements[-1].seconds)
+        return result
 
-    @contextlib.contextmanager
-    def scratch(self) -> Iterator[list[object]]:
-        """Drop the tables made inside the block, but for those added to the list. A failure drops them all."""
-        before = set(self._tables)
-        keep: list[object] = []
-        with self.undone_on_failure():
-            yield keep
-        kept = before.union(map(str, keep))
-        self.drop(*(name for name in self._tables if name not in kept))
+    def drop_unused(self) -> None:
+        with self.engine.lock:
+            for name in [name for name in self._made if name not in self._in_use]:
+                self.engine.drop(name)
+                self._made.remove(name)
 
     def check_open(self) -> None:
         if not self._finalizer.alive:
@@ -132,9 +128,10 @@ class Workspace:
     def close(self) -> None:
         if not self._finalizer.alive:
             return
+        self._in_use.clear()
         try:
             with contextlib.suppress(EngineError):  # what is left is dropped by the next run, or with the session
-                self.drop(*self._tables)
+                self.drop_unused()
         finally:
             self._finalizer()
             try:
@@ -142,36 +139,15 @@ class Workspace:
             finally:
                 self.engine.close()
 
-    def _own(self, stem: str) -> str:
-        self.check_open()
+    def _listed(self, name: str) -> str:
         # Listed before it exists, since Ctrl-C can arrive just after it is made.
-        self._tables.append(self.name(stem))
-        return self._tables[-1]
+        self._made.append(name)
+        return name
 
-    def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
-        """Do `action`, and record it as the statement `sql`."""
-        self.check_open()
-        started = time.perf_counter()
-        try:
-            result = action()
-        except EngineError as error:
-            error.add_note(f"The step that failed: {step}")
-            raise
-        self.statements.append(Statement(step, sql, time.perf_counter() - started))
-        log.debug("%s;\n-- %.3f s", sql, self.statements[-1].seconds)
-        return result
+    def _own(self, name: str, rows: int) -> WorkTable:
+        table = self._in_use[name] = WorkTable(name, rows)
+        return table
 
 
-class cached_table(Generic[T]):
-    """Like `cached_property`, on an object with a `ws`, but made again if a failure has since dropped the table."""
-
-    def __init__(self, make: Callable[[Any], T]) -> None:
-        self._make = make
-        self._key = f"_cached_{make.__name__}"
-        self.__doc__ = make.__doc__
-
-    def __get__(self, owner: Any, _: type | None = None) -> T:
-        cache = vars(owner)
-        if not owner.ws.holds(cache.get(self._key)):
-            cache[self._key] = self._make(owner)
-        return cache[self._key]  # type: ignore[no-any-return]
+def _step(template: str) -> str:
+    return re.split("[/:]", template)[-1]

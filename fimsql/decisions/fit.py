@@ -5,21 +5,25 @@ from __future__ import annotations
 import math
 import re
 
-from fimsql.db.workspace import WorkTable
+from fimsql.dataset import Dataset
+from fimsql.db.query import WorkTable
 from fimsql.errors import OptionError
 from fimsql.transactions import Transactions
 
 _LOOKED_AT = 2_000
+_COLUMN_NAME = re.compile(r"\w[^/?&:;]*\??")
 _RANGE = re.compile(r"[(\[](-inf|-?\d+(?:\.\d+)?(?:e[-+]\d+)?),(inf|-?\d+(?:\.\d+)?(?:e[-+]\d+)?)\)")
 
 
-def check(rules: WorkTable, data: Transactions, ignore_case: bool, for_categories: str) -> None:
+def check(rules: WorkTable, dataset: Dataset, ignore_case: bool, for_categories: str) -> None:
     """Refuse rules with other categories or bins than the data's, and note any other items that it lacks."""
-    ws = data.ws
+    ws, data = dataset.ws, dataset.transactions
     absent = ws.fetch("saved/absent", rules=rules, counts=data.item_counts, fold=ignore_case, most=_LOOKED_AT)
     if not absent:
         return
-    if families := _families([item for item, _, _ in absent]):
+    families = _families([item for item, _, _ in absent])
+    # Where the data's own items have = in them, it is no sign of an attribute.
+    if families and (dataset.vocabulary.families or not ws.fetch("saved/equals", counts=data.item_counts)):
         prefixes = ws.load("prefixes", {"prefix": "VARCHAR"}, [(f"{family}=",) for family in families])
         rows = ws.fetch("saved/family", counts=data.item_counts, prefixes=prefixes, most=_LOOKED_AT)
         present = _families([item for (item,) in rows])
@@ -49,7 +53,7 @@ def _check_bins(rules: WorkTable, data: Transactions, family: str, absent: list[
 def _families(items: list[str]) -> dict[str, list[str]]:
     families: dict[str, list[str]] = {}
     for family, mark, value in (item.partition("=") for item in items):
-        if family and mark:
+        if mark and _COLUMN_NAME.fullmatch(family):
             families.setdefault(family, []).append(value)
     return families
 

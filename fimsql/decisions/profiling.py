@@ -6,18 +6,18 @@ import contextlib
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from fimsql import dataset
 from fimsql.counting.levels import Search, mine
 from fimsql.dataset import Dataset
 from fimsql.encode import encode
-from fimsql.errors import LimitError, as_flags
+from fimsql.errors import LimitError, as_flags, counted, percent
 from fimsql.layouts import Layout
-from fimsql.options import MAX_ITEMSETS, texts
+from fimsql.options import MAX_ITEMSETS
 from fimsql.output.display import aligned, distinct_names, printable
-from fimsql.sources import Reading
-from fimsql.summary import counted, percent
+from fimsql.sizes import Sizes
+from fimsql.source_spec import SourceSpec
+from fimsql.sources.values.words import PLACEHOLDERS
 from fimsql.thresholds import Support
 from fimsql.transactions import Groups
 
@@ -26,7 +26,7 @@ _RUNGS = 7
 _TOP_ITEMS = 10
 # Enough pairs to choose from, and few enough to read.
 _PAIRS_WANTED = 200
-_PLACEHOLDERS = ("none", "null", "na", "n/a", "nan", "unknown", "?", "-")
+_PLACEHOLDERS = (*PLACEHOLDERS, "unknown", "-")
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ def profile(
     item: str | None = None,
     layout: Layout | str | None = None,
     where: str | None = None,
+    max_basket_size: int | None = None,
     exclude: object = None,
     ignore_case: bool = False,
     label: str | None = None,
@@ -79,70 +80,33 @@ def profile(
     threads: int | None = None,
 ) -> Profile:
     """The baskets' number and sizes, the commonest items, what looks odd, and what a few supports would find."""
-    with dataset.opening(connection, source, pull, memory_limit, threads) as ws, contextlib.closing(ws):
-        reading = Reading(layout, texts(basket), item, where, (), ignore_case)
-        data = dataset.read(
-            ws, source, reading, Support(), connection=connection, exclude=texts(exclude), label=label, labels=labels
-        )
-        rows, baskets = data.transactions.rows, data.transactions.groups.baskets
-        by_size = ws.fetch("profile/sizes", rows=rows)
-        sizes = {int(size): int(n) for size, n, _, _ in by_size}
+    spec = SourceSpec.of(locals())
+    with dataset.opening(spec) as ws, contextlib.closing(ws):
+        data = dataset.read(ws, spec, Support())
+        rows, baskets, sizes = data.transactions.rows, data.transactions.groups.baskets, Sizes.of(data.transactions)
         counts = ws.make("profile/items", rows=rows, labels=data.labels)
         commonest = ws.fetch("profile/top", items=counts, most=_TOP_ITEMS)
         names = distinct_names(row[:2] for row in commonest)
         top = [(names[spelling], int(n), int(n) / baskets) for spelling, _, n in commonest]
         odd = ws.fetch("profile/odd_items", items=counts, placeholders=_PLACEHOLDERS)
-        blank, repeats = (sum(int(row[column]) for row in by_size) for column in (2, 3))
-        oddities = [*ws.notes, *_oddities(data, sizes, top, blank, repeats, [(name, int(n)) for name, n in odd])]
+        oddities = [*ws.notes, *_oddities(data, sizes, top, [(name, int(n)) for name, n in odd])]
         oddities += _marked_ids(data)
         supports = _supports(data, top[1][2]) if len(top) > 1 else []
-        return Profile(baskets, counts.rows, _spread(sizes), top, oddities, supports, _suggest(supports))
+        return Profile(baskets, counts.rows, sizes.spread(), top, oddities, supports, _suggest(supports))
 
 
-def _spread(sizes: dict[int, int]) -> dict[str, float]:
-    ordered = sorted(sizes) or [0]
-    running = list(accumulate(sizes.get(size, 1) for size in ordered))
-
-    def quantile(share: float) -> int:
-        return ordered[bisect_left(running, share * running[-1])]
-
-    mean = sum(size * n for size, n in sizes.items()) / running[-1]
-    return {
-        "smallest": ordered[0],
-        "median": quantile(0.5),
-        "mean": mean,
-        "99%": quantile(0.99),
-        "largest": ordered[-1],
-    }
-
-
-def _oddities(
-    data: Dataset,
-    sizes: dict[int, int],
-    top: list[tuple[str, int, float]],
-    blank: int,
-    repeats: int,
-    odd: list[tuple[str, int]],
-) -> list[str]:
-    baskets = max(1, sum(sizes.values()))
+def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], odd: list[tuple[str, int]]) -> list[str]:
+    baskets = max(1, sum(sizes.baskets.values()))
     found = [
         (data.source.rows_without_basket, "row", "with no basket id, left out"),
-        (blank, "row", "with a blank or excluded item"),
-        (repeats, "row", "repeating an item of the same basket, counted once"),
-        (sizes.get(0, 0), "basket", "with no item, still counted"),
+        (sizes.blank_rows, "row", "with a blank or excluded item"),
+        (sizes.repeated_rows, "row", "repeating an item of the same basket, counted once"),
+        (sizes.baskets.get(0, 0), "basket", "with no item, still counted"),
     ]
     lines = [f"{counted(number, noun)} {what}." for number, noun, what in found if number]
-    if sizes.get(1, 0) > 0.3 * baskets:
-        lines.append(f"{percent(sizes[1] / baskets)} of the baskets have one item, and can make no rule.")
-    typical = _spread(sizes)["median"]
-    huge = {size: n for size, n in sizes.items() if size > max(50, 20 * typical)}
-    if huge:
-        share = sum(size * (size - 1) * n for size, n in huge.items()) / sum(s * (s - 1) * n for s, n in sizes.items())
-        lines.append(
-            f"{counted(sum(huge.values()), 'basket')} of {min(huge):,} items or more "
-            f"make {percent(share)} of all pairs. "
-            "Bulk orders can swamp low supports."
-        )
+    if sizes.baskets.get(1, 0) > 0.3 * baskets:
+        lines.append(f"{percent(sizes.baskets[1] / baskets)} of the baskets have one item, and can make no rule.")
+    lines += filter(None, [sizes.huge()])
     lines += [
         f"{name!r} is in {percent(share)} of the baskets, so every rule can add it. `exclude=` leaves it out."
         for name, _, share in top[:3]
@@ -162,9 +126,11 @@ def _marked_ids(data: Dataset) -> list[str]:
     marked = data.ws.fetch("profile/marked_ids", keys=source.keys)
     if 2 * sum(int(n) for _, n in marked) >= source.groups.baskets:
         return []
+    (key,) = data.source.keys
+    key = key if key.isidentifier() and key.islower() and key != "order" else data.ws.dialect.quote(key)
     return [
         f"{counted(int(n), 'basket')} with an id that starts with {letter!r}, unlike most. If those are cancelled or "
-        f"returned, leave them out: `where=\"{data.source.keys[0]} NOT LIKE '{letter}%'\"`."
+        f"returned, leave them out with `where=`: {key} NOT LIKE '{letter}%'"
         for letter, n in marked[:1]
         if letter.isalpha()
     ]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.decisions.saved import SavedRules
 from fimsql.reach import holders
 from fimsql.transactions import Transactions
@@ -28,19 +29,15 @@ class Ranker:
     def rank(self, rules: tuple[SavedRules, WorkTable] | None, bestsellers: WorkTable | None) -> WorkTable:
         """basket, rank, place, filled: the first offers that each basket lacks. Those of rules come first."""
         ws = self.ws
-        with ws.scratch() as keep:
-            held = ws.make("recommend/held", rows=self.baskets.rows, fold=self.ignore_case)
-            matches = None
-            if rules:
-                saved, offers = rules
-                coded, members = saved.code(self.baskets, self.ignore_case)
-                sides = ws.render("score/parts", members=members)
-                antecedents = ws.make("recommend/antecedents", parts=sides)
-                matches = {
-                    "holders": holders(coded, ws.make("recommend/distinct", antecedents=antecedents)),
-                    "offers": ws.make("recommend/by_antecedent", offers=offers, antecedents=antecedents),
-                }
-            keep.append(
-                ranks := ws.make("recommend/ranks", held=held, matches=matches, bestsellers=bestsellers, top=self.top)
-            )
-        return ranks
+        held = ws.make("recommend/held", rows=self.baskets.rows, fold=self.ignore_case)
+        matches = None
+        if rules:
+            saved, offers = rules
+            coded, members = saved.code(self.baskets, self.ignore_case)
+            sides = ws.query("score/parts", members=members)
+            antecedents = ws.make("recommend/antecedents", parts=sides)
+            matches = {
+                "holders": holders(coded, ws.make("recommend/distinct", antecedents=antecedents)),
+                "offers": ws.make("recommend/by_antecedent", offers=offers, antecedents=antecedents),
+            }
+        return ws.make("recommend/ranks", held=held, matches=matches, bestsellers=bestsellers, top=self.top)

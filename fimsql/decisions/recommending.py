@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,13 +15,12 @@ from fimsql.decisions import fit
 from fimsql.decisions.outcome import Outcome
 from fimsql.decisions.ranking import Ranker
 from fimsql.decisions.saved import SavedRules, open_rules
-from fimsql.errors import OptionError, SourceError
+from fimsql.errors import LimitError, OptionError, SourceError, counted
 from fimsql.layouts import Layout
 from fimsql.mining import Miner
 from fimsql.options import MAX_ITEMSETS, MAX_RULES, Apriori, RuleOptions, Selection, texts
 from fimsql.results import Result
-from fimsql.sources import Reading
-from fimsql.summary import counted
+from fimsql.source_spec import SourceSpec
 from fimsql.thresholds import Fraction, Support, whole
 from fimsql.transactions import Groups, Transactions
 
@@ -28,6 +28,8 @@ from fimsql.transactions import Groups, Transactions
 _SUPPORT = Support(0.0005, 5)
 _MAX_LENGTH = 2
 _HELD_OUT = 0.2
+# The remedies of a refusal that `recommend` has no options for.
+_NOT_HERE = re.compile(r"(mine only the|name a) `[^,]*, ")
 
 
 def recommend(
@@ -46,6 +48,7 @@ def recommend(
     item: str | None = None,
     layout: Layout | str | None = None,
     where: str | None = None,
+    max_basket_size: int | None = None,
     exclude: object = None,
     ignore_case: bool = False,
     label: str | None = None,
@@ -65,6 +68,7 @@ def recommend(
     The rules are mined from `source` unless given. `fill` makes up the number with bestsellers. With `holdout`, the
     table instead says how often an item hidden in the latest fifth of the baskets was among those offered.
     """
+    spec = SourceSpec.of(locals())
     names = texts(cart)
     if source is None and fill:
         raise OptionError("`fill=True` takes the bestsellers from the baskets, so name those too.")
@@ -83,25 +87,26 @@ def recommend(
     search = Search(whole(max_itemsets, "max_itemsets"), longest)
     options = RuleOptions.of(min_confidence, min_lift, max_rules=max_rules)
 
-    with dataset.opening(connection, source, pull, memory_limit, threads) as ws:
-        saved = None if rules is None else _usable(open_rules(ws, rules), options, texts(exclude))
+    with dataset.opening(spec) as ws:
+        saved = None if rules is None else _usable(open_rules(ws, rules), options, spec.exclude)
         data = later = None
         if source is not None:
-            reading = Reading(layout, texts(basket), item, where, (), ignore_case, {"time": time} if time else {})
-            data = dataset.read(
-                ws, source, reading, support, connection=connection, exclude=texts(exclude), label=label, labels=labels
-            )
+            data = dataset.read(ws, spec, support)
             if saved:
+                saved = saved.spelled_as(data)
                 remedy = "Recommendations are of items, so mine the rules with no `taxonomy=`, and with this `layout=`."
-                fit.check(saved.table, data.transactions, ignore_case, remedy)
+                fit.check(saved.table, data, ignore_case, remedy)
             if holdout:
                 data, later = _split(data, support, seed)
         if saved:
             origin = f"From {counted(saved.table.rows, 'saved rule')}."
         else:
             assert data
-            found = Result(data, Miner(data.vocabulary, Apriori(), search), Selection(), support, True, None)
-            saved = open_rules(ws, found.rules(min_confidence, min_lift=min_lift, max_rules=max_rules))
+            try:
+                found = Result(data, Miner(data.vocabulary, Apriori(), search), Selection(), support, True, None)
+                saved = open_rules(ws, found.rules(min_confidence, min_lift=min_lift, max_rules=max_rules))
+            except LimitError as error:
+                raise LimitError(_NOT_HERE.sub("", error.words)) from None
             origin = f"{found.summary()}\nFrom {counted(saved.table.rows, 'rule')} of at most {longest} items."
 
         if later:
@@ -128,7 +133,7 @@ def _usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -
 
 def _items(saved: SavedRules, names: tuple[str, ...]) -> tuple[str, ...]:
     ws = saved.ws
-    labels, items = (f"({ws.render(template, rules=saved.table)})" for template in ("saved/labels", "saved/items"))
+    labels, items = (ws.query(template, rules=saved.table) for template in ("saved/labels", "saved/items"))
     return unlabelled(ws, names, saved.labelled and labels, items)
 
 
@@ -148,9 +153,9 @@ def _offers(ranker: Ranker, saved: SavedRules, data: Dataset | None, fill: bool,
     bestsellers = ranker.by_sales(data.transactions) if data and fill else None
     ranks = ranker.rank((saved, offers), bestsellers)
     keys = data.source.keys if data and not of_cart else ("basket",)
-    types = [dict(ws.engine.describe(ws.sql("all", table=table))) for table in (offers, bestsellers) if table]
+    types = [ws.columns(table) for table in (offers, bestsellers) if table]
     labelled = saved.labelled or bool(data and data.labels)
-    rows = ws.render(
+    rows = ws.query(
         "recommend/rows",
         ranks=ranks,
         offers=offers,
@@ -164,7 +169,9 @@ def _offers(ranker: Ranker, saved: SavedRules, data: Dataset | None, fill: bool,
     order = (*((key, False) for key in titles), ("rank", False))
     columns = ["rank", "item", "because", "confidence", *["item_label"] * labelled]
     titles |= {column: column for column in columns + ["because_labels"] * saved.labelled}
-    return Outcome(ws, "recommendations", rows, titles, order, saved.inputs + (data.inputs if data else ()))
+    inputs = saved.inputs | data.inputs if data else saved.inputs
+    no_baskets = bool(data and not data.transactions.groups.baskets)
+    return Outcome(ws, "recommendations", rows, titles, order, inputs, no_baskets=no_baskets)
 
 
 def _split(data: Dataset, support: Support, seed: int) -> tuple[Dataset, Transactions]:
@@ -188,7 +195,7 @@ def _trial(ranker: Ranker, saved: SavedRules, data: Dataset) -> Outcome:
     ws, later = ranker.ws, ranker.baskets
     ranker = replace(ranker, baskets=later.reading("recommend/visible"))
     offers, bestsellers = ranker.by_rules(saved), ranker.by_sales(data.transactions)
-    rows = ws.render(
+    rows = ws.query(
         "recommend/trial",
         later=later.rows,
         baskets=later.groups.baskets,
@@ -199,7 +206,7 @@ def _trial(ranker: Ranker, saved: SavedRules, data: Dataset) -> Outcome:
         fold=ranker.ignore_case,
     )
     titles = {column: column for column in ("method", "baskets", "coverage", "hits", "hit_rate")}
-    outcome = Outcome(ws, "methods", rows, titles, (("line", False),), saved.inputs + data.inputs)
+    outcome = Outcome(ws, "methods", rows, titles, (("line", False),), saved.inputs | data.inputs)
     outcome.summary = (
         f"One item was hidden in each of {counted(later.groups.baskets, 'later basket')}. "
         f"A hit has it among the {ranker.top} offered; coverage is the share offered anything."

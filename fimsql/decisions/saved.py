@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-import tempfile
-from dataclasses import dataclass
-from pathlib import Path
+import re
+from dataclasses import dataclass, replace
 
 from fimsql import sources
+from fimsql.dataset import Dataset
 from fimsql.db.engines.duckdb import DuckDB
-from fimsql.db.workspace import Workspace, WorkTable
+from fimsql.db.query import Query, WorkTable
+from fimsql.db.workspace import Workspace
 from fimsql.encode import Coded
 from fimsql.errors import EngineError, SourceError
-from fimsql.sources import parsing
-from fimsql.sources.table import Table as SourceTable
+from fimsql.measures import RULE_COLUMNS
+from fimsql.output.files import FORMULA
+from fimsql.sources import Inputs, SourceTable
+from fimsql.sources.files.paths import EmptyFile, scratch_file
+from fimsql.sources.values.numbers import numbers
+from fimsql.sources.values.text_column import TextColumn, lossless
 from fimsql.table import Table
 from fimsql.transactions import Transactions
 
 FIGURES = ("count", "support", "confidence", "lift", "leverage")
+_SIDES = ("antecedent", "consequent")
+# One value of these has several spellings, such as 1.5 and 1.50.
+_RESPELLED = ("DECIMAL", "FLOAT", "DOUBLE", "TIME", "BOOLEAN")
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,32 @@ class SavedRules:
     segments: tuple[str, ...]
     figures: tuple[str, ...]
     labelled: bool
-    inputs: tuple[Path, ...]
+    inputs: Inputs
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        """The segments' columns, under the names that they had in the data."""
+        taken = {f"{name}_segment" for name in (*RULE_COLUMNS, "baskets", "value", "customers", "p_value")}
+        return tuple(name.removesuffix("_segment") if name.lower() in taken else name for name in self.segments)
+
+    def spelled_as(self, data: Dataset) -> SavedRules:
+        """With each item and segment written as the data writes it, which a file's format may have changed."""
+        ws, groups = self.ws, data.transactions.groups.table
+        if not isinstance(ws.engine, DuckDB):
+            return self
+        ours, theirs = ws.columns(self.table), ws.columns(groups)
+        item = ws.columns(data.transactions.rows)["item"]
+        lists = {side: item for side in _SIDES if item.startswith(_RESPELLED) and ours[side] != f"{item}[]"}
+        segments = {
+            name: theirs[name] if theirs[name].startswith(_RESPELLED) else None
+            for name in (f"segment{at}" for at in range(1, len(self.segments) + 1))
+            if ours[name] == "VARCHAR" or (theirs[name].startswith(_RESPELLED) and ours[name] != theirs[name])
+        }
+        if not (lists or segments):
+            return self
+        return replace(
+            self, table=ws.make("saved/respelled", rules=self.table, groups=groups, lists=lists, segments=segments)
+        )
 
     def code(self, transactions: Transactions, ignore_case: bool) -> tuple[Coded, WorkTable]:
         """Codes for the rules' items; and id, grp, side, item, code for each of them, NULL where the data has none."""
@@ -42,62 +75,83 @@ class SavedRules:
         )
         codes = ws.make("saved/codes", members=members)
         coded = ws.make("saved/coded", members=members, codes=codes)
-        ws.drop(members)
         return Coded(transactions, codes), coded
 
 
 def open_rules(ws: Workspace, rules: object) -> SavedRules:
-    relation = _relation(ws, rules)
-    names = {name.casefold(): name for name in relation.columns}
-    if not {"antecedent", "consequent"} <= set(names):
+    table = _open(ws, rules)
+    names = {column.casefold(): column for column in table.titles}
+    if not set(_SIDES) <= set(names):
         raise SourceError(
             "`rules=` needs the columns antecedent and consequent, as saved by fimsql. "
-            f"It has: {', '.join(relation.columns)}."
+            f"It has: {', '.join(table.titles)}."
         )
     labelled = {"antecedent_labels", "consequent_labels"} <= set(names)
-    lists = ["antecedent", "consequent", *["antecedent_labels", "consequent_labels"] * labelled]
-    order = list(names)
-    segments = tuple(names[name] for name in order[: order.index("baskets")]) if "baskets" in names else ()
-    table = ws.make(
+    lists = [*_SIDES, *["antecedent_labels", "consequent_labels"] * labelled]
+    segments = list(names.values())[: list(names).index("baskets")] if "baskets" in names else []
+    rows = ws.make(
         "saved/rules",
-        source=relation.sql,
-        lists={name: _as_list(ws, relation, names, name) for name in lists},
-        figures={figure: _as_number(ws, relation, names[figure]) if figure in names else "NULL" for figure in FIGURES},
-        segments=segments,
+        source=table.rows,
+        lists={name: _as_list(ws, table, names, name) for name in lists},
+        figures={figure: _as_number(ws, table, names[figure]) if figure in names else "NULL" for figure in FIGURES},
+        segments=[_as_segment(ws, table, column) for column in segments],
     )
-    figures = tuple(figure for figure in FIGURES if figure in names)
-    inputs = () if isinstance(rules, Table) else tuple(sources.input_files(rules))
-    return SavedRules(ws, table, segments, figures, labelled, inputs)
+    titles = tuple(re.sub(f"^'(?={FORMULA})" if table.all_text else "^", "", table.titles[each]) for each in segments)
+    inputs = replace(rules._inputs, ws=ws) if isinstance(rules, Table) else Inputs(ws).with_source(rules)
+    return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs)
 
 
-def _relation(ws: Workspace, rules: object) -> sources.Relation:
-    if not isinstance(rules, Table):
-        return sources.open_table(ws, rules)
+def _open(ws: Workspace, rules: object) -> SourceTable:
+    if isinstance(rules, Table):
+        try:
+            # Work tables have unique names, so this binds only on the connection that the rules were mined on.
+            rows = Query(ws.dialect.native(rules.sql))
+            return SourceTable(rows, ws.columns(rows))
+        except EngineError:
+            rules.write(path := scratch_file(ws), "parquet")
+            rules = path
     try:
-        # Work tables have unique names, so this binds only on the connection that the rules were mined on.
-        return sources.Relation(f"({rules.sql})", dict(ws.engine.describe(rules.sql)))
-    except EngineError:
-        path = Path(ws.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fimsql-")), "rules.parquet")
-        rules.write(path)
-        return sources.open_table(ws, path)
+        table = sources.open_table(ws, rules, "rules", small=False)
+        if list(table.columns) != ["json"] or not isinstance(table.rows, WorkTable) or table.rows.rows:
+            return table
+    except EmptyFile as error:
+        if not re.search(r"\.(jsonl|ndjson|spmf)\b", error.words):
+            raise
+    # In these formats, no rules also means no columns.
+    none = ws.query("saved/none", figures=FIGURES)
+    return SourceTable(none, ws.columns(none))
 
 
-def _as_list(ws: Workspace, relation: sources.Relation, names: dict[str, str], name: str) -> str:
-    """The engine's SQL for a column as a list. A CSV file has them as JSON arrays."""
-    column = ws.engine.dialect.quote(names[name])
-    if relation.columns[names[name]].endswith("]") or not isinstance(ws.engine, DuckDB):
-        return column
-    sides = [names[side] for side in ("antecedent", "consequent")]
-    wrong, integers = ws.row("saved/arrays", source=relation.sql, column=names[name], sides=sides)
+def _quoted(ws: Workspace, column: str) -> str:
+    return ws.dialect.native(ws.dialect.quote(column))
+
+
+def _as_list(ws: Workspace, table: SourceTable, names: dict[str, str], name: str) -> str:
+    """A text file has them as JSON arrays."""
+    if table.columns[names[name]].endswith("]") or not isinstance(ws.engine, DuckDB):
+        return _quoted(ws, names[name])
+    column, *sides = (
+        ws.expression("saved/files:array_text", tidy=names[each], raw=table.exact.get(names[each], names[each]))
+        for each in (name, *_SIDES)
+    )
+    wrong, integers = ws.row("saved/files:arrays", source=table.rows, column=column, sides=sides)
     if wrong is not None:
         raise SourceError(f'{wrong!r} in the column {names[name]} is not a list of items like ["milk", "bread"].')
-    kind = "BIGINT" if integers and not name.endswith("_labels") else "VARCHAR"
-    return f"""from_json(CAST({column} AS VARCHAR), '["{kind}"]')"""
+    return ws.expression("saved/files:array", column=column, integers=integers and name in _SIDES)
 
 
-def _as_number(ws: Workspace, relation: sources.Relation, name: str) -> str:
+def _as_number(ws: Workspace, table: SourceTable, column: str) -> str:
     """A spreadsheet may have saved it with decimal commas."""
-    column = ws.engine.dialect.quote(name)
-    if relation.columns[name] != "VARCHAR" or not isinstance(ws.engine, DuckDB):
-        return column
-    return parsing.number(ws, SourceTable(relation), relation.sql, column, name)
+    if table.columns[column] != "VARCHAR" or not isinstance(ws.engine, DuckDB):
+        return _quoted(ws, column)
+    # What fimsql itself writes, such as 1.125, is beyond doubt.
+    written, kind = lossless(ws, table.rows, _quoted(ws, column), ("BIGINT", *["DOUBLE"] * (column.lower() != "count")))
+    return written if kind != "VARCHAR" else numbers(TextColumn.of(ws, table, column))
+
+
+def _as_segment(ws: Workspace, table: SourceTable, column: str) -> str:
+    cell = _quoted(ws, table.exact.get(column, column))
+    if table.all_text:
+        cell = ws.expression("saved/files:unescaped", cell=cell, formula=f"^'{FORMULA}")
+    text = table.file and table.columns[column] == "VARCHAR"
+    return lossless(ws, table.rows, cell, ("BIGINT", "DOUBLE"))[0] if text else cell

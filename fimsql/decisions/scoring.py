@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fimsql import dataset
 from fimsql.arrange import arrange
@@ -10,12 +11,11 @@ from fimsql.counting.recount import count
 from fimsql.decisions import fit
 from fimsql.decisions.outcome import Outcome
 from fimsql.decisions.saved import open_rules
-from fimsql.errors import OptionError
+from fimsql.errors import OptionError, counted
 from fimsql.layouts import Layout
 from fimsql.measures import MEASURES
-from fimsql.options import Selection, choice, sort_key, texts
-from fimsql.sources import Reading
-from fimsql.summary import counted
+from fimsql.options import Selection, choice, sort_key
+from fimsql.source_spec import SourceSpec
 from fimsql.thresholds import Support
 
 
@@ -29,6 +29,7 @@ def score(
     item: str | None = None,
     layout: Layout | str | None = None,
     where: str | None = None,
+    max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
     taxonomy: object = None,
     ignore_case: bool = False,
@@ -41,10 +42,11 @@ def score(
 
     Those whose leverage changed most come first. Rules that were mined by segment are counted in their segment.
     """
+    spec = SourceSpec.of(locals())
     selection = Selection.of(sort=sort, top=top)
-    with dataset.opening(connection, source, pull, memory_limit, threads) as ws:
+    with dataset.opening(spec) as ws:
         saved = open_rules(ws, rules)
-        segments = texts(by) or saved.segments
+        segments = spec.by or saved.by
         if len(segments) != len(saved.segments):
             raise OptionError(f"`by=` must name as many columns as the rules have segments: {len(saved.segments)}.")
         columns = ["antecedent", "consequent"]
@@ -53,18 +55,12 @@ def score(
         columns += ["new_antecedent_count", "new_consequent_count"]
         if sort:
             choice(sort_key(sort)[0], "sort", columns)
-        reading = Reading(layout, texts(basket), item, where, segments, ignore_case)
-        data = dataset.read(ws, source, reading, Support(), connection=connection, taxonomy=taxonomy)
-
-        fit.check(
-            saved.table,
-            data.transactions,
-            ignore_case,
-            "Give the `taxonomy=` or the `layout=` that they were mined with.",
-        )
+        data = dataset.read(ws, replace(spec, by=segments), Support())
+        saved, baskets = saved.spelled_as(data), data.transactions.groups.baskets
+        fit.check(saved.table, data, ignore_case, "Give the `taxonomy=` or the `layout=` that they were mined with.")
         coded, members = saved.code(data.transactions, ignore_case)
         parts = ws.make("score/parts", members=members)
-        asked = ws.make("itemsets/distinct", found=ws.render("all", table=parts), earlier=None)
+        asked = ws.make("itemsets/distinct", found=parts, earlier=None)
         rows = ws.make(
             "score/figures",
             rules=saved.table,
@@ -76,15 +72,19 @@ def score(
         )
         # The rules bring their own segments, some of which the data may lack.
         groups = ws.make("score/groups", rows=rows, segments=len(segments))
+        if segments and (lacking := ws.row("score/lacking", groups=groups)[0]):
+            ws.note(f"The data has no basket in {lacking:,} of the rules' {counted(groups.rows, 'segment')}.")
         view = arrange(
-            ws.render,
-            ws.render("score/rows", rows=rows, groups=groups, segments=len(segments), columns=columns, saved=saved),
+            ws.query,
+            ws.query("score/rows", rows=rows, groups=groups, segments=len(segments), columns=columns, saved=saved),
             columns + ["antecedent_labels", "consequent_labels"] * saved.labelled,
             (("change", True), ("new_count", True), ("antecedent", False), ("consequent", False)),
             selection,
             groups,
             saved.segments,
         )
-        outcome = Outcome(ws, "rules", view.rows, view.titles, view.order, data.inputs + saved.inputs, view.glimpse)
-        outcome.summary = f"Counted on {counted(data.transactions.groups.baskets, 'basket')}."
+        outcome = Outcome(
+            ws, "rules", view.rows, view.titles, view.order, data.inputs | saved.inputs, view.glimpse, not baskets
+        )
+        outcome.summary = f"Counted on {counted(baskets, 'basket')}."
         return outcome

@@ -11,6 +11,7 @@ from fimsql.db.engines.duckdb import DUCKDB
 from fimsql.db.render import render
 from fimsql.errors import EngineError, SourceError
 from fimsql.options import MAX_ITEMSETS, MAX_RULES
+from fimsql.sources.values import words
 
 # Installed macros are known as ours by this start of their comment, so it must never change.
 _MARK = "fimsql: "
@@ -36,10 +37,10 @@ _HEADER = """\
 
 def macros_sql() -> str:
     """The statements that create both macros. They stop at a macro of the same name that is not ours."""
-    check = render(DUCKDB, "macros/name_check", names=list(_PARAMETERS), mark=_MARK)
+    check = render(DUCKDB, "macros/name_check", names=list(_PARAMETERS), mark=_MARK).select
     statements = [f"SET VARIABLE fimsql_check = (\n{check}\nLIMIT 1\n)", "RESET VARIABLE fimsql_check"]
     for name, parameters in _PARAMETERS.items():
-        body = render(DUCKDB, f"macros/{name}")
+        body = render(DUCKDB, f"macros/{name}", words=words).select
         statements += [
             f"CREATE OR REPLACE MACRO {name}(\n    {parameters}\n) AS TABLE\n{body}",
             f"COMMENT ON MACRO TABLE {name} IS '{_MARK}{name.replace('_', ' ')} of a table of baskets and items'",

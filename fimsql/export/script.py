@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 
 from fimsql.arrange import ITEMSET_ORDER, RULE_ORDER, arrange
-from fimsql.db.dialect import Dialect
 from fimsql.db.dialects import DIALECTS
 from fimsql.db.names import table_name
 from fimsql.errors import OptionError
+from fimsql.export.script_source import read_rows
 from fimsql.export.statements import Statements
 from fimsql.measures import MEASURES, OPTIONAL_MEASURES
-from fimsql.options import COUNTINGS, SCRIPT_DEPTH, Apriori, RuleOptions, Selection, check_showing, choice, texts
+from fimsql.options import COUNTINGS, SCRIPT_DEPTH, Apriori, RuleOptions, Selection, check_showing, choice
+from fimsql.source_spec import SourceSpec
 from fimsql.thresholds import Fraction, Support, whole
 
 _RADIX = f"CAST({2**31} AS BIGINT)"
@@ -45,6 +45,7 @@ def sql(
 
     It computes its thresholds when it runs, and prints the result or saves it `into` a table.
     """
+    spec = SourceSpec.of(locals())
     rule_settings = {
         "min_confidence": min_confidence,
         "min_lift": min_lift,
@@ -57,7 +58,7 @@ def sql(
     if replace and not into:
         raise OptionError("`replace=True` applies to `into=TABLE`, which was not given.")
     options = RuleOptions.of(**given) if kind == "rules" else None  # type: ignore[arg-type]
-    selection, segments = Selection.of(sort=sort, top=top), texts(by)
+    selection, segments = Selection.of(sort=sort, top=top), spec.by
     columns = check_showing(selection, options, Apriori(), ())
     support = Support.of(min_support, min_count, bool(segments))
     depth = SCRIPT_DEPTH if max_length is None else whole(max_length, "max_length")
@@ -70,7 +71,7 @@ def sql(
     )
     script.say(script.manner.begin)
     script.heading("Baskets")
-    groups, codes, lines = _baskets(script, os.fspath(source), texts(basket), item, where, segments, support)
+    groups, codes, lines = _baskets(script, spec, support)
     levels = _levels(script, groups, codes, lines, depth, choice(counting, "counting", COUNTINGS) == "joins")
     if max_length is None:
         message = f"fimsql: there may be itemsets of over {depth} items. Write the script again with --max-length."
@@ -96,42 +97,22 @@ def sql(
     view = arrange(script.render, rows, columns, RULE_ORDER if options else ITEMSET_ORDER, selection, groups, segments)
     order = () if into else view.order
     select = script.render("results/table", rows=view.rows, columns=view.titles, order=order, limit=None)
-    select = script.dialect.translate(select)
-    if into:
-        statement = script.manner.replace if replace else "CREATE TABLE {0} AS\n{1};"
-        script.say(statement.format(table_name(script.dialect, into), select))
+    if into and replace:
+        message = script.dialect.literal(f"fimsql: the source gave no basket, so {into} is left as it is.")
+        failure = script.manner.fail.format(message, "baskets")
+        checked = script.make("checked", "script/some_baskets", groups=groups, failure=failure)
+        result = script.make("result", "script/checked", rows=select, checked=checked)
+        names = ", ".join(map(script.dialect.quote, view.titles.values()))
+        script.say(script.manner.replace.format(table_name(script.dialect, into), result, names))
     else:
-        script.say(f"{select};")
+        create = f"CREATE TABLE {table_name(script.dialect, into)} AS\n" if into else ""
+        script.say(f"{create}{script.dialect.translate(select.select)};")
     return script.text()
 
 
-def _baskets(
-    script: Statements,
-    source: str,
-    basket: tuple[str, ...],
-    item: str,
-    where: str | None,
-    by: tuple[str, ...],
-    support: Support,
-) -> tuple[str, str, str]:
+def _baskets(script: Statements, spec: SourceSpec, support: Support) -> tuple[str, str, str]:
     """The groups, the codes and the lines."""
-    dialect = script.dialect
-    if not basket or not item:
-        raise OptionError("A script reads a row per basket and item: name the columns with `basket=` and `item=`.")
-    keys, column = [table_name(dialect, key) for key in basket], table_name(dialect, item)
-    relation = _relation(dialect, source, [*basket, item])
-    if relation.startswith("read_csv"):
-        keys, column = [f"trim({key})" for key in keys], f"trim({column})"
-    rows = script.make(
-        "rows",
-        "script/rows",
-        source=relation,
-        keys=keys,
-        item=script.manner.binary.format(column),
-        is_nan=script.manner.is_nan,
-        segments=[table_name(dialect, each) if each.isidentifier() else _enclosed(dialect, each) for each in by],
-        where=where and _enclosed(dialect, where),
-    )
+    rows, keys, by = read_rows(script, spec), spec.basket, spec.by
     shape = {"keys": len(keys), "segments": len(by)}
     numbers = script.make("baskets", "transactions/keys", rows=rows, **shape)
     numbered = script.make("numbered", "transactions/numbered", rows=rows, numbers=numbers, carried=(), **shape)
@@ -140,42 +121,6 @@ def _baskets(
     codes = script.make("codes", "encode/codes", counts=counts, groups=groups)
     coded = script.make("coded", "encode/rows", rows=numbered, codes=codes, grouped=bool(by), carried=())
     return groups, codes, script.make("lines", "encode/lines", rows=coded)
-
-
-def _relation(dialect: Dialect, source: str, text_columns: Sequence[str]) -> str:
-    if re.match(r"(?is)[\s(]*(select|with|from)\s", source):
-        return _enclosed(dialect, source.strip().rstrip(";"))
-    file = re.search(r"(?i)\.(parquet|csv|tsv|dat|txt|jsonl?|xlsx)(\.gz)?$", source)
-    if not file:
-        return table_name(dialect, source)
-    path, kind = dialect.literal(source), file[1].lower()
-    if dialect.name != "duckdb" or kind not in ("parquet", "csv"):
-        raise OptionError("A script reads a table, a view or a SELECT; for DuckDB, also a Parquet or plain CSV file.")
-    if kind == "parquet":
-        return f"read_parquet({path})"
-    # Left to itself, DuckDB's sniffer can drop rows and turn 007 into 7.
-    types = ", ".join(f"{dialect.literal(column)}: 'VARCHAR'" for column in dict.fromkeys(text_columns))
-    return (
-        f"read_csv({path}, header = true, skip = 0, delim = ',', quote = '\"', escape = '\"', comment = '', "
-        f"sample_size = -1, types = {{{types}}})"
-    )
-
-
-def _enclosed(dialect: Dialect, sql: str) -> str:
-    """The user's SQL in parentheses, which it must not be able to leave."""
-    import sqlglot
-
-    depth = 0
-    try:
-        for token in sqlglot.tokenize(sql, dialect.name):
-            depth += {"L_PAREN": 1, "R_PAREN": -1}.get(token.token_type.name, 0)
-            if depth < 0 or token.token_type.name == "SEMICOLON":
-                raise ValueError
-    except (ValueError, sqlglot.errors.TokenError):
-        depth = -1
-    if depth:
-        raise OptionError(f"This is not one whole expression or SELECT: {sql}")
-    return f"({sql}\n)"
 
 
 def _levels(script: Statements, groups: str, codes: str, lines: str, depth: int, joins: bool) -> list[str]:
@@ -228,9 +173,16 @@ def _rules(script: Statements, itemsets: str, codes: str, depth: int, options: R
         )
         filters = {"options": options, "measures": MEASURES, "min_lift": None, "most": None}
         parts.append(script.make(f"rules{size}", "rules/confident", rules=found, **filters))
-    rules = "({})".format(script.render("union", tables=parts))
+    rules = script.render("union", tables=parts)
     kept = script.make(
-        "rules", "rules/kept", rules=rules, selected=None, beaten=None, options=options, measures=MEASURES
+        "rules",
+        "rules/kept",
+        rules=rules,
+        selected=None,
+        antecedents=None,
+        beaten=None,
+        options=options,
+        measures=MEASURES,
     )
     used = script.render("results/used", itemsets=itemsets, rules=kept, columns=("antecedent_id", "consequent_id"))
-    return kept, script.make("sides", "results/named", itemsets=f"({used})", codes=codes, labels=None)
+    return kept, script.make("sides", "results/named", itemsets=used, codes=codes, labels=None)

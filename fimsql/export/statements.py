@@ -7,7 +7,10 @@ import itertools
 from dataclasses import dataclass
 
 from fimsql.db.dialect import Dialect
+from fimsql.db.query import Query
 from fimsql.db.render import render
+
+_MAKE = "CREATE TABLE IF NOT EXISTS {0} AS SELECT * FROM {1} LIMIT 0;"
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,8 @@ class Manner:
     is_nan: str = "FALSE"
     create: str = "CREATE OR REPLACE TEMPORARY TABLE {0} AS\n{1};"
     drop: str = "DROP TABLE IF EXISTS {0};"
-    replace: str = "CREATE OR REPLACE TABLE {0} AS\n{1};"
+    #: Gives the table {0} the rows of the table {1}, whose columns are {2}. Its grants, indexes and views stay.
+    replace: str = _MAKE + "\nINSERT OVERWRITE INTO {0} ({2}) SELECT * FROM {1};"
     begin: str = ""
     end: str = ""
 
@@ -31,6 +35,9 @@ MANNERS = {
         fail="error({0})",
         is_nan="typeof(item) IN ('FLOAT', 'DOUBLE') AND CAST(item AS VARCHAR) IN ('nan', '-nan')",
         drop="DROP TABLE IF EXISTS temp.{0};",
+        # On one line, which the shell gives up at its first error. The empty INSERT finds columns that do not fit.
+        replace=_MAKE + " INSERT INTO {0} ({2}) SELECT * FROM {1} LIMIT 0; "
+        "BEGIN; DELETE FROM {0}; INSERT INTO {0} ({2}) SELECT * FROM {1}; COMMIT;",
     ),
     "postgres": Manner(
         fail="CAST({0} || LEFT(CAST({1} AS TEXT), 0) AS INTEGER)",
@@ -38,7 +45,7 @@ MANNERS = {
         is_nan="CAST(PG_TYPEOF(item) AS TEXT) IN ('real', 'double precision') AND CAST(item AS TEXT) = 'NaN'",
         create="CREATE TEMPORARY TABLE {0} AS\n{1};\nANALYZE {0};",
         drop="DROP TABLE IF EXISTS pg_temp.{0};",
-        replace="DROP TABLE IF EXISTS {0};\nCREATE TABLE {0} AS\n{1};",
+        replace=_MAKE + "\nDELETE FROM {0};\nINSERT INTO {0} ({2}) SELECT * FROM {1};",
         begin="BEGIN;\nSET LOCAL jit = off;",
         end="COMMIT;",
     ),
@@ -47,7 +54,7 @@ MANNERS = {
         fail="RAISE_ERROR({0})",
         is_nan="TYPEOF(item) IN ('float', 'double') AND CAST(item AS STRING) = 'NaN'",
         create="DROP TABLE IF EXISTS {0};\nCREATE TABLE {0} USING parquet AS\n{1};",
-        replace="DROP TABLE IF EXISTS {0};\nCREATE TABLE {0} AS\n{1};",
+        replace=_MAKE + "\nINSERT OVERWRITE TABLE {0} ({2}) SELECT * FROM {1};",
     ),
     "snowflake": Manner(fail="CAST({0} || LEFT(CAST({1} AS TEXT), 0) AS INTEGER)"),
 }
@@ -62,7 +69,7 @@ class Statements:
         self._tables: list[str] = []
         self._parts: list[str] = []
 
-    def render(self, template: str, /, **context: object) -> str:
+    def render(self, template: str, /, **context: object) -> Query:
         return render(self.dialect, template, **context)
 
     def say(self, text: str) -> None:
@@ -73,7 +80,7 @@ class Statements:
 
     def make(self, name: str, template: str, /, **context: object) -> str:
         """Write the statement that makes a work table, under the comment that its template opens with."""
-        lines = self.render(template, **context).splitlines(keepends=True)
+        lines = self.render(template, **context).select.splitlines(keepends=True)
         comment = list(itertools.takewhile(lambda line: line.startswith("--"), lines))
         self._tables.append(table := f"{self._prefix}_{name}")
         select = self.dialect.translate("".join(lines[len(comment) :]).strip())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from fimsql import bounds
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.errors import OptionError
 from fimsql.options import Sample
 from fimsql.thresholds import Support, fraction
@@ -60,7 +60,6 @@ def estimate(
     occurring = bounds.log_itemset_bound(items, max_length, sizes) if items else 0
     size = bounds.sample_size(epsilon, delta, log_itemsets=occurring)
     if size >= population or threshold > 1:
-        ws.drop(baskets)
         ws.note(f"The bound calls for a sample of {size:,} baskets, so all {population:,} were mined: this is exact.")
         return transactions, None
 
@@ -68,5 +67,4 @@ def estimate(
     rows = ws.make("sample/rows", draws=draws, rows=transactions.rows, item="item", carried=transactions.carried)
     lowered = Support(float(Decimal(repr(threshold)) - Decimal(repr(epsilon))))
     groups = ws.make("transactions/groups", numbers=draws, segments=0, support=lowered)
-    ws.drop(baskets, draws)
     return replace(transactions, rows=rows, groups=Groups.of(ws, groups)), Estimate(epsilon, delta, population)

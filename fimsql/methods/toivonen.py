@@ -10,7 +10,7 @@ from fimsql import bounds
 from fimsql.counting.levels import Search, mine
 from fimsql.counting.lists import gather
 from fimsql.counting.recount import count
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import Rows, WorkTable
 from fimsql.encode import Coded, encode
 from fimsql.errors import LimitError, OptionError
 from fimsql.itemsets import Itemsets, too_many
@@ -26,10 +26,8 @@ _EXPECTED_COUNT = 250
 def run(coded: Coded, search: Search, method: Toivonen) -> Itemsets:
     ws = coded.ws
     try:
-        with ws.scratch() as keep:
-            if sample := _sample(coded, search, method):
-                keep.append(found := _verify(coded, search, sample))
-                return Itemsets(ws, found, search.max_length, search.limit, expanded=True)
+        if sample := _sample(coded, search, method):
+            return Itemsets(ws, _verify(coded, search, sample), search.max_length, search.limit, expanded=True)
     except LimitError:
         ws.note("The lowered threshold let too many itemsets through, so all baskets were mined instead.")
     return mine(coded, search)
@@ -99,10 +97,9 @@ def _verify(coded: Coded, search: Search, sample: Coded) -> WorkTable:
             search.details.update(border=border_size, rounds=len(counts) - 1)
             return frequent
         counts.append(count(coded, asked, lists))
-        ws.drop(frequent, asked)
 
 
-def _border(coded: Coded, search: Search, family: WorkTable, known: WorkTable | str, longest: int) -> WorkTable:
+def _border(coded: Coded, search: Search, family: WorkTable, known: Rows, longest: int) -> WorkTable:
     """The itemsets of three or more items that are not `known`, though all their subsets are in the family."""
     ws = coded.ws
     longest = max(3, min(longest + 1, search.max_length or longest + 1))
@@ -111,7 +108,6 @@ def _border(coded: Coded, search: Search, family: WorkTable, known: WorkTable | 
     )
     if joined.rows > search.limit:
         raise too_many(search.limit)
-    subsets = ws.render("itemsets/subsets", itemsets=joined, within=family, shortest=3, longest=longest)
+    subsets = ws.query("itemsets/subsets", itemsets=joined, within=family, shortest=3, longest=longest)
     border = ws.make("toivonen/border", joined=joined, subsets=subsets)
-    ws.drop(joined)
     return border

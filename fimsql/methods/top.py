@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, log
 
-from fimsql.db.workspace import WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.transactions import Groups, Transactions
 
 
@@ -20,12 +20,11 @@ def lower_until(transactions: Transactions, top: int, tally: Callable[[Transacti
     groups = ws.make("top/lower", groups=transactions.groups.table, counts=counts, rank=rank, shown=None, top=top)
     while True:
         trial = replace(transactions, groups=Groups.of(ws, groups))
-        with ws.scratch() as keep:
-            shown = tally(trial)
-            short, most = ws.row("top/short", groups=groups, shown=shown, top=top)
-            if not short:
-                return trial
-            found = max(2, int(most))
-            growth = max(1.0, 2 * log(found) / log(rank) - 1)
-            rank = max(rank + 1, ceil(rank * min(4.0, (1.2 * top / found) ** (1 / growth))))
-            keep.append(groups := ws.make("top/lower", groups=groups, counts=counts, rank=rank, shown=shown, top=top))
+        shown = tally(trial)
+        short, most = ws.row("top/short", groups=groups, shown=shown, top=top)
+        if not short:
+            return trial
+        found = max(2, int(most))
+        growth = max(1.0, 2 * log(found) / log(rank) - 1)
+        rank = max(rank + 1, ceil(rank * min(4.0, (1.2 * top / found) ** (1 / growth))))
+        groups = ws.make("top/lower", groups=groups, counts=counts, rank=rank, shown=shown, top=top)

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,8 +27,8 @@ _FORMATS = {
     "parquet": (None, "FORMAT parquet"),
 }
 _EXTENSIONS = {**{name: name for name in _FORMATS}, "ndjson": "jsonl", "pq": "parquet"}
-# How a formula starts. A signed number is none.
-_FORMULA = r"^\s*([=@]|[+-].*[^0-9.,])|^[\t\r]"
+# How a formula starts; a signed number is none. One that looks escaped already is escaped again, to be read back whole.
+FORMULA = r"'*(\s*([=@]|[+-](?s:.)*[^0-9.,])|[\t\r])"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Target:
     gzip: bool
 
     @classmethod
-    def of(cls, path: str | os.PathLike[str], format: str | None, inputs: Sequence[Path]) -> Target:
+    def of(cls, path: str | os.PathLike[str], format: str | None, inputs: Iterable[Path]) -> Target:
         path = Path(path).expanduser()
         name = path.name.lower()
         extension = _EXTENSIONS.get(name.removesuffix(".gz").rpartition(".")[2])
@@ -53,12 +53,17 @@ class Target:
         return cls(path, format, name.endswith(".gz") and format != "parquet")
 
 
-def check_destination(path: Path, inputs: Sequence[Path]) -> None:
-    if path.is_dir():
-        raise OptionError(f"{path} is a folder. Name a file.")
-    if not path.resolve().parent.is_dir():
-        raise OptionError(f"There is no folder {path.parent} to write {path.name} in.")
-    if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
+def check_destination(path: Path, inputs: Iterable[Path]) -> None:
+    """`inputs` are gone through only if there is a file to lose."""
+    try:
+        if path.is_dir():
+            raise OptionError(f"{path} is a folder. Name a file.")
+        if not path.resolve().parent.is_dir():
+            raise OptionError(f"There is no folder {path.parent} to write {path.name} in.")
+        exists = path.is_file()
+    except (OSError, RuntimeError, ValueError) as error:
+        raise OptionError(f"Cannot write {str(path)[:300]}: {getattr(error, 'strerror', error)}.") from None
+    if exists and any(os.path.exists(source) and path.samefile(source) for source in inputs):
         raise OptionError(f"{path} is an input of this run, and would be lost. Write to another file.")
 
 
@@ -82,6 +87,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write(engine: DuckDB, select: str, target: Target) -> None:
+    from fimsql.db.query import Query
     from fimsql.db.render import render
 
     template, options = _FORMATS[target.format]
@@ -93,12 +99,13 @@ def write(engine: DuckDB, select: str, target: Target) -> None:
         select = render(
             engine.dialect,
             template,
-            rows=select,
+            rows=Query(select),
             columns=columns,
-            titles=[f"'{name}" if re.match(_FORMULA, name) else name for name in names],
-            formula=_FORMULA,
+            titles=[f"'{name}" if re.match(FORMULA, name) else name for name in names],
+            formula=f"^{FORMULA}",
+            segments=names.index("baskets") if "baskets" in names else 0,
             rules="antecedent" in names,
-        )
+        ).select
     with replacing(target.path) as draft:
         compression = ", COMPRESSION gzip" if target.gzip else ""
         engine.fetch(f"COPY ({select}) TO {engine.dialect.literal(str(draft))} ({options}{compression})")

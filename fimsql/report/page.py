@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from fimsql.errors import OptionError, as_flags, optional
+from fimsql.errors import OptionError, as_flags, counted, optional
 from fimsql.measures import OPTIONAL_MEASURES
 from fimsql.options import texts
 from fimsql.output import display, files
 from fimsql.report import patterns
-from fimsql.summary import counted
 
 if TYPE_CHECKING:
     from fimsql import Result, Table
@@ -48,7 +47,7 @@ def write(
     found: Result, rules: Table, path: Path, asked: Mapping[str, Any], mined_with: Mapping[str, Any] | None = None
 ) -> int:
     """`rules` is `found.rules(**asked)`, and `mined_with` other settings to list. Gives the number of rules shown."""
-    files.check_destination(path, found.inputs)
+    files.check_destination(path, rules._inputs.files())
     rows, left_out = _first_rules(found, rules, asked)
     shown, segments = patterns.merged(rules.columns, rows, found.baskets)
     confidence = inspect.signature(found.rules).parameters["min_confidence"].default

@@ -7,24 +7,23 @@ import unicodedata
 from collections.abc import Collection, Mapping
 
 from fimsql.errors import SourceError, nearest
-from fimsql.sources.reading import Relation
 
 _INTEGERS = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER"}
 _SHOWN = 30
 
-
-def find_column(relation: Relation, name: str, option: str) -> str:
-    """The column that `option` names, whatever its letter case."""
-    return find_title({column: column for column in relation.columns}, name, option)
+#: An expression, and its type.
+Typed = tuple[str, str]
 
 
 def find_title(titles: Mapping[str, str], name: str, option: str) -> str:
-    """Likewise, where each column has a title that need not be its name in SQL."""
+    """The column that `option` names, whatever its letter case. A title need not be the column's name in SQL."""
     found = match_title(titles, name)
     if len(found) > 1:
         raise SourceError(f"`{option}={name}` could mean any of {len(found)} columns of that name. Rename the others.")
     if not found:
         hint = nearest(name, titles.values())
+        if re.fullmatch(r"column\d+", name):
+            hint = " If the file has no header, add `no_header=True`."
         raise SourceError(f"`{option}={name}` names no column.{hint}\n{columns_found(titles.values())}")
     return found[0]
 
@@ -59,6 +58,10 @@ def is_float(kind: str) -> bool:
 
 def is_number(kind: str) -> bool:
     return is_float(kind) or bool(re.fullmatch(r"\w*INT|U?INTEGER|DECIMAL(\(.*\))?", kind))
+
+
+def is_moment(kind: str) -> bool:
+    return kind.startswith(("DATE", "TIMESTAMP")) and not is_list(kind)
 
 
 def is_list(kind: str) -> bool:

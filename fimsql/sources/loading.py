@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from dataclasses import replace
 
 from fimsql.db.workspace import Workspace
 from fimsql.errors import OptionError, SourceError, nearest
 from fimsql.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
-from fimsql.sources.attributes import read_attributes
+from fimsql.source_spec import SourceSpec
+from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import columns_found, is_list
-from fimsql.sources.lists import read_lists
-from fimsql.sources.objects import index_names
-from fimsql.sources.onehot import read_onehot
+from fimsql.sources.frames import index_names
+from fimsql.sources.layouts.attributes import read_attributes
+from fimsql.sources.layouts.lists import read_lists
+from fimsql.sources.layouts.onehot import read_onehot
+from fimsql.sources.layouts.rows import read_rows
 from fimsql.sources.opening import open_source
-from fimsql.sources.reading import BasketRows, Reading
-from fimsql.sources.selection import Selection
-from fimsql.sources.table import Table
-from fimsql.sources.user_sql import by_column
+from fimsql.sources.sql.fields import field
+from fimsql.sources.table import SourceTable
 
 _LAYOUT_HELP = """Say how the baskets are laid out:
   `basket=COL` and `item=COL`, for a row per basket and item
@@ -27,95 +28,97 @@ _LAYOUT_HELP = """Say how the baskets are laid out:
   `layout=attributes`, for a column per attribute"""
 
 
-def load(ws: Workspace, source: object, reading: Reading) -> BasketRows:
-    layout = _layout(reading)
-    with ws.scratch() as keep:
-        rows = _read(ws, source, reading, layout)
-        if reading.ignore_case and rows.item_type == "VARCHAR":
-            rows = _fold_case(ws, rows)
-        keep += re.findall(r"fimsql_\w+", ws.engine.dialect.translate(f"SELECT * FROM {rows.table} AS kept"))
-    return rows
+def load(ws: Workspace, source: object, spec: SourceSpec) -> BasketRows:
+    layout = _layout(spec.layout, spec)
+    wanted = [*spec.basket, *([spec.item] if spec.item else []), *picked_columns(layout)]
+    wanted += layout.bins if isinstance(layout, Attributes) else ()
+    unsaid = not layout and not spec.item and wanted in ([], ["column1"])
+    table = open_source(ws, source, None if unsaid else isinstance(layout, Baskets), wanted)
+    if table.layout == "baskets":
+        rows = read_rows(ws, table, replace(spec, basket=("basket",)), field(table, "item", "item"))
+    else:
+        implied = table.layout and not spec.item and isinstance(layout, Baskets | None)
+        rows = _read(ws, table, spec, _layout(table.layout, spec) if implied else layout, source)
+    return _fold_case(ws, rows) if spec.ignore_case and rows.item_type == "VARCHAR" else rows
 
 
-def _layout(reading: Reading) -> Layout | None:
-    layout = reading.layout
+def picked_columns(layout: object) -> list[str]:
+    if not isinstance(layout, OneHot | Attributes):
+        return []
+    return [layout.columns] if isinstance(layout.columns, str) else list(map(str, layout.columns))
+
+
+def _layout(layout: Layout | str | None, spec: SourceSpec) -> Layout | None:
     if isinstance(layout, str) and layout.lower() in LAYOUTS:
         layout = LAYOUTS[layout.lower()]()
     if not isinstance(layout, Layout | None):
         raise OptionError(f"`layout={layout}` is not one of {', '.join(LAYOUTS)}.{nearest(str(layout), LAYOUTS)}")
     name = type(layout).__name__.lower()
-    if isinstance(layout, Baskets) and (reading.basket or reading.item):
-        raise OptionError("`layout=baskets` has no header, so it takes no `basket=` or `item=`.")
-    if isinstance(layout, OneHot | Attributes) and reading.item:
+    if isinstance(layout, Baskets) and (spec.item or spec.basket not in ((), ("column1",))):
+        raise OptionError(
+            "`layout=baskets` has no named columns, so it takes no `item=`. "
+            "If each line starts with an id, give `basket=column1`."
+        )
+    if isinstance(layout, OneHot | Attributes) and spec.item:
         raise OptionError(f"`layout={name}` takes no `item=`: its items come from the columns.")
     if isinstance(layout, Lists | OneHot | Attributes):
-        for role in reading.carry.keys() & {"label", "value"}:
+        for role in spec.carry.keys() & {"label", "value"}:
             raise OptionError(f"`{role}=` needs a row per basket and item, which `layout={name}` does not have.")
     return layout
 
 
-def _read(ws: Workspace, source: object, reading: Reading, layout: Layout | None) -> BasketRows:
-    wanted = [*reading.basket, *([reading.item] if reading.item else [])]
-    if isinstance(layout, OneHot | Attributes):
-        picked = [layout.columns] if isinstance(layout.columns, str) else list(map(str, layout.columns))
-        wanted += [*picked, *(layout.bins if isinstance(layout, Attributes) else ())]
-    lines = True if isinstance(layout, Baskets) else False if layout or wanted else None
-    table, listed = open_source(ws, source, lines, wanted)
-    if listed:
-        return _read_rows(ws, table, replace(reading, basket=("basket",)), "item")
-
+def _read(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: Layout | None, source: object) -> BasketRows:
     found = columns_found(table.titles.values())
     if isinstance(layout, OneHot | Attributes):
-        columns = [table.find(name, "column") for name in picked] or _other_columns(table, reading, source)
+        picked = [table.find(name, "column") for name in picked_columns(layout)]
+        columns = list(dict.fromkeys(picked)) or _other_columns(table, spec, source)
         if not columns:
             raise SourceError(f"No column is left to take items from.\n{found}")
+        _check_distinct(table, columns)
         if isinstance(layout, OneHot):
-            return read_onehot(ws, table, reading, list(dict.fromkeys(columns)), bool(picked))
-        return read_attributes(ws, table, reading, list(dict.fromkeys(columns)), layout.bins)
+            return read_onehot(ws, table, spec, columns, bool(picked))
+        return read_attributes(ws, table, spec, columns, layout.bins)
     if isinstance(layout, Lists | Baskets):
         only, *others = table.titles
-        if reading.item or (not others and (isinstance(layout, Lists) or is_list(table.relation.columns[only]))):
-            column = table.find(reading.item, "item") if reading.item else only
-            return read_lists(ws, table, reading, layout if isinstance(layout, Lists) else Lists(), column)
+        if spec.item or (not others and (isinstance(layout, Lists) or is_list(table.columns[only]))):
+            column = field(table, spec.item or only, "item")
+            return read_lists(ws, table, spec, layout if isinstance(layout, Lists) else Lists(), column)
         remedy = "`layout=baskets` is for text files, sheets and Python lists. " * isinstance(layout, Baskets)
         raise OptionError(f"{remedy}With `layout=lists`, name the column of lists with `item=`.\n{found}")
-    if reading.basket and reading.item:
-        return _read_rows(ws, table, reading, table.find(reading.item, "item"))
-    if reading.basket and not reading.item:
+    if spec.basket and spec.item:
+        return read_rows(ws, table, spec, field(table, spec.item, "item"))
+    if spec.basket and not spec.item:
         raise OptionError(f"Add `item=COL`, or else `layout=onehot` or `layout=attributes`.\n{found}")
-    if reading.item:
+    if spec.item:
         raise OptionError(f"Add `basket=COL`, or else `layout=lists` if each row is a basket.\n{found}")
     if isinstance(layout, Rows):
         raise OptionError(f"`layout=rows` needs `basket=COL` and `item=COL`.\n{found}")
     raise OptionError(f"{found}\n{_LAYOUT_HELP}")
 
 
-def _read_rows(ws: Workspace, table: Table, reading: Reading, column: str) -> BasketRows:
-    if column in (table.find(name, "basket") for name in reading.basket):
-        raise OptionError(f"`basket=` and `item=` both name {table.titles[column]}, so no basket could hold two items.")
-    selection = Selection(ws, table, reading, exact=[column])
-    item, kind = selection.stored(column, "item")
-    rows = selection.select(item=item) if selection.stable else selection.stage(item=item)
-    return selection.finish(selection.without_blanks(selection.keyed(rows), kind), kind)
-
-
-def _other_columns(table: Table, reading: Reading, source: object) -> list[str]:
-    taken = {
-        *(table.find(name, "basket") for name in reading.basket),
-        *(table.find(name, role) for role, name in reading.carry.items()),
-        *(by_column(table, entry) for entry in reading.by),
-        *index_names(source),
-    }
+def _other_columns(table: SourceTable, spec: SourceSpec, source: object) -> list[str]:
+    named = [*((name, "basket") for name in spec.basket), *((entry, "by") for entry in spec.by)]
+    named += [(name, role) for role, name in spec.carry.items()]
+    taken = {field(table, *each).column for each in named} | set(index_names(source))
     return [column for column in table.titles if column not in taken]
 
 
+def _check_distinct(table: SourceTable, columns: list[str]) -> None:
+    for title, uses in Counter(table.titles[column] for column in columns).items():
+        if title and uses > 1:
+            raise SourceError(
+                f"{uses:,} columns are named {title!r}, and their items could not be told apart. Rename all but one."
+                + " If the first line is data, add `no_header=True`." * table.all_text
+            )
+
+
 def _fold_case(ws: Workspace, rows: BasketRows) -> BasketRows:
-    respelled = ws.make("sources/spellings", rows=rows.table)
-    if not respelled.rows:
+    spellings = ws.make("sources/cases:spellings", rows=rows.table)
+    if not spellings.rows:
         return rows
     names = [
         *(f"key{at + 1}" for at in range(len(rows.keys))),
         *(f"segment{at + 1}" for at in range(len(rows.segments))),
         *rows.carried,
     ]
-    return replace(rows, table=ws.make("sources/respelled", rows=rows.table, spellings=respelled, names=names))
+    return replace(rows, table=ws.make("sources/cases:respelled", rows=rows.table, spellings=spellings, names=names))

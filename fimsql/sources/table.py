@@ -2,54 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from fimsql.db.query import Rows
+from fimsql.errors import SourceError
 from fimsql.layouts import File
 from fimsql.sources.columns import find_title
-from fimsql.sources.reading import Relation
 
 
 @dataclass(frozen=True)
 class Needs:
-    """The columns that a run will use. A text file types only these."""
+    """The columns that a run will use. A text file stores only these."""
 
-    #: Ids and items, which must lose nothing.
-    exact: Collection[str] = ()
-    #: Columns in the user's SQL, to be numbers and dates where they look like them.
-    typed: Collection[str] = ()
-    #: Those of them that the SQL takes for text.
-    textual: Collection[str] = ()
-    #: The many columns of a wide layout, left as they are.
+    #: The baskets' ids, and the column of their items if there is just one.
+    keys: Sequence[str] = ()
+    item: str | None = None
+    customer: str | None = None
+    #: Other columns that are taken as they are, and must lose nothing.
+    plain: Collection[str] = ()
+    #: Columns that may be read as numbers or dates, such as those in the user's SQL.
+    computed: Collection[str] = ()
+    #: The many columns of a wide layout.
     cells: Collection[str] = ()
     #: A row of blanks may be a basket in which nothing is ticked.
     unticked: bool = False
 
+    @property
+    def exact(self) -> list[str]:
+        return list(dict.fromkeys(column for column in (*self.keys, self.item, self.customer, *self.plain) if column))
+
 
 @dataclass
-class Table:
-    relation: Relation
+class SourceTable:
+    rows: Rows
+    #: Names, with their types as DuckDB names them.
+    columns: dict[str, str]
     #: Scanning it is cheap, and gives the same rows each time.
     stable: bool = False
     #: Each column's name as the user wrote it. SQL cannot hold both Milk and milk, or a blank.
     titles: dict[str, str] = field(default_factory=dict)
-    #: Set where the values are text from a file, which is trimmed and typed.
     file: File | None = None
+    #: It is a file or a frame, whose text may stand for numbers and dates. A database's table keeps SQL's meaning.
+    loose: bool = False
+    #: It is a text file or a sheet, in which every value is text.
+    all_text: bool = False
     #: Files with semicolons come from places where 1.234 may be over a thousand.
     semicolons: bool = False
     #: For columns of a text file, the column that holds their values without loss.
     exact: dict[str, str] = field(default_factory=dict)
-    #: Why columns stayed text, for when the user's SQL takes them for numbers.
-    doubts: list[str] = field(default_factory=list)
-    #: "dmy" or "mdy", where the file writes its dates so.
-    date_order: str | None = None
+    #: The first rows of a text file, by column.
+    head: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Columns that the file declares to be categories, even if they look like numbers.
+    nominal: Collection[str] = ()
+    #: The layout that the format implies.
+    layout: str | None = None
+    #: For each column that some of several files lack, one such file.
+    partial: Mapping[str, str] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.titles = self.titles or {column: column for column in self.relation.columns}
+        self.titles = self.titles or {column: column for column in self.columns}
 
     def find(self, name: str, option: str) -> str:
         return find_title(self.titles, name, option)
 
-    def read(self, needs: Needs) -> Table:
+    def read(self, needs: Needs) -> SourceTable:
         """The table with at least these columns ready."""
+        for column in (*needs.exact, *needs.computed, *needs.cells):
+            if column in self.partial:
+                raise SourceError(f"{self.partial[column]} has no column {column}, which other files have.")
+        return self
+
+    def whole(self) -> SourceTable:
+        """The table with every column ready."""
         return self

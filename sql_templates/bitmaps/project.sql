@@ -7,7 +7,7 @@ FROM (
     SELECT id, block, {{ words.gather(weights, "word", "bits") }}
     FROM (
         SELECT id, divide(slot, {{ 63 * width }}) AS block, divide(slot, 63) % {{ width }} AS word, {{ words.bit("slot % 63") }} AS bits
-        FROM ({{ hits | indent(8) }}) AS hits
+        FROM {{ hits }} AS hits
     ) AS placed
     GROUP BY id, block
 ) AS w

@@ -7,7 +7,7 @@ FROM (
         bitstring_agg(CASE WHEN n + lost BETWEEN {{ 1 if loop.first else loop.previtem + 1 }} AND {{ size }} THEN slot END, 0, {{ size - 1 }}){{ "," if not loop.last }}
         {% endfor %}
     ) AS bits
-    FROM ({{ hits | indent(4) }}) AS hits
+    FROM {{ hits }} AS hits
     GROUP BY id
 ) AS w
 JOIN {{ pairs }} AS p ON p.id = w.id

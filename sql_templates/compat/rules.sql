@@ -6,9 +6,7 @@ SELECT id, mask, antecedent_id, consequent_id
 FROM (
     SELECT s.id, s.mask, x.id AS antecedent_id, y.id AS consequent_id,
         s.support AS n, x.support AS a, y.support AS c, {{ total | double }} AS total
-    FROM (
-{{ splits }}
-    ) AS s
+    FROM {{ splits }} AS s
     JOIN {{ itemsets }} AS x ON x.codes = s.antecedent
     JOIN {{ itemsets }} AS y ON y.codes = s.consequent
 )

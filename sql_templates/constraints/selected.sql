@@ -14,6 +14,7 @@ JOIN (
     JOIN {{ wanted.items }} AS w ON w.item = c.item
     GROUP BY m.id
     HAVING sum(w.required) = {{ wanted.required }}{{ " AND sum(w.consequent) > 0" if wanted.consequent }}
+        {{ "AND count(DISTINCT w.family) = %d" % wanted.families if wanted.families }}
 ) AS w ON w.id = s.id
 {% endif %}
 {% if max_length %}

@@ -3,7 +3,7 @@ SELECT row_number() OVER () AS id, codes, length, 0 AS n, CASE WHEN length = 0 T
 FROM (
     SELECT DISTINCT codes, length
     FROM (
-        SELECT codes, length FROM ({{ found }}) AS f
+        SELECT codes, length FROM {{ found }} AS f
         {% if earlier %}
         UNION ALL SELECT codes, length FROM {{ earlier }}
         {% endif %}

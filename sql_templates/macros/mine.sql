@@ -1,6 +1,9 @@
 {# Reads the parameters that both macros share, after `checks`. Gives each frequent itemset as (ranks, itemset, n,
    baskets); ranks are the items' places in sorted order. The fimsql_ prefix keeps these tables from hiding a user's. #}
 {% from "macros/arguments.sql" import share %}
+{% import "macros/_plain_csv.sql" as csv %}
+{% set is_csv = "regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$')" %}
+{% set composite = "split_part(typeof(b), '(', 1) IN ('STRUCT', 'TUPLE')" %}
 {% macro is_text(value) -%}
 split_part(typeof({{ value }}), '(', 1) IN ('VARCHAR', 'ENUM')
 {%- endmacro %}
@@ -12,7 +15,7 @@ CASE
         END
 {%- endmacro %}
 {% macro bytes(value) -%}
-CASE WHEN {{ is_text(value) }} THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
+CASE WHEN typeof({{ value }}) LIKE '%VARCHAR%' OR {{ is_text(value) }} THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
 {%- endmacro %}
 {% macro quoted(parameter) -%}
 CASE WHEN alias({{ parameter }}) LIKE '''%''' THEN error('Write the {{ parameter }} column without single quotes.') END
@@ -47,27 +50,64 @@ SELECT CASE
 {%- endmacro %}
 WITH RECURSIVE
 -- Text is told apart and sorted by its bytes, whatever its collation.
-fimsql_rows(b, i, b_bytes, i_bytes) AS MATERIALIZED (
+fimsql_rows(b, i, title, b_bytes, i_bytes) AS MATERIALIZED (
     SELECT *, {{ bytes("b") }},
         {{ bytes("i") }}
     FROM (
-        SELECT basket, item FROM query_table(CASE
+        SELECT basket, item, CASE WHEN {{ is_csv }} THEN trim(alias(item), '"') END FROM query(CASE
             -- Checked here because a table's name is worked out before any row is read, even if there are none.
             {{ checks | indent(12) }}
-            ELSE source
+            -- From a sample, DuckDB could take a late 007 for 7, and the order #1 for a comment.
+            WHEN {{ is_csv }} THEN 'FROM read_csv(''' || replace(source, '''', '''''') || ''', header = true, '
+                || 'sample_size = -1, comment = '''', quote = ''"'', escape = ''"'')'
+            ELSE 'FROM query_table(''' || replace(source, '''', '''''') || ''')'
         END)
         WHERE coalesce(
             {{ quoted("basket") }},
             {{ quoted("item") }},
             true
         )
-    ) AS fimsql_source(b, i)
+    ) AS fimsql_source(b, i, title)
+),
+fimsql_keys AS MATERIALIZED (
+    SELECT b, b_bytes, CASE
+            WHEN {{ composite }} THEN (to_json(b) ->> '$[*]') || (to_json(b) ->> '$.*')
+            WHEN {{ is_csv }} THEN [CAST(b AS VARCHAR)]
+        END AS parts
+    FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
+),
+fimsql_csv_check AS MATERIALIZED (
+    SELECT CASE WHEN count(*) > 0 THEN {{ csv.refusal("min(cause)") | indent(8) }} ELSE true END AS plain
+    FROM (
+        SELECT CASE
+            WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
+                THEN 'items or ids that DuckDB would respell, as it does 1.10'
+            WHEN {{ csv.untidy("CAST(i AS VARCHAR)") }} THEN 'the item "' || CAST(i AS VARCHAR) || '"'
+            WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+        END AS cause
+        FROM fimsql_rows WHERE {{ is_csv }}
+        UNION ALL
+        SELECT 'the id "' || part || '"'
+        FROM (
+            SELECT unnest(any_value(parts)) AS part, count(i) = 0 AND contains(typeof(b), 'VARCHAR') AS bare
+            FROM fimsql_keys JOIN fimsql_rows USING (b, b_bytes) WHERE {{ is_csv }} GROUP BY b
+        )
+        WHERE {{ csv.untidy("part") }} OR {{ csv.no_id("part", "bare", words) | indent(8) }}
+        UNION ALL
+        SELECT 'ids on first rows only' FROM fimsql_rows WHERE {{ is_csv }} AND i IS NOT NULL
+        HAVING count(*) > count(b) + 1 AND count(b) = count(DISTINCT b)
+    )
+    WHERE cause IS NOT NULL
 ),
 fimsql_baskets AS MATERIALIZED (
     SELECT b, b_bytes, row_number() OVER () AS tid
-    FROM (SELECT DISTINCT b, b_bytes FROM fimsql_rows)
-    WHERE b IS NOT NULL
+    FROM fimsql_keys
+    WHERE (SELECT plain FROM fimsql_csv_check) AND b IS NOT NULL
         AND NOT {{ blank("b") }}
+        AND (parts IS NULL OR len([
+            part FOR part IN parts
+            IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+        ]) = 0)
 ),
 fimsql_distinct AS MATERIALIZED (
     SELECT DISTINCT tid, i, i_bytes FROM fimsql_rows JOIN fimsql_baskets USING (b, b_bytes)

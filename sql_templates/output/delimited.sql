@@ -5,4 +5,4 @@ SELECT {% for column, kind in columns %}
     {%- elif kind == "VARCHAR" %}CASE WHEN regexp_matches({{ cell }}, {{ formula | text }}) THEN '''' || {{ cell }} ELSE {{ cell }} END
     {%- else %}{{ cell }}{% endif %} AS {{ titles[loop.index0] | name }}
 {% endfor %}
-FROM ({{ rows }})
+FROM {{ rows }}

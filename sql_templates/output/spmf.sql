@@ -1,7 +1,7 @@
 -- Reads itemsets or rules. Gives SPMF's lines. A name that would be misread there is written as a JSON string.
 {% macro items(column) -%}
 array_to_string(list_transform(CAST({{ column }} AS VARCHAR[]), lambda item: CASE
-    WHEN regexp_matches(item, '[\s"#[:cntrl:]]|^[=+@%-]') THEN CAST(to_json(item) AS VARCHAR) ELSE item END), ' ')
+    WHEN regexp_matches(item, '[\s"#[:cntrl:]]|^[=+@%\x{FEFF}-]') THEN CAST(to_json(item) AS VARCHAR) ELSE item END), ' ')
 {%- endmacro %}
 {% if rules %}
 SELECT {{ items("antecedent") }} || ' ==> ' || {{ items("consequent") }}
@@ -9,4 +9,4 @@ SELECT {{ items("antecedent") }} || ' ==> ' || {{ items("consequent") }}
 {% else %}
 SELECT {{ items("itemset") }} || ' #SUP: ' || count AS line
 {% endif %}
-FROM ({{ rows }})
+FROM {{ rows }}

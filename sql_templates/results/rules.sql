@@ -4,7 +4,7 @@ SELECT r.id, r.grp, x.codes AS antecedent, y.codes AS consequent, r.n AS count, 
     , {{ formula }} AS {{ measure }}
     {% endfor %}
     {{ ", r.p_value" if tested }}{{ ", x.labels AS antecedent_labels, y.labels AS consequent_labels" if labelled }}
-    {{- ", v.value" if values }}{{ ", k.customers" if customers }}
+    {{- ", v.value" if values }}{{ ", k.customers, k.without_customer" if customers }}
 FROM {{ rules }} AS r
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS x ON x.id = r.antecedent_id
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS y ON y.id = r.consequent_id

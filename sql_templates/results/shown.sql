@@ -10,9 +10,7 @@ SELECT r.*
     {% if epsilon %}
     , greatest(r.support - {{ epsilon | double }}, 0) AS support_lower, least(r.support + {{ epsilon | double }}, 1) AS support_upper
     {% endif %}
-FROM (
-{{ rows }}
-) AS r
+FROM {{ rows }} AS r
 {% if segments %}
 JOIN {{ groups }} AS g ON g.grp = r.grp
 {% endif %}

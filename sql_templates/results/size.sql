@@ -1,2 +1,2 @@
 -- Reads a result. Gives its number of rows.
-SELECT count(*) AS size FROM ({{ rows }}) AS t
+SELECT count(*) AS size FROM {{ rows }} AS t

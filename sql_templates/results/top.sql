@@ -1,2 +1,2 @@
 -- Reads rows with their place in a segment. Gives the first of each.
-SELECT * FROM ({{ rows }}) AS placed WHERE place <= {{ top }}
+SELECT * FROM {{ rows }} AS placed WHERE place <= {{ top }}

@@ -11,6 +11,9 @@ WHERE TRUE
     {% if selected %}
     AND r.id IN (SELECT id FROM {{ selected }})
     {% endif %}
+    {% if antecedents %}
+    AND r.antecedent_id IN (SELECT id FROM {{ antecedents }} AS a)
+    {% endif %}
     {% if beaten %}
     AND {{ measures.confidence }} > coalesce(b.best, -1)
     {% endif %}

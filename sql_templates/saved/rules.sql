@@ -1,12 +1,12 @@
 -- Reads saved rules. Gives each an id, under the names that the other templates use.
 SELECT row_number() OVER () AS id
     {% for list, sql in lists.items() %}
-    , {{ sql | native }} AS {{ list }}
+    , {{ sql }} AS {{ list }}
     {% endfor %}
     {% for figure, sql in figures.items() %}
-    , CAST({{ sql | native }} AS {{ "BIGINT" if figure == "count" else "DOUBLE" }}) AS {{ figure }}
+    , CAST({{ sql }} AS {{ "BIGINT" if figure == "count" else "DOUBLE" }}) AS {{ figure }}
     {% endfor %}
     {% for segment in segments %}
-    , {{ segment | name }} AS segment{{ loop.index }}
+    , {{ segment }} AS segment{{ loop.index }}
     {% endfor %}
-FROM {{ source | native }} AS s
+FROM {{ source }} AS s

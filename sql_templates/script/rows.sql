@@ -7,8 +7,8 @@ FROM (
     SELECT {% for key in keys %}{{ key | native }} AS key{{ loop.index }}, {% endfor %}{{ item | native }} AS item
         {%- for segment in segments %}, {{ segment | native }} AS segment{{ loop.index }}{% endfor +%}
     FROM {{ source | native }} AS src
-    {% if where %}
-    WHERE {{ where | native }}
+    {% if where or checked %}
+    WHERE {{ "(SELECT plain FROM %s)" % checked if checked }}{{ " AND " if where and checked }}{{ where | native if where }}
     {% endif %}
 ) AS chosen
 WHERE {% for i in range(1, keys | length + 1) %}{{ " AND " if i > 1 }}{{ filled("key%d" % i) }}{% endfor +%}

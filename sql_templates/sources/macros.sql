@@ -24,18 +24,17 @@ CASE WHEN ascii({{ cell }}) > 32 AND strlen({{ cell }}) = length({{ cell }})
 {%- else %}FALSE{% endif %}
 {%- endmacro %}
 
-{% macro keyless(keys, totals) -%}
-({% if totals %}key1 IN ({{ texts(totals) }}) OR {% endif %}
-{% for key, kind in keys.items() %}{{ key }} IS NULL OR {{ void(key, kind) }}{{ ' OR ' if not loop.last }}{% endfor %})
+{% macro keyless(keys) -%}
+({% for key, kind in keys.items() %}{{ key }} IS NULL OR {{ void(key, kind) }}{{ ' OR ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
 {% macro texts(values) %}{% for value in values %}{{ value | text }}{{ ', ' if not loop.last }}{% endfor %}{% endmacro %}
 
 {# Nothing is left to the sniffer, which drops and changes rows in silence. #}
-{% macro read_csv(scan) -%}
+{% macro read_csv(scan, untrimmed=false) -%}
 read_csv([{{ texts(scan.paths) }}],
     columns = { {%- for at in range(scan.width) %}'raw{{ at }}': 'VARCHAR'{{ ', ' if not loop.last }}{% endfor -%} },
-    auto_detect = false, header = true, delim = {{ scan.delimiter | text }}, quote = '"', escape = '"', comment = '',
-    strict_mode = true, compression = 'none', hive_partitioning = false, max_line_size = {{ scan.line_bytes }}
+    auto_detect = false, header = {{ scan.header }}, delim = {{ scan.delimiter | text }}, quote = '"', escape = '"', comment = '',
+    strict_mode = true, allow_quoted_nulls = {{ not untrimmed }}, compression = 'none', hive_partitioning = false, max_line_size = {{ scan.line_bytes }}
     {#- Each thread would hold 2,048 rows of every column. #}{{ ', parallel = false' if scan.width > 500 }})
 {%- endmacro %}

@@ -6,9 +6,9 @@ SELECT DISTINCT i.level0
     , {{ binary.format("CASE WHEN trim(%s) <> '' THEN %s || %s END" % (category, (level ~ "=") | text, category)) }} AS level{{ loop.index }}
     {% endfor %}
 FROM (SELECT DISTINCT {{ text("item") }} AS level0 FROM {{ counts }}) AS i
-JOIN {{ table.sql | native }} AS t
+JOIN {{ table.rows }} AS t
     {% if fold %}
-    ON lower(CAST(t.{{ key | name }} AS VARCHAR)) = lower(i.level0)
+    ON lower(CAST(t.{{ table.key | name }} AS VARCHAR)) = lower(i.level0)
     {% else %}
-    ON {{ text("t." ~ key | name) }} = i.level0
+    ON {{ text("t." ~ table.key | name) }} = i.level0
     {% endif %}

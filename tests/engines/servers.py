@@ -3,12 +3,15 @@
 import atexit
 import contextlib
 import functools
+import getpass
 import os
 import secrets
 import shutil
 import socket
+import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 
 import duckdb
@@ -52,6 +55,27 @@ def pg(postgres_url):
 
     with contextlib.closing(psycopg.connect(postgres_url, autocommit=True)) as connection:
         yield connection
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    """The settings of a connection to a new server, which has no port."""
+    need("pymysql", "pymysql")
+    server = shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")
+    need(bool(server), "Debian's mariadb-server")
+    import pymysql
+
+    folder = scratch_folder()
+    settings = [f"--datadir={folder}", f"--socket={folder}/socket", f"--user={getpass.getuser()}"]
+    command = [server, "--no-defaults", *settings, "--skip-networking", "--skip-grant-tables"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as running:
+        while not os.path.exists(f"{folder}/socket"):
+            assert running.poll() is None
+            time.sleep(0.05)
+        with pymysql.connect(unix_socket=f"{folder}/socket") as admin:
+            admin.cursor().execute("CREATE DATABASE shop")
+        yield {"unix_socket": f"{folder}/socket", "database": "shop"}
+        running.kill()
 
 
 def free_port():

@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 
 import pytest
-from conftest import run
+from conftest import need, run
 
 import fimsql
 from fimsql.db import pull
@@ -106,3 +106,47 @@ def test_a_value_is_computed_before_it_is_pulled():
         options = {"basket": "basket", "item": "item", "min_count": 1, "value": "qty * price"}
         with fimsql.mine("sales", connection=connection, pull=True, **options) as found:
             assert found.itemsets().fetchall() == [(["tea"], 1, 1, 1.0, 7.5)]
+
+
+class Wrapped:
+    """As a pool or a tracing library hands a connection out."""
+
+    def __init__(self, connection):
+        self.cursor = connection.cursor
+
+
+@pytest.mark.mariadb
+@pytest.mark.parametrize("held", ["plain", "subclassed", "wrapped"])
+def test_mysql_takes_double_quotes_for_text(mariadb, held):
+    import pymysql
+
+    kind = type("Traced", (pymysql.Connection,), {}) if held == "subclassed" else pymysql.Connection
+    with kind(**mariadb) as connection:
+        connection.cursor().execute("CREATE OR REPLACE TABLE sales (`order id` INT, item TEXT)")
+        connection.cursor().execute("INSERT INTO sales VALUES (1, 'tea'), (2, 'tea'), (3, 'Tea ')")
+        given = Wrapped(connection) if held == "wrapped" else connection
+        with fimsql.mine("sales", connection=given, pull=True, **SALES) as found:
+            assert found.itemsets().fetchall() == [(["tea"], 1, 2, 2 / 3)]
+
+
+def test_a_wrapped_connection_that_takes_double_quotes(lite):
+    with fimsql.mine('"order"', connection=Wrapped(lite), pull=True, **SALES | {"item": "item || '!'"}) as found:
+        assert found.itemsets().fetchall()[0] == (["007!"], 1, 3, 0.75)
+
+
+def test_arrays_that_come_as_numpys():
+    need("numpy", "numpy")
+    import numpy
+
+    sqlite3.register_converter("words", lambda text: numpy.array(text.decode().split()))
+    with contextlib.closing(sqlite3.connect(":memory:", detect_types=sqlite3.PARSE_DECLTYPES)) as connection:
+        connection.executescript("CREATE TABLE carts (cart words); INSERT INTO carts VALUES ('tea jam'), ('tea')")
+        with fimsql.mine("carts", connection=connection, pull=True, layout="lists", item="cart", min_count=1) as found:
+            assert [row[0] for row in found.itemsets()] == [["tea"], ["jam"], ["jam", "tea"]]
+
+
+def test_saved_rules_are_pulled_too(path, lite):
+    with lite:
+        lite.execute("""CREATE TABLE kept AS SELECT '["7"]' AS antecedent, '["007"]' AS consequent""")
+    done = run("score", "order", "--db", path, "--basket", "order id", "--item", "item", "--rules", "kept")
+    assert done.stdout.splitlines()[1].startswith('"[""7""]","[""007""]",2,')

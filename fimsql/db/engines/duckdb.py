@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cached_property
@@ -16,8 +17,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Engine, Row, already_exists, failure
-from fimsql.db.names import table_name
+from fimsql.db.engines.base import Columns, Engine, Row, failure
+from fimsql.db.names import name_parts, table_name
 from fimsql.errors import EngineError, OptionError, SourceError, optional
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ T = TypeVar("T")
 DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")', bit_strings=True, lambdas=True)
 # With less than this for each thread, joins and aggregates fail instead of spilling.
 _MEMORY_PER_THREAD = 200 * 2**20
+# Any two relations may be on one connection, so they all take turns.
+_RELATIONS = threading.RLock()
 
 
 class DuckDB(Engine):
@@ -38,7 +41,8 @@ class DuckDB(Engine):
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
         self._worker = ThreadPoolExecutor(1, "fimsql")
-        self.drop_leftovers(connection)
+        self._own_transaction = False
+        self.join(connection)
 
     @cached_property
     def memory(self) -> int | None:  # type: ignore[override]
@@ -51,16 +55,17 @@ class DuckDB(Engine):
 
     def _wait(self, sql: str, work: Callable[[], T]) -> T:
         # In a worker thread, so that Ctrl-C can interrupt it at once.
-        job = self._worker.submit(work)
-        try:
-            return job.result()
-        except KeyboardInterrupt:
-            while not job.done():
-                self.connection.interrupt()
-                wait([job], timeout=0.02)
-            raise
-        except duckdb.Error as error:
-            raise self._explain(error, sql) from None
+        with self.lock:
+            job = self._worker.submit(work)
+            try:
+                return job.result()
+            except KeyboardInterrupt:
+                while not job.done():
+                    self.connection.interrupt()
+                    wait([job], timeout=0.02)
+                raise
+            except duckdb.Error as error:
+                raise self._explain(error, sql) from None
 
     def fetch(self, select: str, parameters: Sequence[object] | None = None) -> list[Row]:
         return self.run(select, lambda result: list(result.fetchall()) if result is not None else [], parameters)
@@ -69,15 +74,16 @@ class DuckDB(Engine):
         optional("pyarrow", "arrow")
         return self._wait(select, lambda: self._bind(select).to_arrow_table())
 
-    def describe(self, select: str) -> list[tuple[str, str]]:
-        try:
-            statements = self.connection.extract_statements(select)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-                raise SourceError("Only a single SELECT can be mined.")
-            relation = self._bind(select)
-            return list(zip(relation.columns, map(str, relation.types), strict=True))
-        except duckdb.Error as error:
-            raise self._explain(error, select) from None
+    def describe(self, select: str) -> Columns:
+        with self.lock:
+            try:
+                statements = self.connection.extract_statements(select)
+                if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                    raise SourceError("Only a single SELECT can be mined.")
+                relation = self._bind(select)
+                return list(zip(relation.columns, map(str, relation.types), strict=True))
+            except duckdb.Error as error:
+                raise self._explain(error, select) from None
 
     def create(self, name: str, select: str) -> int:
         made = self.fetch(f"CREATE TEMP TABLE {name} AS\n{select}") or self.fetch(f"SELECT count(*) FROM {name}")
@@ -91,11 +97,72 @@ class DuckDB(Engine):
     def drop(self, name: str) -> None:
         self.fetch(f"DROP TABLE IF EXISTS temp.{name}")
 
-    def save(self, name: str, select: str, replace: bool) -> None:
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self.lock:
+            # A second BEGIN would abort the caller's transaction, which shows by its id staying the same.
+            if self.fetch("SELECT txid_current()") == self.fetch("SELECT txid_current()"):
+                yield
+                return
+            self._own_transaction = True
+            try:
+                self.fetch("BEGIN")
+                yield
+                self.fetch("COMMIT")
+            except BaseException:
+                with contextlib.suppress(EngineError):
+                    self.fetch("ROLLBACK")
+                raise
+            finally:
+                self._own_transaction = False
+
+    def destination(self, name: str) -> str:
         table = table_name(self.dialect, name)
-        if self._exists(table) and not replace:
-            raise already_exists(name)
-        self.fetch(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS\n{select}")
+        if len(name_parts(self.dialect, name)) > 1:
+            return table
+        # A bare name would also find a temporary table, or one further along the search path.
+        ((database, schema),) = self.fetch("SELECT current_database(), current_schema()")
+        return f"{self.dialect.quote(database)}.{self.dialect.quote(schema)}.{table}"
+
+    def columns_of(self, table: str) -> Columns | None:
+        try:
+            return self.describe(f"SELECT * FROM {table}")
+        except EngineError as error:
+            # Found here, a wrong schema does not abort the caller's transaction.
+            if reason := re.search(r'because (schema ".*" does not exist)', error.words):
+                raise OptionError(f"The table {table} cannot be made: {reason[1]}.") from None
+            return None
+
+    def save(self, table: str, select: str, replace: bool) -> None:
+        with self._writing():
+            self.fetch(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS\n{select}")
+
+    def refill(self, table: str, columns: Sequence[str], select: str) -> None:
+        with self._writing(), self.snapshot():
+            self.fetch(f"DELETE FROM {table}")
+            self.fetch(f"INSERT INTO {table} ({', '.join(map(self.dialect.quote, columns))})\n{select}")
+
+    def definitions(self) -> dict[str, list[str]]:
+        """Of macros too."""
+        found: dict[str, list[str]] = {}
+        for name, sql in self.fetch(
+            "SELECT view_name, sql FROM duckdb_views() WHERE NOT internal UNION ALL "
+            "SELECT function_name, if(function_type = 'macro', 'SELECT ', '') || macro_definition "
+            "FROM duckdb_functions() WHERE NOT internal AND macro_definition IS NOT NULL"
+        ):
+            found.setdefault(name.lower(), []).append(sql)
+        return found
+
+    def dependents(self, table: str) -> list[str]:
+        name = self.dialect.literal(name_parts(self.dialect, table)[-1].lower())
+        own = self.fetch(
+            f"SELECT 'the index ' || index_name FROM duckdb_indexes() WHERE lower(table_name) = {name} UNION ALL "
+            f"SELECT 'the constraint ' || constraint_text FROM duckdb_constraints() WHERE lower(table_name) = {name}"
+        )
+        return [*(words for (words,) in own), *super().dependents(table)]
+
+    def _writing(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext()
 
     def close(self) -> None:
         self._worker.shutdown(wait=False)
@@ -106,16 +173,6 @@ class DuckDB(Engine):
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
         return self.connection.sql(select)
 
-    def _exists(self, table: str) -> bool:
-        try:
-            self.describe(f"SELECT * FROM {table}")
-        except EngineError as error:
-            # Found here, a wrong schema does not abort the caller's transaction.
-            if reason := re.search(r'because (schema ".*" does not exist)', str(error)):
-                raise OptionError(f"The table {table} cannot be made: {reason[1]}.") from None
-            return False
-        return True
-
     def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
         message = str(error).split("\n\nLINE ")[0].strip()
         if isinstance(error, duckdb.OutOfMemoryException):
@@ -123,7 +180,8 @@ class DuckDB(Engine):
         try:
             self._execute("SELECT 1", None).fetchall()
         except duckdb.TransactionException:
-            message += "\nThe open transaction on this connection is now aborted, and must be rolled back."
+            if not self._own_transaction:
+                message += "\nThe open transaction on this connection is now aborted, and must be rolled back."
         except duckdb.Error:
             pass
         return failure(message, sql)
@@ -134,15 +192,17 @@ class RelationDuckDB(DuckDB):
 
     def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
         super().__init__(duckdb.connect())  # only parses
+        self.lock = _RELATIONS
         self._relation = relation
         self.view = f"fimsql_{secrets.token_hex(4)}_relation"
 
     def _wait(self, sql: str, work: Callable[[], T]) -> T:
         # Nothing can interrupt that connection from another thread, so DuckDB's own check for Ctrl-C must do.
-        try:
-            return work()
-        except duckdb.Error as error:
-            raise self._explain(error, sql) from None
+        with self.lock:
+            try:
+                return work()
+            except duckdb.Error as error:
+                raise self._explain(error, sql) from None
 
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
         # A relation takes no parameters, so the values travel as hexadecimal digits.
@@ -187,14 +247,13 @@ class OwnDuckDB(DuckDB):
             self.close()
             raise
 
-    def save(self, name: str, select: str, replace: bool) -> None:
+    def destination(self, name: str) -> str:
         if self._path is None:
             raise OptionError(
                 "This result is in a private in-memory database, where a saved table would be lost. "
                 "Mine with a database in `connection=`, or write a file."
             )
-        with self._writable(self._path):
-            super().save(name, select, replace)
+        return super().destination(name)
 
     def close(self) -> None:
         super().close()
@@ -223,7 +282,9 @@ class OwnDuckDB(DuckDB):
         self.fetch(f"DETACH DATABASE IF EXISTS {self._catalog}")
 
     @contextlib.contextmanager
-    def _writable(self, path: Path) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
+        path = self._path
+        assert path
         self._detach()
         try:
             self._attach(path, "")

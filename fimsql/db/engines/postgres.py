@@ -8,8 +8,8 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, already_exists, failure
-from fimsql.db.names import table_name
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
+from fimsql.db.names import name_parts
 from fimsql.errors import OptionError, optional
 
 if TYPE_CHECKING:
@@ -74,6 +74,17 @@ _TYPES = {
     "timestamptz": "TIMESTAMP WITH TIME ZONE",
     "bytea": "BLOB",
 }
+_DEPENDENTS = """
+SELECT DISTINCT replace(pg_describe_object(classid, objid, 0), 'rule _RETURN on', 'the') FROM pg_depend
+WHERE refclassid = 'pg_class'::regclass AND refobjid = %(table)s::regclass AND deptype IN ('n', 'a')
+UNION
+SELECT 'its grants' FROM pg_class, aclexplode(relacl) WHERE oid = %(table)s::regclass AND grantee <> relowner
+UNION
+SELECT 'its grants' FROM pg_attribute WHERE attrelid = %(table)s::regclass AND attacl IS NOT NULL"""
+_REACHES_OTHERS = """
+SELECT 1 FROM pg_class WHERE oid = %(table)s::regclass AND relkind NOT IN ('r', 'p')
+UNION
+SELECT 1 FROM pg_constraint WHERE confrelid = %(table)s::regclass AND confdeltype NOT IN ('a', 'r')"""
 _READ_ONLY, _NO_PRIVILEGE = "25006", "42501"
 
 
@@ -84,7 +95,7 @@ class Postgres(Warehouse):
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
-        self.drop_leftovers(connection)
+        self.join(connection)
 
     @classmethod
     def open(cls, url: str) -> Postgres:
@@ -107,7 +118,7 @@ class Postgres(Warehouse):
                 yield batch
             cursor.execute(f"CLOSE {name}")
 
-    def describe(self, select: str) -> list[tuple[str, str]]:
+    def describe(self, select: str) -> Columns:
         with self._statement(select) as cursor:
             # A binary result takes the extended protocol, which refuses a second statement.
             cursor.execute(f"SELECT 1 FROM ({select}\n) AS described LIMIT 0", prepare=False, binary=True)
@@ -142,34 +153,55 @@ class Postgres(Warehouse):
         with self._statement(sql := f"DROP TABLE IF EXISTS pg_temp.{name}") as cursor:
             cursor.execute(sql)
 
-    def save(self, name: str, select: str, replace: bool) -> None:
-        from psycopg.errors import DuplicateTable
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self.lock:
+            idle = self.connection.info.transaction_status.name == "IDLE"
+            with self._statement("BEGIN", first="SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" * idle):
+                yield
 
-        table = table_name(self.dialect, name)
+    def destination(self, name: str) -> str:
+        # A bare name would be searched for along the whole path, but CREATE uses the first schema alone.
+        parts = name_parts(self.dialect, name)
+        schema = self.fetch("SELECT current_schema()")[0] if len(parts) == 1 else ()
+        return ".".join(map(self.dialect.quote, [*filter(None, schema), *parts]))
+
+    def save(self, table: str, select: str, replace: bool) -> None:
         with self._statement(select) as cursor:
             if replace:
-                # DROP alone would search the whole path, and might find a table in another schema than CREATE uses.
-                with contextlib.suppress(DuplicateTable), self.connection.transaction():
-                    cursor.execute(f"CREATE TABLE {table} ()")
                 cursor.execute(f"DROP TABLE {table}")
-            try:
-                cursor.execute(f"CREATE TABLE {table} AS\n{select}", prepare=False)
-            except DuplicateTable:
-                raise already_exists(name) from None
+            cursor.execute(f"CREATE TABLE {table} AS\n{select}", prepare=False)
+
+    def refill(self, table: str, columns: Sequence[str], select: str) -> None:
+        with self._statement(select) as cursor:
+            if cursor.execute(_REACHES_OTHERS, {"table": table}, prepare=False).fetchall():
+                raise OptionError(f"{table} is a view, or deleting its rows would change another table's.")
+            # Unlike TRUNCATE, this neither blocks readers nor shows an earlier snapshot an empty table.
+            cursor.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
+            cursor.execute(f"DELETE FROM {table}")
+            names = ", ".join(map(self.dialect.quote, columns))
+            cursor.execute(f"INSERT INTO {table} ({names})\n{select}", prepare=False)
+
+    def dependents(self, table: str) -> list[str]:
+        with self._statement(_DEPENDENTS) as cursor:
+            return [words for (words,) in cursor.execute(_DEPENDENTS, {"table": table}, prepare=False)]
 
     def close(self) -> None:
         if self._owned:
             self.connection.close()
 
     @contextlib.contextmanager
-    def _statement(self, sql: str) -> Iterator[psycopg.Cursor[Row]]:
+    def _statement(self, sql: str, first: str = "") -> Iterator[psycopg.Cursor[Row]]:
         import psycopg
 
         connection = self.connection
         if connection.info.transaction_status == psycopg.pq.TransactionStatus.INERROR:
             raise failure("The open transaction on this connection is aborted, and must be rolled back.", sql)
         try:
-            with connection.transaction(), psycopg.Cursor(connection, row_factory=psycopg.rows.tuple_row) as cursor:
+            cursor = psycopg.Cursor(connection, row_factory=psycopg.rows.tuple_row)
+            with self.lock, connection.transaction(), cursor:
+                if first:
+                    cursor.execute(first)
                 # Compiling a wide expression takes longer than running it. The setting ends with the statement.
                 ((jit, _),) = cursor.execute(
                     "SELECT current_setting('jit'), set_config('jit', 'off', true)", prepare=False

@@ -10,8 +10,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, already_exists, failure
-from fimsql.db.names import table_name
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
 from fimsql.errors import EngineError, optional
 
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
@@ -115,7 +114,7 @@ class Snowflake(Warehouse):
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
         with contextlib.suppress(EngineError):  # in an open transaction they wait, and pulling still works
-            self.drop_leftovers(connection)
+            self.join(connection)
 
     @classmethod
     def open(cls, url: str) -> Snowflake:
@@ -139,7 +138,7 @@ class Snowflake(Warehouse):
                     for row in batch
                 ]
 
-    def describe(self, select: str) -> list[tuple[str, str]]:
+    def describe(self, select: str) -> Columns:
         with self._cursor(select) as cursor:
             return [
                 (column.name, _kind(column)) for column in cursor.describe(f"SELECT * FROM ({select}\n) AS described")
@@ -162,18 +161,32 @@ class Snowflake(Warehouse):
     def drop(self, name: str) -> None:
         self._define(f"DROP TABLE IF EXISTS {name}")
 
-    def save(self, name: str, select: str, replace: bool) -> None:
-        table, quote = table_name(self.dialect, name), self.dialect.quote
-        if not replace:
-            with contextlib.suppress(EngineError):
-                self.describe(f"SELECT * FROM {table}")
-                raise already_exists(name)
+    def save(self, table: str, select: str, replace: bool) -> None:
+        quote = self.dialect.quote
         # In upper case, a name needs no quotes.
         columns = ", ".join(
             f"{quote(column)} AS {quote(column.upper() if column.isidentifier() else column)}"
             for column, _ in self.describe(select)
         )
-        self._define(f"CREATE {'OR REPLACE ' * replace}TABLE {table} AS SELECT {columns} FROM (\n{select}\n) AS saved")
+        create = f"CREATE OR REPLACE TABLE {table} COPY GRANTS" if replace else f"CREATE TABLE {table}"
+        self._define(f"{create} AS SELECT {columns} FROM (\n{select}\n) AS saved")
+
+    def refill(self, table: str, columns: Sequence[str], select: str) -> None:
+        self._define("BEGIN")
+        with self._cursor(select) as cursor:
+            try:
+                cursor.execute(f"DELETE FROM {table}")
+                cursor.execute(f"INSERT INTO {table} ({', '.join(map(self.dialect.quote, columns))})\n{select}")
+            except BaseException:
+                cursor.execute("ROLLBACK")
+                raise
+            cursor.execute("COMMIT")
+
+    def definitions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, sql in self.fetch("SELECT table_name, view_definition FROM information_schema.views"):
+            found.setdefault(name.lower(), []).append(sql or "")
+        return found
 
     def close(self) -> None:
         if self._owned:

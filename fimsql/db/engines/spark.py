@@ -7,13 +7,13 @@ import itertools
 import json
 import re
 import secrets
+import threading
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, already_exists, failure
-from fimsql.db.names import table_name
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
 from fimsql.errors import EngineError, optional
 
 if TYPE_CHECKING:
@@ -84,7 +84,8 @@ class Spark(Warehouse):
         tag = session.sparkContext.addJobTag if self._classic else session.addTag
         # The tag is on this thread's jobs alone, so that Ctrl-C cancels no others.
         self._worker = ThreadPoolExecutor(1, "fimsql", tag, (self._tag,))
-        self.drop_leftovers(session)
+        self.join(session)
+        self.lock = threading.RLock()  # a session serves several threads at once
 
     @classmethod
     def open(cls, url: str) -> Spark:
@@ -122,7 +123,7 @@ class Spark(Warehouse):
         while batch := self._run(select, lambda: list(map(tuple, itertools.islice(rows, BATCH_ROWS)))):
             yield batch
 
-    def describe(self, select: str) -> list[tuple[str, str]]:
+    def describe(self, select: str) -> Columns:
         # As a subquery, since Spark runs a command as soon as it has read it.
         schema = self._run(select, lambda: self.session.sql(f"SELECT * FROM ({select}\n) AS described").schema)
         return [(field.name, _kind(field.dataType.simpleString().upper())) for field in schema]
@@ -149,16 +150,20 @@ class Spark(Warehouse):
 
         self._run(f"DROP VIEW {name}", release)
 
-    def save(self, name: str, select: str, replace: bool) -> None:
-        table = table_name(self.dialect, name)
-        if not replace and self._run(select, lambda: self.session.catalog.tableExists(table)):
-            raise already_exists(name)
+    def save(self, table: str, select: str, replace: bool) -> None:
         # The rows are all computed before an older table is touched.
-        rows = self.frame(select)
-        self._run(
-            select,
-            lambda: rows.write.saveAsTable(table, mode="overwrite" if replace else "error", overwriteSchema=True),
-        )
+        writer = self.frame(select).write
+        mode = "overwrite" if replace else "error"
+        self._run(select, lambda: writer.saveAsTable(table, mode=mode, overwriteSchema=True))
+
+    def refill(self, table: str, columns: Sequence[str], select: str) -> None:
+        rows, order = self.frame(select), [self.dialect.quote(name) for name, _ in self.columns_of(table) or ()]
+        self._run(select, lambda: rows.toDF(*columns).select(*order).write.insertInto(table, overwrite=True))
+
+    def definitions(self) -> dict[str, list[str]]:
+        """Of the lasting views in the current schema."""
+        views = [view for _, view, temporary, *_ in self.fetch("SHOW VIEWS") if not temporary]
+        return {view.lower(): list(self.fetch(f"SHOW CREATE TABLE {self.dialect.quote(view)}")[0]) for view in views}
 
     def close(self) -> None:
         self._worker.shutdown(wait=False)

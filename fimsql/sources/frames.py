@@ -1,0 +1,198 @@
+"""Data held in Python: lists of baskets, lists of dicts, data frames and relations."""
+
+from __future__ import annotations
+
+import contextlib
+import datetime
+import decimal
+import itertools
+import json
+import numbers
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from fimsql.db.engines.duckdb import DuckDB, RelationDuckDB
+from fimsql.db.workspace import Workspace
+from fimsql.errors import SourceError, optional
+from fimsql.sources.files.paths import scratch_file
+from fimsql.sources.table import SourceTable
+
+_BATCH = 10_000
+_EXACT_DOUBLE = 2**53
+_KINDS: dict[type, str] = {
+    bool: "BOOLEAN",
+    int: "BIGINT",
+    float: "DOUBLE",
+    str: "VARCHAR",
+    datetime.date: "DATE",
+    datetime.datetime: "TIMESTAMP",
+    uuid.UUID: "UUID",
+}
+
+
+def is_frame(source: object) -> bool:
+    library = type(source).__module__.partition(".")[0]
+    tabular = hasattr(type(source), "columns") or hasattr(type(source), "schema")
+    known = library in ("pandas", "polars", "pyarrow") or hasattr(type(source), "__arrow_c_stream__")
+    return isinstance(source, duckdb.DuckDBPyRelation) or (known and tabular)
+
+
+def open_frame(ws: Workspace, engine: DuckDB, frame: Any) -> SourceTable:
+    titles: Sequence[object] = ()
+    if isinstance(frame, duckdb.DuckDBPyRelation):
+        if isinstance(engine, RelationDuckDB) and frame is engine._relation:
+            return SourceTable(engine.view, ws.columns(engine.view))
+    elif hasattr(frame, "iloc"):
+        frame = _plain_pandas(frame)
+        titles = list(frame.columns)
+    elif type(frame).__module__.startswith("polars"):
+        optional("pyarrow", "polars")
+        frame = frame.lazy().collect().to_arrow()
+        titles = frame.schema.names
+    elif callable(getattr(frame, "schema", None)):  # a query of Ibis or the like, whose rows are elsewhere
+        raise SourceError(
+            f"A {type(frame).__module__.partition('.')[0]} {type(frame).__name__} is not a source. "
+            "Give its SQL as a SELECT, with `connection=`; or its rows, as from to_pyarrow()."
+        )
+    elif hasattr(frame, "schema"):
+        frame = frame.read_all() if hasattr(frame, "read_all") else frame  # a stream can be read only once
+        titles = frame.schema.names
+
+    name = ws.name("frame")
+    try:
+        if not isinstance(engine, RelationDuckDB):
+            engine.connection.register(name, frame)
+            ws.cleanup.callback(_unregister, engine.connection, name)
+        else:  # nothing can be registered on a relation's connection
+            path = str(scratch_file(ws))
+            if not isinstance(frame, duckdb.DuckDBPyRelation):
+                frame = engine.connection.register(name, frame).table(name)
+            frame.to_parquet(path)
+            name = f"read_parquet({engine.dialect.literal(path)})"
+    except duckdb.Error as error:
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            raise SourceError("This relation belongs to another connection. Leave out `connection=`.") from error
+        raise SourceError(f"This {type(frame).__name__} cannot be read: {error}") from None
+    columns = ws.columns(name)
+    loose = not isinstance(frame, duckdb.DuckDBPyRelation) or bool(titles)
+    return SourceTable(name, columns, titles=dict(zip(columns, map(str, titles), strict=False)), loose=loose)
+
+
+def open_baskets(ws: Workspace, baskets: Sequence[Any]) -> SourceTable:
+    """A table of basket and item. The baskets travel as JSON, which is much quicker than as bound lists."""
+    if set(map(type, baskets)) - {list, tuple}:
+        baskets = [_items(number, basket) for number, basket in enumerate(baskets)]
+    types = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
+    if float in types or not types <= _KINDS.keys():
+        baskets = [list(map(_value, basket)) for basket in baskets]
+        types = set(map(type, itertools.chain.from_iterable(baskets))) - {type(None)}
+    kind = "DOUBLE" if types == {int, float} else _KINDS[min(types, key=str)] if len(types) == 1 else "VARCHAR"
+    if kind == "BIGINT" or types == {int, float}:
+        largest = max(map(abs, filter(None, itertools.chain.from_iterable(baskets))), default=0)
+        kind = kind if largest < (2**63 if kind == "BIGINT" else _EXACT_DOUBLE) else "VARCHAR"
+    if kind == "VARCHAR" and len(types) > 1:
+        ws.note("The items are of several types, and were all read as text.")
+        baskets = [[item if item is None else str(item) for item in basket] for basket in baskets]
+    batches = [(at, json.dumps(baskets[at : at + _BATCH], default=str)) for at in range(0, len(baskets), _BATCH)]
+    loaded = ws.load("batches", {"earlier": "BIGINT", "batch": "VARCHAR"}, batches)
+    rows = ws.make("sources/python_baskets", batches=loaded, kind=kind)
+    return SourceTable(rows, {"basket": "BIGINT", "item": kind}, stable=True, layout="baskets")
+
+
+def dump_dicts(ws: Workspace, rows: Iterable[Mapping[Any, Any]]) -> Path:
+    """The path of a JSON Lines copy."""
+    path = scratch_file(ws)
+    with path.open("w", encoding="utf-8") as target:
+        for row in rows:
+            plain = {
+                str(key): list(map(_value, cell)) if _is_basket(cell) else _value(cell) for key, cell in row.items()
+            }
+            target.write(json.dumps(plain, default=str) + "\n")
+    return path
+
+
+def _plain_pandas(frame: Any) -> Any:
+    """Without what DuckDB cannot read, or would take for text."""
+    titles = frame.columns
+    while titles.nlevels > 1 and titles.get_level_values(0).nunique() == 1:  # as pivot_table leaves them
+        titles = titles.droplevel(0)
+    plain = frame.set_axis(range(len(titles)), axis="columns")
+    for at, kind in enumerate(frame.dtypes):
+        if hasattr(kind, "fill_value"):
+            plain[at] = plain[at].sparse.to_dense()
+        elif str(kind.categories.dtype if kind.name == "category" else kind).startswith(("interval", "period")):
+            plain[at] = plain[at].astype(object).map(str, na_action="ignore")
+        elif kind == "object":
+            plain[at] = _one_type(plain[at])
+    plain = plain.set_axis(list(map(str, titles)), axis="columns")
+    named = [name for name in frame.index.names if str(name) in index_names(frame)]
+    return plain.reset_index(named) if named else plain
+
+
+def _one_type(column: Any) -> Any:
+    """DuckDB types a column of objects by a sample, and casts the rest: a late "007" among integers would become 7."""
+    filled = column.dropna()
+    types = set(map(type, filled))
+    if types and types <= {list, tuple, set, frozenset}:
+        mixed = _mixed(set(map(type, itertools.chain.from_iterable(filled))) - {type(None)})
+        plain = column.map(lambda cell: [_text(item) for item in cell], na_action="ignore") if mixed else column
+        return plain if mixed or types == {list} else column.map(list, na_action="ignore")
+    if types == {int, float} and max(map(abs, filled)) < _EXACT_DOUBLE:
+        return column.astype(float)
+    return column.map(str, na_action="ignore") if _mixed(types) and not any(map(_is_basket, filled)) else column
+
+
+def _mixed(types: set[type]) -> bool:
+    return len(types) > 1 and not all(issubclass(kind, numbers.Integral) for kind in types)
+
+
+def _text(item: object) -> str | None:
+    return None if _value(item) is None else str(item)
+
+
+def index_names(source: object) -> list[str]:
+    """The named index of a pandas frame, which can be a basket's id but is not an item or attribute."""
+    frame: Any = source
+    pandas = hasattr(type(source), "iloc") and is_frame(source)
+    return [str(name) for name in frame.index.names if name is not None and name not in frame.columns] if pandas else []
+
+
+def _unregister(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    with contextlib.suppress(duckdb.Error):  # closed, or in an aborted transaction
+        connection.unregister(name)
+
+
+def _is_basket(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _items(number: int, basket: Any) -> list[object]:
+    if _is_basket(basket):
+        return list(basket)
+    if isinstance(basket, Mapping) or _value(basket) is not None:
+        raise SourceError(
+            f"Each basket must be a list, set or tuple of items, but the one at index {number} is {repr(basket)[:60]}."
+        )
+    return []
+
+
+def _value(item: Any) -> object:
+    if item is None or type(item).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(item, Iterable) and not isinstance(item, str):
+        raise SourceError(f"An item must be a single value such as text or a number, not {repr(item)[:60]}.")
+    if item != item:
+        return None
+    if type(item) in _KINDS:
+        return item
+    if isinstance(item, numbers.Integral):
+        return int(item)
+    if isinstance(item, decimal.Decimal) and decimal.Decimal(repr(float(item))) != item:
+        return str(item)  # a double would lose digits
+    if isinstance(item, numbers.Real | decimal.Decimal):
+        return float(item)
+    return bool(item) if type(item).__name__ in ("bool", "bool_") else str(item)

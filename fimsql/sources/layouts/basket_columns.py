@@ -1,0 +1,181 @@
+"""What every layout shares: the basket's key, `where`, `by`, and the columns carried along."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fimsql.db.query import Query, Rows, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.errors import EngineError, SourceError
+from fimsql.source_spec import SourceSpec
+from fimsql.sources.basket_rows import BasketRows
+from fimsql.sources.columns import Typed, is_float, is_integer, is_nested, is_number, is_text
+from fimsql.sources.layouts import order_fields
+from fimsql.sources.sql.expressions import UserSql, mentioned
+from fimsql.sources.sql.fields import Field, field
+from fimsql.sources.table import Needs, SourceTable
+from fimsql.sources.values import dates
+from fimsql.sources.values.numbers import numbers
+from fimsql.sources.values.text_column import TextColumn
+
+
+class BasketColumns:
+    """A table's rows as key1..keyN, segment1..segmentM and the carried roles, for a layout to add its items to."""
+
+    def __init__(
+        self,
+        ws: Workspace,
+        table: SourceTable,
+        spec: SourceSpec,
+        item: Field | None = None,
+        cells: Sequence[str] = (),
+        unticked: bool = False,
+    ) -> None:
+        """The layout will take its items from `item`, or from the many columns in `cells`."""
+        self._ws = ws
+        keys = list(dict.fromkeys(field(table, entry, "basket") for entry in spec.basket))
+        by = [field(table, entry, "by") for entry in spec.by]
+        carry = {role: field(table, entry, role) for role, entry in spec.carry.items()}
+        where = [Field("where", spec.where, None)] if spec.where and spec.where.strip() else []
+
+        def columns(fields: Sequence[Field | None]) -> list[str]:
+            each = (([one.column] if one.column else mentioned(table, one.option, one.title)) for one in fields if one)
+            return list(dict.fromkeys(column for found in each for column in found))
+
+        fields = [*keys, *by, *carry.values(), *where, *filter(None, [item])]
+        measured = [each for each in fields if not each.column or each.option in ("value", "time")]
+        needs = Needs(
+            keys=[key.column for key in keys if key.column],
+            item=item.column if item else None,
+            customer=carry["customer"].column if "customer" in carry else None,
+            plain=columns([each for each in fields if each not in measured]),
+            computed=columns(measured),
+            cells=cells,
+            unticked=unticked and not keys,
+        )
+        self.table = table.read(needs)
+        self._user_sql = UserSql(ws, self.table)
+        #: Expressions with their types, by their names in BasketRows.table.
+        self._columns = {f"key{at}": self.stored(key) for at, key in enumerate(keys, 1)}
+        if keys and table.file:
+            of_baskets = columns([*where, *by, carry.get("customer"), carry.get("time")])
+            of_items = columns([item, carry.get("value")]) + list(cells)
+            key_columns = [sql for sql, _ in self._columns.values()]
+            spread = [column for column in of_baskets if column not in (*needs.keys, *of_items)]
+            self.table = order_fields.fill(ws, self.table, key_columns, spread, needs.keys)
+            order_fields.check_value(ws, self.table, key_columns, columns([carry.get("value")]))
+        self._source = self.table.rows
+        if not keys:
+            self._columns["key1"] = "fimsql_row", "BIGINT"
+            self._source = ws.query("sources/layouts/numbered", source=self._source)
+        self._keys = {name: kind for name, (_, kind) in self._columns.items()}
+        self._where = self._user_sql.condition(where[0].title) if where else None
+        self._columns |= {f"segment{at}": self.stored(segment) for at, segment in enumerate(by, 1)}
+        self._basket = {name: sql for name, (sql, _) in self._columns.items()}
+        self._columns |= {role: self._carried(each) for role, each in carry.items()}
+
+        self.names = list(self._columns)
+        self.stable = self.table.stable and bool(keys) and not measured
+        self._shape = BasketRows(
+            "",
+            keys=tuple(key.title for key in keys) or ("basket",),
+            integer_key=len(self._keys) == 1 and is_integer(self._keys["key1"]),
+            item_type="",
+            segments=tuple(segment.title for segment in by),
+            carried=tuple(carry),
+            aliases=table.aliases,
+        )
+
+    def column(self, column: str) -> Typed:
+        """A column with no value changed."""
+        name, dialect = self.table.exact.get(column, column), self._ws.dialect
+        return dialect.native(dialect.quote(name)), self.table.columns[name]
+
+    def value(self, field: Field) -> Typed:
+        return self.column(field.column) if field.column else self._user_sql.expression(field.option, field.title)
+
+    def cell_list(self, columns: Sequence[str], text: bool) -> str:
+        """The cells of a wide row as one array, of text or else of numbers."""
+        return self._ws.expression("sources/layouts/cell_list", columns=list(map(self.column, columns)), text=text)
+
+    def stored(self, field: Field) -> Typed:
+        """Single values, fit to group by."""
+        sql, kind = self.value(field)
+        if is_nested(kind):
+            remedy = (
+                "If each row is a basket, add `layout=lists`." if field.option == "item" else "Name another column."
+            )
+            raise SourceError(f"`{field.option}={field.title}` holds {kind}, not single values. {remedy}")
+        return self.comparable(sql, kind)
+
+    def comparable(self, sql: str, kind: str) -> Typed:
+        """Text that is equal only if its bytes are, whatever the column's or the database's collation."""
+        if kind in ('"NULL"', "JSON") or is_text(kind):
+            dialect = self._ws.dialect
+            text = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
+            return dialect.native(dialect.binary_text.format(dialect.translate(text))), "VARCHAR"
+        return sql, kind
+
+    def select(self, **more: str) -> Query:
+        """The rows that pass `where`, with more columns."""
+        columns = {name: sql for name, (sql, _) in self._columns.items()} | more
+        return self._ws.query("sources/select", source=self._source, columns=columns, where=self._where)
+
+    def stage(self, template: str, **context: object) -> WorkTable:
+        """Read the source, once. The baskets before `where` are counted at the same moment."""
+        ws = self._ws
+        try:
+            if not self._where:
+                return ws.make(template, **context)
+            with ws.engine.snapshot():
+                every = ws.query("sources/select", source=self._source, columns=self._basket, where=None)
+                (before,) = ws.row("sources/layouts/probes:baskets", rows=every, names=self._basket, keys=self._keys)
+                self._shape = replace(self._shape, baskets_before_where=before)
+                return ws.make(template, **context)
+        except EngineError as error:
+            if self._user_sql.doubts and error.words.startswith("Conversion Error"):
+                raise SourceError("\n".join([error.words, *self._user_sql.doubts])) from None
+            raise
+
+    def keyed(self, rows: Rows, counted: str = "TRUE") -> Rows:
+        """Leave out the rows with no basket id, and count those of them that meet a condition."""
+        ws = self._ws
+        if not any(ws.row("sources/layouts/probes:blanks", rows=rows, columns=self._keys, nulls=True)):
+            return rows
+        (keyless,) = ws.row("sources/layouts/probes:keyless", rows=rows, keys=self._keys, counted=counted)
+        self._shape = replace(self._shape, rows_without_basket=keyless)
+        return ws.query("sources/layouts/cleaned:keyed", rows=rows, keys=self._keys)
+
+    def without_blanks(self, rows: Rows, kind: str) -> Rows:
+        """Make blank and NaN items NULL."""
+        if kind != "VARCHAR" and not is_float(kind):
+            return rows
+        if not any(self._ws.row("sources/layouts/probes:blanks", rows=rows, columns={"item": kind}, nulls=False)):
+            return rows
+        return self._ws.query("sources/layouts/cleaned:blank_items", rows=rows, names=self.names, kind=kind)
+
+    def finish(self, rows: Rows, item_type: str, attributes: Sequence[str] = ()) -> BasketRows:
+        return replace(self._shape, table=rows, item_type=item_type, attributes=tuple(attributes))
+
+    def _carried(self, field: Field) -> Typed:
+        ws, table, role = self._ws, self.table, field.option
+        if role == "label":
+            return self.comparable(f"CAST({self.value(field)[0]} AS VARCHAR)", "VARCHAR")
+        if role == "customer":
+            return self.stored(field)
+        if field.column and is_text(table.columns[field.column]):
+            column = TextColumn.of(ws, table, field.column)
+            if role == "value":
+                return numbers(column, padded=True), "DOUBLE"
+            if not table.loose:
+                raise SourceError(f"`time={field.title}` holds text. Give an expression that casts it to a time.")
+            if dates.holds_dates(column):
+                return dates.dates(column).instants()
+            return dates.times(column) or (numbers(column, padded=True), "DOUBLE")
+        sql, kind = self.value(field)
+        if role == "time":
+            return sql, kind
+        if not is_number(kind):
+            raise SourceError("\n".join([f"`value={field.title}` holds {kind}, not numbers.", *self._user_sql.doubts]))
+        return ws.expression("sources/values/amount", cell=sql, floating=is_float(kind)), "DOUBLE"

@@ -1,0 +1,74 @@
+"""The lists layout: a row per basket, with its items in an array or in delimited text."""
+
+from __future__ import annotations
+
+from fimsql.db.engines.duckdb import DuckDB
+from fimsql.db.query import Rows
+from fimsql.db.workspace import Workspace
+from fimsql.errors import OptionError, SourceError
+from fimsql.layouts import Lists
+from fimsql.source_spec import SourceSpec
+from fimsql.sources.basket_rows import BasketRows
+from fimsql.sources.columns import is_list, is_nested, is_text
+from fimsql.sources.files import records
+from fimsql.sources.layouts.basket_columns import BasketColumns
+from fimsql.sources.sql.fields import Field
+from fimsql.sources.table import SourceTable
+from fimsql.sources.values.text_column import blanked, lossless
+
+
+def read_lists(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: Lists, column: Field) -> BasketRows:
+    basket = BasketColumns(ws, table, spec, column)
+    title, (sql, kind) = column.title, basket.value(column)
+    blanks = table.file.blanks if table.file else ()
+    if is_list(kind):
+        item_type = kind[: kind.rindex("[")]
+        if is_nested(item_type):
+            raise SourceError(
+                f"The lists in {title} hold {item_type}, not single values. Give a SELECT that picks one."
+            )
+        if layout.separator is not None:
+            raise OptionError(f"`separator=` is for delimited text, and {title} already holds lists.")
+        lists = basket.keyed(basket.stage("all", rows=basket.select(items=sql)))
+        item, item_type = basket.comparable(blanked(ws, "item", blanks), item_type)
+        items = ws.make("sources/layouts/lists:items", lists=lists, names=basket.names, items="items", item=item)
+        return basket.finish(basket.without_blanks(items, item_type), item_type)
+    if not is_text(kind) and not table.all_text:
+        raise SourceError(f"`item={title}` holds {kind}, not lists or delimited text. Leave out `layout=lists`.")
+
+    lists = basket.keyed(basket.stage("all", rows=basket.select(items=f"CAST({sql} AS VARCHAR)")))
+    item, item_type = basket.comparable(blanked(ws, "item", blanks), "VARCHAR")
+    pieces = _pieces(ws, lists, records.spelled(layout.separator), title)
+    items = ws.make("sources/layouts/lists:items", lists=lists, names=basket.names, items=pieces, item=item)
+    items = ws.make("sources/layouts/lists:typed", rows=items, names=basket.names, item=None, tidy=table.all_text)
+    if table.all_text:
+        item, item_type = lossless(ws, items, "item")
+        if item_type != "VARCHAR":
+            items = ws.make("sources/layouts/lists:typed", rows=items, names=basket.names, item=item)
+    return basket.finish(items, item_type)
+
+
+def _pieces(ws: Workspace, lists: Rows, separator: str | None, title: str) -> str:
+    """An expression that splits the column `items`."""
+    if separator == "":
+        raise OptionError("`separator=` cannot be empty.")
+    if separator is None:
+        filled, bracketed, spaced, *held = ws.row(
+            "sources/layouts/lists:separators", lists=lists, marks=records.DELIMITERS
+        )
+        if bracketed and 2 * bracketed >= filled:
+            as_text = "To take the brackets as part of the names, add `separator=`."
+            if not isinstance(ws.engine, DuckDB):
+                raise SourceError(f"The column {title} holds lists as text. Cast it to an array in a SELECT. {as_text}")
+            pieces = ws.expression("sources/layouts/lists:bracketed")
+            for (text,) in ws.fetch("sources/layouts/lists:malformed", lists=lists, pieces=pieces):
+                raise SourceError(f"The column {title} holds {text[:80]!r}, which is not a well-formed list. {as_text}")
+            return pieces
+        counts = dict(zip(records.DELIMITERS, held, strict=True))
+        separator = records.list_delimiter(counts, f"the column {title}", "separator")
+        if separator is None and spaced:
+            raise SourceError(
+                f"No comma, semicolon, bar or tab separates the items in the column {title}. "
+                "Add `separator=space`, or name what does."
+            )
+    return ws.expression("sources/layouts/lists:split", separator=separator or ",")

@@ -1,0 +1,146 @@
+"""Brings a source to the engine that mines: pulled out of another database, or loaded into a warehouse if small."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from fimsql.db.engines.base import Warehouse
+from fimsql.db.engines.duckdb import OwnDuckDB
+from fimsql.db.engines.spark import Spark, is_spark_frame
+from fimsql.db.names import is_select, table_name
+from fimsql.db.pull import Puller
+from fimsql.db.workspace import Workspace
+from fimsql.errors import EngineError, OptionError, SourceError
+from fimsql.layouts import File
+from fimsql.source_spec import SourceSpec
+from fimsql.sources import loading
+from fimsql.sources.basket_rows import BasketRows
+from fimsql.sources.files.paths import input_files
+from fimsql.sources.opening import open_source, settings_need_a_file
+from fimsql.sources.sql.fields import Field, field
+from fimsql.sources.table import SourceTable
+
+#: The most rows of a file or a frame that are sent to a warehouse.
+MAX_LOADED = 200_000
+
+
+def load(ws: Workspace, spec: SourceSpec) -> BasketRows:
+    """The baskets, wherever the source is."""
+    source = _registered(ws, spec.source)
+    if isinstance(ws.engine, Puller | Warehouse) and _is_local(source):
+        if isinstance(source, File) and not input_files(source):
+            raise settings_need_a_file()
+        raise SourceError(
+            "In this database the source is a table, a view or a SELECT. "
+            "To mine a file, a list or a data frame, leave out `connection=`."
+        )
+    if not isinstance(ws.engine, Puller):
+        return loading.load(ws, source, spec)
+
+    remote = _Remote(ws, ws.engine, str(source))
+    table = remote.table
+    keys = remote.columns([field(table, name, "basket") for name in spec.basket])
+    segments = remote.columns([field(table, entry, "by") for entry in spec.by])
+    items = [field(table, name, "column") for name in loading.picked_columns(spec.layout)]
+    items += [field(table, spec.item, "item")] if spec.item else []
+    every = [Field("column", column, column) for column in table.titles]
+    carried = [field(table, name, role) for role, name in spec.carry.items()]
+    columns = keys | remote.columns([*(items or every), *carried]) | segments
+    where = remote.checked("where", spec.where) if spec.where and spec.where.strip() else None
+    if not spec.layout and not (keys and spec.item):  # to be refused, with the columns found and no wait
+        columns, where = remote.columns(every), "1 = 0"
+    with ws.engine.remote.snapshot():
+        before = remote.count(keys, segments) if where else None
+        pulled = remote.pull(columns, where)
+    return replace(loading.load(ws, pulled, replace(spec, where=None)), baskets_before_where=before)
+
+
+def open_table(ws: Workspace, source: object, option: str, small: bool = True) -> SourceTable:
+    """A taxonomy, labels or saved rules, with every column. Only a `small` local one is sent to a warehouse."""
+    source = _registered(ws, source)
+    if isinstance(ws.engine, Puller) and not _is_local(source):
+        remote = _Remote(ws, ws.engine, str(source))
+        source = remote.pull(remote.columns([Field(option, name, name) for name in remote.table.titles]), None)
+    if not (isinstance(ws.engine, Warehouse) and _is_local(source)):
+        return open_source(ws, source, as_text=not small).whole()
+    if not small:
+        raise SourceError(f"Here `{option}=` must be a table in the database. Save it there, or add `pull=True`.")
+    with contextlib.closing(Workspace(OwnDuckDB())) as local:
+        table = open_source(local, source).whole()
+        names = list(table.titles)
+        rows = local.fetch("sources/probes:texts", rows=table.rows, columns=names, most=MAX_LOADED + 1)
+    if len(rows) > MAX_LOADED:
+        raise SourceError(f"`{option}=` has over {MAX_LOADED:,} rows. Load it into the database, and name that table.")
+    loaded = ws.load(option, {f"c{at}": "VARCHAR" for at in range(len(names))}, rows)
+    columns = {ws.dialect.native(ws.dialect.quote(name)): f"c{at}" for at, name in enumerate(names)}
+    renamed = ws.query("sources/select", source=loaded, columns=columns, where=None)
+    return SourceTable(renamed, dict.fromkeys(names, "VARCHAR"))
+
+
+def _is_local(source: object) -> bool:
+    if not isinstance(source, str):
+        return True
+    # A bare name is a table's, even beside a file or a folder of that name.
+    return source == "-" or (("." in source or os.sep in source) and bool(input_files(source)))
+
+
+def _registered(ws: Workspace, source: object) -> object:
+    """A Spark DataFrame as the name of a view."""
+    engine = ws.engine.remote if isinstance(ws.engine, Puller) else ws.engine
+    if not is_spark_frame(source):
+        return source
+    if not isinstance(engine, Spark):
+        raise SourceError("A Spark DataFrame can be used only where the baskets are in Spark too.")
+    return ws.cleanup.enter_context(engine.view(ws.name("frame"), source))
+
+
+class _Remote:
+    """A table or a SELECT in the database that is pulled from. All SQL here is in that database's own dialect."""
+
+    def __init__(self, ws: Workspace, puller: Puller, source: str) -> None:
+        self._ws, self._puller, self._remote = ws, puller, puller.remote
+        dialect = self._remote.dialect
+        if is_select(source):
+            self._from = f"({source.strip().rstrip(';')}\n) pulled"
+        else:
+            self._from = table_name(dialect, source) if dialect.name else source
+        self.table = SourceTable(self._from, dict(self._remote.describe(f"SELECT * FROM {self._from}")))
+        self._quote = self._remote.quoting(self._from)
+
+    def columns(self, fields: list[Field]) -> dict[str, str]:
+        """Each one's SQL, by its title."""
+        return {
+            each.title: self._quote(each.column) if each.column else self.checked(each.option, each.title)
+            for each in fields
+        }
+
+    def checked(self, option: str, sql: str) -> str:
+        sql = sql.strip().rstrip(";")
+        select = "SELECT 1 AS one FROM {1} WHERE {0}" if option == "where" else "SELECT {0}\n AS one FROM {1}"
+        try:
+            for spelling in (sql, f"({sql}\n)"):  # so that it can neither close our parenthesis nor add clauses
+                self._remote.describe(select.format(spelling, self._from))
+        except EngineError as error:
+            raise OptionError(f"`{option}=` cannot take {sql!r}. {error.words}") from None
+        return f"({sql}\n)"
+
+    def pull(self, columns: Mapping[str, str], where: str | None) -> str:
+        select = self._select(list(columns.values()), where)
+        name = self._ws.name("pulled")  # which goes with the private database
+        return self._ws.run("pull", select, lambda: self._puller.pull(name, select, list(columns)))
+
+    def count(self, keys: Mapping[str, str], segments: Mapping[str, str]) -> int:
+        """All the baskets, whether or not they were pulled."""
+        rows = self._from
+        if keys:
+            keyed = " AND ".join(f"{key} IS NOT NULL" for key in keys.values())
+            rows = f"({self._select([*keys.values(), *segments.values()], keyed, 'DISTINCT ')}) baskets"
+        (((count,),),) = self._remote.stream(f"SELECT COUNT(*) FROM {rows}")
+        return int(count)
+
+    def _select(self, columns: list[str], where: str | None, distinct: str = "") -> str:
+        aliased = ", ".join(f"{sql} AS fimsql_{at}" for at, sql in enumerate(columns))
+        return f"SELECT {distinct}{aliased} FROM {self._from}" + (f" WHERE {where}" if where else "")

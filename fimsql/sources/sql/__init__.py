@@ -1,0 +1,1 @@
+"""The SQL that users write: conditions and expressions."""

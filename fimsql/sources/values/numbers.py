@@ -1,0 +1,42 @@
+"""Numbers as people write them: with either decimal mark, thousands marks and currency signs."""
+
+from __future__ import annotations
+
+from fimsql.errors import SourceError
+from fimsql.sources.columns import Typed
+from fimsql.sources.values.text_column import TextColumn, lossless
+
+
+class NotNumbers(SourceError):
+    """A column holds something else."""
+
+
+def exact_numbers(column: TextColumn, padded: bool = False) -> Typed:
+    """As integers where all are, so that long ones lose no digit."""
+    whole = lossless(column.ws, column.rows, column.present(), ("BIGINT", "HUGEINT"))
+    return whole if whole[1] != "VARCHAR" else (numbers(column, padded), "DOUBLE")
+
+
+def numbers(column: TextColumn, padded: bool = False) -> str:
+    """As DOUBLEs, by the decimal mark with which every value is a number. With `padded`, 007 is one too."""
+    ways = readings(column, padded)
+    misfits = column.misfits(ways)
+    fitting = [reading for reading, misfit in zip(ways, misfits, strict=True) if misfit is None]
+    if not fitting:
+        if neither := column.misfits([f"coalesce({', '.join(ways)})"])[0]:
+            remedy = f" If it stands for a blank, add `missing={neither[:30]!r}`." * bool(column.table.file)
+            raise NotNumbers(f"{column.subject} holds {neither[:80]!r}, which is not a number.{remedy}")
+        raise NotNumbers(f"{column.subject} holds both {misfits[0]!r} and {misfits[-1]!r}.")
+    if len(fitting) == 2:
+        example = column.example(" <> ".join(fitting))
+        if example and ("," in example or column.table.semicolons):
+            remedy = "Name the decimal mark: `decimal=.` or `decimal=,`." if column.table.file else "Convert it first."
+            raise SourceError(f"{column.subject} holds {example!r}, which could be a fraction or thousands. {remedy}")
+    return fitting[0]
+
+
+def readings(column: TextColumn, padded: bool = False) -> list[str]:
+    """An expression for each decimal mark that it may have. Each is NULL where a value is no such number."""
+    file = column.table.file
+    marks = [file.decimal] if file and file.decimal else [".", ","]
+    return [column.ws.expression("sources/values/number", cell=column.cell, decimal=m, padded=padded) for m in marks]

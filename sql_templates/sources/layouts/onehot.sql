@@ -1,0 +1,31 @@
+{# The onehot layout, from its cells. #}
+
+{% block ticked %}
+{# An expression: whether a one-hot `cell` says that the item is there. NULL if it says neither yes nor no. #}
+{% import "sources/macros.sql" as m %}
+{% if text %}
+CASE WHEN cell = '1' OR lower(cell) IN ({{ m.texts(yes) }}) THEN TRUE
+    WHEN cell IS NULL OR lower(cell) IN ({{ m.texts(no) }}) THEN FALSE
+    ELSE TRY_CAST(replace(cell, ',', '.') AS DOUBLE) > 0 END
+{% else %}
+TRUE
+{% endif %}
+{% endblock %}
+
+{% block columns %}
+-- Reads one-hot cells; gives per column its cells, its distinct whole numbers, and a value that is not yes or no.
+{% set number = 'TRY_CAST(cell AS DOUBLE)' if text else 'cell' %}
+SELECT place, sum(cells), count(CASE WHEN {{ number }} = floor({{ number }}) THEN 1 END),
+    min(CASE WHEN ({{ ticked }}) IS NULL THEN cell END)
+FROM (SELECT place, cell, count(*) AS cells FROM {{ cells }} AS filled WHERE cell IS NOT NULL GROUP BY place, cell) AS kinds
+GROUP BY place
+ORDER BY place
+{% endblock %}
+
+{% block items %}
+-- Reads one-hot cells and the columns' names; gives a row per basket and item that is there.
+SELECT {{ names | join(', ') }}, {{ item }} AS item
+FROM {{ cells }} AS filled
+JOIN {{ items }} AS named ON named.place = filled.place
+WHERE {{ ticked }}
+{% endblock %}

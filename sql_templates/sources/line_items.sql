@@ -1,4 +1,0 @@
--- Reads a regular CSV file of basket and item; gives the same, tidied.
-{% import "sources/macros.sql" as m with context %}
-SELECT CAST(raw0 AS BIGINT) AS basket, {{ m.tidied('raw1') }} AS item
-FROM {{ m.read_csv(scan) }}

@@ -1,7 +1,0 @@
--- Reads one-hot cells; gives per column its cells, its distinct whole numbers, and a value that is not yes or no.
-{% set number = 'TRY_CAST(cell AS DOUBLE)' if text else 'cell' %}
-SELECT place, sum(cells), count(CASE WHEN {{ number }} = floor({{ number }}) THEN 1 END),
-    min(CASE WHEN ({{ ticked }}) IS NULL THEN cell END)
-FROM (SELECT place, cell, count(*) AS cells FROM {{ cells }} AS filled WHERE cell IS NOT NULL GROUP BY place, cell) AS kinds
-GROUP BY place
-ORDER BY place
