@@ -100,15 +100,14 @@ FROM (
     fimsql_distinct AS MATERIALIZED (
         SELECT DISTINCT tid, i, i_bytes FROM fimsql_rows JOIN fimsql_baskets USING (b, b_bytes)
     ),
-    -- The least count whose one division by the baskets meets the support; rounding up a product can be off by one.
     fimsql_limits AS MATERIALIZED (
-        SELECT baskets, coalesce(CAST(max_length AS BIGINT), 2147483647) AS depth, greatest(
-            coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END),
-            list_min([
-                m FOR m IN [CAST(ceil(share * baskets) AS BIGINT) + step FOR step IN [-1, 0, 1]]
-                IF CAST(m AS DOUBLE) / baskets >= share
-            ])
-        ) AS threshold
+        SELECT baskets, coalesce(CAST(max_length AS BIGINT), 2147483647) AS depth,
+            greatest(coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END), CASE
+                WHEN baskets = 0 THEN 1
+                WHEN CAST(CAST(ceil(share * baskets) AS BIGINT) - 1 AS DOUBLE) / baskets >= share THEN CAST(ceil(share * baskets) AS BIGINT) - 1
+                WHEN CAST(CAST(ceil(share * baskets) AS BIGINT) AS DOUBLE) / baskets >= share THEN CAST(ceil(share * baskets) AS BIGINT)
+                ELSE CAST(ceil(share * baskets) AS BIGINT) + 1
+            END) AS threshold
         FROM (
             SELECT count(*) AS baskets, coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
             FROM fimsql_baskets
@@ -352,15 +351,14 @@ fimsql_itemsets AS MATERIALIZED (
     fimsql_distinct AS MATERIALIZED (
         SELECT DISTINCT tid, i, i_bytes FROM fimsql_rows JOIN fimsql_baskets USING (b, b_bytes)
     ),
-    -- The least count whose one division by the baskets meets the support; rounding up a product can be off by one.
     fimsql_limits AS MATERIALIZED (
-        SELECT baskets, coalesce(CAST(max_length AS BIGINT), 2147483647) AS depth, greatest(
-            coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END),
-            list_min([
-                m FOR m IN [CAST(ceil(share * baskets) AS BIGINT) + step FOR step IN [-1, 0, 1]]
-                IF CAST(m AS DOUBLE) / baskets >= share
-            ])
-        ) AS threshold
+        SELECT baskets, coalesce(CAST(max_length AS BIGINT), 2147483647) AS depth,
+            greatest(coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END), CASE
+                WHEN baskets = 0 THEN 1
+                WHEN CAST(CAST(ceil(share * baskets) AS BIGINT) - 1 AS DOUBLE) / baskets >= share THEN CAST(ceil(share * baskets) AS BIGINT) - 1
+                WHEN CAST(CAST(ceil(share * baskets) AS BIGINT) AS DOUBLE) / baskets >= share THEN CAST(ceil(share * baskets) AS BIGINT)
+                ELSE CAST(ceil(share * baskets) AS BIGINT) + 1
+            END) AS threshold
         FROM (
             SELECT count(*) AS baskets, coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
             FROM fimsql_baskets
@@ -526,15 +524,17 @@ fimsql_rules(id, lhs, rhs, n, lhs_n, antecedent) AS (
 )
 SELECT * EXCLUDE (lhs, rhs)
 FROM (
-    SELECT antecedent, c.itemset AS consequent, r.n AS count, lhs_n AS antecedent_count, c.n AS consequent_count,
-        CAST(r.n AS DOUBLE) / baskets AS support,
-        CAST(r.n AS DOUBLE) / lhs_n AS confidence,
-        CAST(r.n * baskets AS DOUBLE) / (lhs_n * c.n) AS lift,
-        CAST(r.n * baskets - lhs_n * c.n AS DOUBLE) / (baskets * baskets) AS leverage,
-        CASE WHEN r.n = lhs_n THEN CAST('infinity' AS DOUBLE)
-            ELSE CAST(lhs_n * (baskets - c.n) AS DOUBLE) / (baskets * (lhs_n - r.n)) END AS conviction,
+    SELECT antecedent, consequent, n AS count, a AS antecedent_count, c AS consequent_count,
+        CAST(n AS DOUBLE) / CAST(total AS DOUBLE) AS support,
+        CAST(n AS DOUBLE) / CAST(a AS DOUBLE) AS confidence,
+        CAST(n * total AS DOUBLE) / CAST(a * c AS DOUBLE) AS lift,
+        CAST((n * total - a * c) AS DOUBLE) / CAST(total * total AS DOUBLE) AS leverage,
+        CASE WHEN total * (a - n) = 0 THEN CAST('Infinity' AS DOUBLE) ELSE CAST(a * (total - c) AS DOUBLE) / CAST(total * (a - n) AS DOUBLE) END AS conviction,
         lhs, rhs
-    FROM fimsql_rules AS r JOIN fimsql_itemsets AS c ON c.ranks = r.rhs
+    FROM (
+        SELECT antecedent, s.itemset AS consequent, r.n, lhs_n AS a, s.n AS c, baskets AS total, lhs, rhs
+        FROM fimsql_rules AS r JOIN fimsql_itemsets AS s ON s.ranks = r.rhs
+    )
 )
 WHERE lift >= coalesce(TRY_CAST(replace(CAST(min_lift AS VARCHAR), '%', 'e-2') AS DOUBLE), 0)
 ORDER BY leverage DESC, confidence DESC, lhs ASC, rhs ASC

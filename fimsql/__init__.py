@@ -6,18 +6,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from fimsql import bounds
-from fimsql.errors import EngineError, FimsqlError, LimitError, OptionError, SourceError
-from fimsql.layouts import Attributes, Baskets, File, Lists, OneHot, Rows
-from fimsql.options import SON, Apriori, Sample, Taxonomy, Toivonen
+from fimsql.spec.errors import EngineError, FimsqlError, LimitError, OptionError, SourceError
+from fimsql.spec.layouts import Attributes, Baskets, File, Lists, OneHot, Rows
+from fimsql.spec.methods import SON, Apriori, Sample, Toivonen
+from fimsql.spec.source import Taxonomy
 
 if TYPE_CHECKING:
-    from fimsql.api import mine
-    from fimsql.decisions.profiling import profile
-    from fimsql.decisions.recommending import recommend
-    from fimsql.decisions.scoring import score
+    from fimsql.api.mine import mine
+    from fimsql.api.profile import profile
+    from fimsql.api.recommend import recommend
+    from fimsql.api.result import Result
+    from fimsql.api.score import score
     from fimsql.export.script import sql
-    from fimsql.results import Result
-    from fimsql.table import Table
+    from fimsql.output.table import Table
 
 __all__ = [
     "SON",
@@ -48,13 +49,13 @@ __all__ = [
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
 _LATE = {
-    "mine": "api",
-    "profile": "decisions.profiling",
-    "recommend": "decisions.recommending",
-    "score": "decisions.scoring",
+    "mine": "api.mine",
+    "profile": "api.profile",
+    "recommend": "api.recommend",
+    "score": "api.score",
     "sql": "export.script",
-    "Result": "results",
-    "Table": "table",
+    "Result": "api.result",
+    "Table": "output.table",
 }
 
 

@@ -10,7 +10,7 @@ from numbers import Integral, Real
 from statistics import NormalDist
 from typing import Literal, get_args
 
-from fimsql.errors import OptionError
+from fimsql.spec.errors import OptionError
 
 Bound = Literal["binomial", "hoeffding", "normal"]
 BOUNDS: tuple[Bound, ...] = get_args(Bound)
@@ -18,7 +18,13 @@ _LOG_2 = math.log(2)
 
 
 def binomial_tail(n: int, support: float, m: int) -> float:
-    """The exact chance that more than `m` of `n` sampled baskets hold an itemset of this true support."""
+    """The exact chance that more than `m` of `n` sampled baskets hold an itemset of this true support.
+
+    Args:
+        n: The number of baskets sampled.
+        support: The itemset's true support, or the threshold.
+        m: A number of baskets.
+    """
     _whole(n, "n")
     _share(support, "support", one=True)
     _whole(m, "m", least=0)
@@ -26,7 +32,13 @@ def binomial_tail(n: int, support: float, m: int) -> float:
 
 
 def hoeffding(epsilon: float, n: int, two_sided: bool = False) -> float:
-    """A bound on the chance that one itemset's support in `n` baskets is too high (or off either way) by `epsilon`."""
+    """A bound on the chance that one itemset's support in `n` baskets is too high (or off either way) by `epsilon`.
+
+    Args:
+        epsilon: The error in a support.
+        n: The number of baskets sampled.
+        two_sided: Count an error either way.
+    """
     _share(epsilon, "epsilon")
     _whole(n, "n")
     return (2 if two_sided else 1) * math.exp(-2 * epsilon**2 * n)
@@ -43,6 +55,13 @@ def sample_size(
     """The baskets that put M supports all within `epsilon` with probability 1 - `delta`: ln(2M / delta) / (2 eps^2).
 
     M counts the itemsets of `items` items, or is given by its natural logarithm; with neither it is 1.
+
+    Args:
+        epsilon: The error in a support.
+        delta: The chance allowed of a larger error.
+        items: The number of different items.
+        max_length: The most items in an itemset.
+        log_itemsets: The natural logarithm of M, in place of `items`.
     """
     _share(epsilon, "epsilon")
     _share(delta, "delta")
@@ -64,7 +83,10 @@ def log_itemset_bound(
 ) -> float:
     """ln of the least of: 2^items, the itemsets within `max_length`, and the sum of 2^size over the baskets.
 
-    `basket_sizes` maps a size to the number of baskets of that size.
+    Args:
+        items: The number of different items.
+        max_length: The most items in an itemset.
+        basket_sizes: The number of baskets of each size.
     """
     _whole(items, "items", least=0)
     bounds = [items * _LOG_2]
@@ -81,7 +103,13 @@ def log_itemset_bound(
 
 
 def independent_failure_probability(epsilon: float, n: int, items: int) -> float:
-    """The chance that any of 2^items supports is off by `epsilon`, were they independent. They are not: no promise."""
+    """The chance that any of 2^items supports is off by `epsilon`, were they independent. They are not: no promise.
+
+    Args:
+        epsilon: The error in a support.
+        n: The number of baskets sampled.
+        items: The number of different items.
+    """
     _whole(items, "items", least=0)
     one = hoeffding(epsilon, n, two_sided=True)
     if one >= 1:
@@ -95,6 +123,12 @@ def lowered_threshold(support: float, n: int, miss_probability: float, bound: Bo
     """The support at which to mine `n` sampled baskets, to miss a given frequent itemset no more often than that.
 
     It is zero or less when the sample is too small. "normal" is an approximation; the other two are proven.
+
+    Args:
+        support: The itemset's true support, or the threshold.
+        n: The number of baskets sampled.
+        miss_probability: The chance allowed of missing a given frequent itemset.
+        bound: "binomial", "hoeffding" or "normal".
     """
     _check_lowering(support, miss_probability, bound)
     _whole(n, "sample_size")
@@ -104,7 +138,13 @@ def lowered_threshold(support: float, n: int, miss_probability: float, bound: Bo
 
 
 def least_sample_size(support: float, miss_probability: float, bound: Bound = "binomial") -> int:
-    """The least number of baskets from which the lowered threshold is positive."""
+    """The least number of baskets from which the lowered threshold is positive.
+
+    Args:
+        support: The itemset's true support, or the threshold.
+        miss_probability: The chance allowed of missing a given frequent itemset.
+        bound: "binomial", "hoeffding" or "normal".
+    """
     _check_lowering(support, miss_probability, bound)
     if bound != "binomial":
         root = (Fraction(max(0, _margin(miss_probability, bound))) / Fraction(float(support))) ** 2

@@ -7,7 +7,7 @@ from scipy import stats
 
 from fimsql import bounds
 from fimsql.cli.sample_size import sample_size_command
-from fimsql.errors import OptionError
+from fimsql.spec.errors import OptionError
 
 
 def test_worked_examples():

@@ -10,7 +10,7 @@ from conftest import need
 
 from fimsql.compat import mlxtend as ours
 from fimsql.compat import supports
-from fimsql.errors import LimitError
+from fimsql.spec.errors import LimitError
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::RuntimeWarning")
 MINERS = ["apriori", "fpgrowth", "fpmax"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-import fimsql.api
+import fimsql.api.mine
 from fimsql.cli import cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,7 +57,7 @@ def test_page(page, tmp_path, monkeypatch):
 
 
 def test_docstring_example():
-    assert doctest.testmod(fimsql.api) == (0, 1)
+    assert doctest.testmod(fimsql.api.mine) == (0, 1)
 
 
 def test_every_command_and_option_is_documented():

@@ -14,11 +14,11 @@ from basket_rows import read, write
 from conftest import need
 
 from fimsql.db.connect import connect
-from fimsql.db.workspace import Workspace
-from fimsql.errors import FimsqlError, SourceError
-from fimsql.layouts import File
+from fimsql.db.session import Session
 from fimsql.sources import open_table
 from fimsql.sources.files.paths import input_files
+from fimsql.spec.errors import FimsqlError, SourceError
+from fimsql.spec.layouts import File
 
 CLEAN = "order,item,price\n1,café,1.5\n1,tea,2\n2,tea,2\n3,,0\n"
 BASKETS = [[], ["café", "tea"], ["tea"]]
@@ -263,7 +263,7 @@ def test_a_mistyped_file_gets_the_nearest_name(tmp_path):
 
 
 def test_a_plain_table_is_read_without_loss(tmp_path):
-    with closing(Workspace(connect(None))) as ws:
+    with closing(Session(connect(None))) as ws:
         table = open_table(ws, write(tmp_path, "code,share,name\n007,0.50, a\n7,1,b\n"), "labels")
         rows = ws.engine.fetch(f"SELECT code, share, name FROM {table.rows}")
         assert rows == [("007", "0.50", "a"), ("7", "1", "b")]

@@ -1,58 +1,71 @@
-"""The project's shape: imports point one way, and templates keep their conventions."""
+"""The project's shape: imports point one way, engines stay in db/, and every template is used."""
 
 import ast
 import re
 
-import pytest
 from conftest import ROOT
 
 # Each may import from its own line and those below.
 LAYERS = [
     "__main__ cli compat",
-    "api decisions export",
-    "results",
-    "report rules reach summary table",
-    "mining dataset arrange output",
-    "methods sizes condense constraints taxonomy",
-    "counting",
-    "itemsets encode transactions",
+    "api export",
+    "analysis",
+    "output",
+    "mining",
+    "baskets",
     "sources",
     "db",
-    "source_spec options layouts measures thresholds bounds errors",
+    "bounds",
+    "spec",
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
-SOURCES = sorted(path for path in (ROOT / "fimsql").rglob("*.py") if path != ROOT / "fimsql/__init__.py")
-TEMPLATES = sorted((ROOT / "sql_templates").rglob("*.sql"))
+PACKAGE, SQL = ROOT / "fimsql", ROOT / "sql_templates"
+TREES = {path: ast.parse(path.read_text()) for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"}
+TEMPLATES = {path.relative_to(SQL).with_suffix("").as_posix(): path.read_text() for path in SQL.rglob("*.sql")}
 
 
-def imported(path):
-    """The parts of fimsql that a file imports when it runs."""
-    tree = ast.parse(path.read_text())
-    tree.body = [
-        node for node in tree.body if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
-    ]
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("fimsql"):
-            yield from (f"{node.module}.{alias.name}".split(".")[1] for alias in node.names)
+def layer(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def imports():
+    """Each file, with each name in fimsql that it imports when it runs."""
+    for path, tree in TREES.items():
+        for statement in tree.body:
+            if not (isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING"):
+                for node in ast.walk(statement):
+                    if isinstance(node, ast.ImportFrom) and node.module.startswith("fimsql"):
+                        yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
 
 
 def test_imports_point_down():
-    upward = [
-        (str(path.relative_to(ROOT)), name)
-        for path in SOURCES
-        for name in imported(path)
-        if DEPTH.get(name, 0) < DEPTH[path.relative_to(ROOT / "fimsql").parts[0].removesuffix(".py")]
-    ]
-    assert not upward
+    # What is no layer is a public name, which belongs to the API.
+    assert not [(path, name) for path, name in imports() if DEPTH.get(name.split(".")[1], 1) < DEPTH[layer(path)]]
 
 
-@pytest.fixture(scope="module")
-def everything():
-    return "\n".join(path.read_text() for path in SOURCES + TEMPLATES)
+def test_few_modules_lie_loose():
+    assert {path.stem for path in PACKAGE.glob("*.py")} == {"__init__", "__main__", "bounds"}
 
 
-def test_templates_are_described_and_used(everything):
-    for path in TEMPLATES:
-        name = path.relative_to(ROOT / "sql_templates").with_suffix("").as_posix()
-        assert path.read_text().startswith(("--", "{#")), name
-        assert re.search(rf"""["'/]{re.escape(path.stem)}(\.sql)?["':]""", everything), name
+def test_only_db_knows_the_engines():
+    named = [(path, name) for path, name in imports() if re.match(r"fimsql\.db\.engines\.(?!base|ENGINES)", name)]
+    # The macros are DuckDB's by definition.
+    assert not [(path, name) for path, name in named if layer(path) != "db" and path.name != "macros.py"]
+    asking = re.compile(r"isinstance\([\w.]*engine\b|dialect\.name [!=]=")
+    assert not [path for path in TREES if layer(path) != "db" and asking.search(path.read_text())]
+
+
+def test_the_templates_that_exist_are_those_that_are_named():
+    defined = set()
+    for file, text in TEMPLATES.items():
+        defined |= {f"{file}:{block}" for block in re.findall(r"{% block (\w+) %}", text)} or {file}
+    strings = (node.value for tree in TREES.values() for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    named = {text for text in strings if re.fullmatch(r"(\w+/)+\w+(:\w+)?", str(text)) and text.split("/")[0] in DEPTH}
+    for text in TEMPLATES.values():
+        named |= set(re.findall(r'{%-? (?:import|from|include) "(.+?)\.sql"', text))
+    assert defined == named
+
+
+def test_templates_say_what_they_are_for_and_lie_where_their_code_does():
+    assert not [name for name, text in TEMPLATES.items() if not text.startswith(("--", "{#"))]
+    assert {name.split("/")[0] for name in TEMPLATES} <= DEPTH.keys()

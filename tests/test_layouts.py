@@ -5,8 +5,8 @@ import pytest
 from basket_rows import read, write
 
 from fimsql.cli.reading import reading_arguments
-from fimsql.errors import FimsqlError, OptionError, SourceError
-from fimsql.layouts import Attributes, File, Lists, OneHot
+from fimsql.spec.errors import FimsqlError, OptionError, SourceError
+from fimsql.spec.layouts import Attributes, File, Lists, OneHot
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from odd_csv import CSV_FILES, PLAIN
 
 import fimsql
 from fimsql.cli.macros import macros_command
-from fimsql.errors import FimsqlError
 from fimsql.export.macros import install, macros_sql
+from fimsql.spec.errors import FimsqlError
 
 MACROS = Path(__file__).parents[1] / "fimsql.sql"
 READ = f".read '{MACROS}'\n"

@@ -8,9 +8,10 @@ import pytest
 from conftest import fill, work_tables
 
 import fimsql
-from fimsql import condense
-from fimsql.counting import bitmaps, lists, pairs
 from fimsql.db.engines.duckdb import DUCKDB, DuckDB
+from fimsql.mining import tuning
+from fimsql.mining.plans import PLANS, choose
+from fimsql.mining.plans.base import Lines, Statistics
 
 
 def mine(con, **options):
@@ -21,46 +22,59 @@ def thresholds(rng):
     return rng.choice([{"min_count": rng.choice([1, 2, 3, 7])}, {"min_support": rng.choice([0.01, 0.07, 0.3, 1])}])
 
 
-def force_a_plan(rng, monkeypatch):
-    """Small inputs would leave most plans untried."""
+PLAN_SETTINGS = {
+    "merged bitmaps": {"MASKED_ITEMS": 63},
+    "dense bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 10**9},
+    "projected bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 0},
+}
+
+
+def force_a_plan(rng, monkeypatch, plan=None):
+    """Small inputs would leave most plans, and most of their paths, untried."""
     row = rng.choice([63, 126, 3528])
-    width, slices, strings = rng.choice([1, 3]), rng.choice([1, 3]), rng.random() < 0.5
-    for owner, name, setting in [
-        (bitmaps, "_ROW_OF_WORDS", row),
-        (bitmaps, "_ROW_OF_STRINGS", row),
-        (bitmaps, "_PAIR_OF_LINES", rng.choice([0, 10**6])),
-        (bitmaps, "_SUBSET_LOOKUP", rng.choice([-1, 10**6])),
-        (bitmaps, "_WORTH_SHARING", rng.choice([0, 10**6])),
-        (bitmaps, "_MASKED_ITEMS", rng.choice([0, 63])),
-        (bitmaps, "_width", lambda *_: width),
-        (pairs.Pairs, "_slices", lambda _: slices),
-        (pairs, "_WORTH_SPLITTING", rng.choice([0, 10**7])),
-        (bitmaps, "_strings_pay", lambda *_: strings),
-        (condense, "_SIGNATURE_WORDS", rng.choice([1, 4])),
-        (condense, "_ITEMSETS_PER_NODE", rng.choice([0, 4])),
-        (lists, "_HEAD", rng.choice([3, 63])),
-        (lists, "_SHARD_ROWS", rng.choice([400, 10**7])),
-        (DuckDB, "dialect", replace(DUCKDB, bit_strings=rng.random() < 0.7, lambdas=rng.random() < 0.7)),
-    ]:
-        monkeypatch.setattr(owner, name, setting)
+    settings = {
+        "ROW_OF_WORDS": row,
+        "ROW_OF_STRINGS": row,
+        "SUBSET_LOOKUP_COST": rng.choice([-1, 10**6]),
+        "WORTH_SHARING": rng.choice([0, 10**6]),
+        "ROW_WIDTHS": (rng.choice([1, 3]),) * 3,
+        "SLICE_COUNTERS": rng.choice([1, 10**9]),
+        "WORTH_SPLITTING": rng.choice([0, 10**7]),
+        "SPARSEST_STRING": rng.choice([0, 10**9]),
+        "SIGNATURE_WORDS": rng.choice([1, 4]),
+        "ITEMSETS_PER_NODE": rng.choice([0, 4]),
+        "HEAD_ITEMS": rng.choice([3, 63]),
+        "SHARD_ROWS": rng.choice([400, 10**7]),
+        "WORTH_SLIMMING": rng.choice([0, 10**7]),
+    }
+    for name, setting in (settings | PLAN_SETTINGS.get(plan or rng.choice(list(PLAN_SETTINGS)), {})).items():
+        monkeypatch.setattr(tuning, name, setting)
+    monkeypatch.setattr(DuckDB, "dialect", replace(DUCKDB, bit_strings=rng.random() < 0.7, lambdas=rng.random() < 0.7))
 
 
-@pytest.mark.parametrize("counting", ["joins", "bitmaps"])
-@pytest.mark.parametrize("seed", range(40))
-def test_itemsets_and_rules(con, monkeypatch, seed, counting):
-    rng = random.Random(seed)
-    baskets = brute.random_baskets(rng)
+def baskets_for(rng, plan):
+    """Those that the plan can take: some pair must be there to count, and few enough items to merge."""
+    baskets = [*brute.random_baskets(rng), [0, 1], [0, 1], [0, 1]]
+    return [[item % 60 for item in basket] for basket in baskets] if plan == "merged bitmaps" else baskets
+
+
+@pytest.mark.parametrize("plan", [plan.name for plan in PLANS])
+@pytest.mark.parametrize("seed", range(30))
+def test_itemsets_and_rules(con, monkeypatch, seed, plan):
+    rng = random.Random(f"{plan} {seed}")
+    baskets, counting = baskets_for(rng, plan), "joins" if plan == "joins" else "auto"
     options = thresholds(rng) | {"max_length": rng.choice([None, None, 1, 2, 3])}
     rules = {
         "min_confidence": rng.choice([0, 0.4, 0.8, 1]),
         "max_consequent_length": rng.choice([1, 2, "all"]),
         "min_lift": rng.choice([None, 1, 1.5]),
     }
-    force_a_plan(rng, monkeypatch)
+    force_a_plan(rng, monkeypatch, plan)
     fill(con, baskets)
     expected = brute.frequent(baskets, **options)
     with mine(con, counting=counting, **options) as found:
         assert found.baskets == len(baskets)
+        assert {step.plan for step in found.passes} == {plan} or not any(len(itemset) > 1 for itemset in expected)
         assert found.itemsets().fetchall() == brute.itemset_rows(expected, len(baskets))
         assert found.rules(**rules).fetchall() == brute.rule_rows(expected, len(baskets), **rules)
     assert not work_tables(con)
@@ -113,7 +127,7 @@ def expected_tables(baskets, kin, o, rules):
     return itemsets[: o["top"]], rows[: o["top"]]
 
 
-@pytest.mark.parametrize("seed", range(64))
+@pytest.mark.parametrize("seed", range(120))
 def test_options_combine(con, monkeypatch, seed):
     rng = random.Random(seed)
     baskets = [[f"i{item}" for item in basket] for basket in brute.random_baskets(rng)]
@@ -192,3 +206,17 @@ def test_top_finds_its_own_threshold(con, seed):
         assert [row[-4:] for row in found.itemsets().fetchall()] == expected
     with mine(con, by=by) as found:
         assert [row[-4:] for row in found.itemsets(**o).fetchall()] == expected
+
+
+@pytest.mark.parametrize(
+    ("statistics", "plan"),
+    [
+        (Statistics("joins", 10, 100), "joins"),
+        (Statistics("auto", 63, 10**6), "merged bitmaps"),
+        (Statistics("auto", 75, 3_000, Lines(120_000, 2_000_000, 2_775)), "dense bitmaps"),
+        (Statistics("auto", 5_000, 90_000, Lines(800_000, 6_000_000, 12_500_000)), "projected bitmaps"),
+        (Statistics("auto", 10**9, 10**9), "projected bitmaps"),
+    ],
+)
+def test_a_plan_is_chosen_from_the_statistics_alone(statistics, plan):
+    assert choose(statistics).name == plan

@@ -9,9 +9,9 @@ import pytest
 from conftest import ROOT, need, run
 
 import fimsql
-from fimsql.errors import FimsqlError, OptionError
-from fimsql.report import page as writer
-from fimsql.report.patterns import percent
+from fimsql.output.report import page as writer
+from fimsql.output.report.patterns import percent
+from fimsql.spec.errors import FimsqlError, OptionError
 
 SHOP = ROOT / "datasets" / "shop.csv"
 PARTY = [["plates", "cups"]] * 48 + [["plates"]] * 2 + [["cups"]] * 92 + [["soap"]] * 858

@@ -11,9 +11,9 @@ from conftest import need
 
 from fimsql.db.connect import connect
 from fimsql.db.query import WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import FimsqlError, OptionError, SourceError
+from fimsql.db.session import Session
 from fimsql.sources import open_table
+from fimsql.spec.errors import FimsqlError, OptionError, SourceError
 
 ROWS = {"basket": "ID", "item": "item"}
 BASKETS = [[], [" a", "b"], ["b"]]
@@ -77,7 +77,7 @@ def test_frames(con, library, method):
     need(library, library)
     frame = getattr(con.table("sales"), method)()
     assert read(frame, con, **ROWS).baskets == BASKETS
-    with closing(Workspace(connect(None, con.table("sales")))) as ws:
+    with closing(Session(connect(None, con.table("sales")))) as ws:
         assert ws.engine.fetch(f"SELECT count(*) FROM {open_table(ws, frame, 'labels').rows}") == [(6,)]
 
 

@@ -18,7 +18,8 @@ from fimsql.cli.mining import itemsets_command, rules_command
 from fimsql.cli.report import report_command
 from fimsql.cli.sample_size import sample_size_command
 from fimsql.cli.script import sql_command
-from fimsql.errors import FimsqlError, as_flags
+from fimsql.spec.errors import FimsqlError
+from fimsql.spec.wording import as_flags
 
 
 class _Commands(click.Group):

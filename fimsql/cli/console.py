@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fimsql.cli.options import take
-from fimsql.errors import OptionError, as_flags
 from fimsql.output import display, files
+from fimsql.spec.errors import OptionError
+from fimsql.spec.wording import as_flags
 
 if TYPE_CHECKING:
-    from fimsql.table import Table
+    from fimsql.output.table import Table
 
 # In a log, passes are reported only once the run has taken this long.
 _QUIET_SECONDS = 5

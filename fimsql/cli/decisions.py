@@ -15,7 +15,7 @@ from fimsql.cli.options import Command, option, source_arguments
 from fimsql.output.display import printable
 
 if TYPE_CHECKING:
-    from fimsql.decisions.outcome import Outcome
+    from fimsql.output.table import Outcome
 
 
 def _profile(options: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ import fimsql
 from fimsql.cli import options as shared
 from fimsql.cli.console import Destination, progress, say, say_notes
 from fimsql.cli.options import Command, source_arguments, take, take_method
-from fimsql.options import RuleOptions, Selection, check_showing
+from fimsql.spec.selection import RuleOptions, Selection, check_showing
 
 if TYPE_CHECKING:
     from fimsql import Result, Table
@@ -26,7 +26,7 @@ def mined(options: dict[str, Any], rules: bool) -> Iterator[tuple[Result, Table]
     method = take_method(options)
     showing = take(options, "min_customers", "sort", "top")
     rule_options = take(options, *_RULE_OPTIONS, "max_rules")
-    check_showing(Selection.of(**showing), RuleOptions.of(**rule_options) if rules else None, method, options)
+    check_showing(Selection.of(showing), RuleOptions.of(rule_options) if rules else None, method, options)
     if not rules and list(showing) == ["top"]:
         options |= showing  # so that no threshold is needed
     source, keywords = source_arguments(options)
@@ -36,7 +36,7 @@ def mined(options: dict[str, Any], rules: bool) -> Iterator[tuple[Result, Table]
             table = found.rules(**rule_options, **showing) if rules else found.itemsets(**showing)
         say(found.summary())
         if rules:
-            thresholds = dataclasses.asdict(RuleOptions.of(**rule_options))
+            thresholds = dataclasses.asdict(RuleOptions.of(rule_options))
             lift = f", lift at least {thresholds['min_lift']:g}" if thresholds["min_lift"] else ""
             say(f"Rules: confidence at least {thresholds['min_confidence']:g}{lift}.")
         say_notes(found.notes)

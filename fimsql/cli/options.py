@@ -11,9 +11,10 @@ from click import Option
 
 import fimsql
 from fimsql.cli.reading import READING_OPTIONS, reading_arguments
-from fimsql.errors import OptionError
-from fimsql.measures import OPTIONAL_MEASURES
-from fimsql.options import COUNTINGS, MAX_ITEMSETS, MAX_RULES, METHODS, Method
+from fimsql.spec.errors import OptionError
+from fimsql.spec.measures import OPTIONAL_MEASURES
+from fimsql.spec.methods import COUNTINGS, MAX_ITEMSETS, METHODS, Method
+from fimsql.spec.selection import MAX_RULES
 
 Groups = Mapping[str, Sequence[Option]]
 

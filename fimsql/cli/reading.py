@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from fimsql.errors import OptionError
-from fimsql.layouts import DATE_ORDERS, LAYOUTS, Attributes, File, Layout, Lists, OneHot
+from fimsql.spec.errors import OptionError
+from fimsql.spec.layouts import DATE_ORDERS, LAYOUTS, Attributes, File, Layout, Lists, OneHot
 
 READING_OPTIONS = [
     click.Option(

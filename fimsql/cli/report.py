@@ -18,7 +18,7 @@ _LISTED = ("basket", "item", "where", "by", "level", "exclude", "ignore_case", "
 
 def _report(options: dict[str, Any]) -> None:
     """Write the rules as a web page that anyone can read, and that works offline."""
-    from fimsql import report
+    from fimsql.output import report
 
     path = report.destination(options.pop("output"), [Path(options["source"])])
     asked = {name: options[name] for name in inspect.signature(fimsql.Result.rules).parameters if name in options}

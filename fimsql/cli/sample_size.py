@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from fimsql import bounds
-from fimsql.errors import OptionError
-from fimsql.thresholds import fraction
+from fimsql.spec.arguments import fraction
+from fimsql.spec.errors import OptionError
 
 
 @click.command("sample-size", short_help="How many baskets to sample, or how far to lower a threshold.")

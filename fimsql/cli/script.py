@@ -9,7 +9,7 @@ import click
 import fimsql
 from fimsql.cli import options as shared
 from fimsql.cli.options import Command, option
-from fimsql.options import SCRIPT_DEPTH
+from fimsql.spec.methods import SCRIPT_DEPTH
 
 
 def _sql(options: dict[str, Any]) -> None:
@@ -22,9 +22,7 @@ sql_command = Command(
     _sql,
     {
         "Source": [
-            option(
-                "--dialect", None, "[default: duckdb]", type=click.Choice(["duckdb", "postgres", "spark", "snowflake"])
-            ),
+            option("--dialect", "ENGINE", "The engine that is to run it, such as postgres.  [default: duckdb]"),
             option("--basket", "COL", "The basket's id. Repeat for several columns.", multiple=True, required=True),
             option("--item", "COL", "The item.", required=True),
             shared.WHERE,

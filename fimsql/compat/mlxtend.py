@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import bisect
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import fimsql
 from fimsql.compat.supports import METRICS, rules_from_supports
-from fimsql.errors import OptionError, SourceError, optional
-from fimsql.options import choice
-from fimsql.thresholds import fraction
+from fimsql.spec.arguments import choice, fraction
+from fimsql.spec.errors import OptionError, SourceError, optional
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,7 +30,17 @@ def apriori(
     low_memory: bool = False,
     n_jobs: int = 1,
 ) -> pd.DataFrame:
-    """The frequent itemsets of a one-hot frame. `low_memory` and `n_jobs` change nothing: DuckDB manages both."""
+    """The frequent itemsets of a one-hot frame.
+
+    Args:
+        df: A one-hot frame; for rules, a frame of `support` and `itemsets`.
+        min_support: The share of rows that makes an itemset frequent.
+        use_colnames: Give the columns' names, not their places.
+        max_len: The most items in an itemset.
+        verbose: Print the passes.
+        low_memory: Changes nothing.
+        n_jobs: Changes nothing.
+    """
     return _itemsets(df, min_support, use_colnames, max_len, verbose)
 
 
@@ -44,7 +52,16 @@ def fpgrowth(
     max_len: int | None = None,
     verbose: int = 0,
 ) -> pd.DataFrame:
-    """The same as `apriori`."""
+    """The same as `apriori`.
+
+    Args:
+        df: A one-hot frame; for rules, a frame of `support` and `itemsets`.
+        min_support: The share of rows that makes an itemset frequent.
+        null_values: Refused if true.
+        use_colnames: Give the columns' names, not their places.
+        max_len: The most items in an itemset.
+        verbose: Print the passes.
+    """
     _refuse(null_values)
     return _itemsets(df, min_support, use_colnames, max_len, verbose)
 
@@ -57,7 +74,16 @@ def fpmax(
     max_len: int | None = None,
     verbose: int = 0,
 ) -> pd.DataFrame:
-    """The frequent itemsets that have no frequent superset, of any length."""
+    """The frequent itemsets that have no frequent superset, of any length.
+
+    Args:
+        df: A one-hot frame; for rules, a frame of `support` and `itemsets`.
+        min_support: The share of rows that makes an itemset frequent.
+        null_values: Refused if true.
+        use_colnames: Give the columns' names, not their places.
+        max_len: The most items in an itemset.
+        verbose: Print the passes.
+    """
     _refuse(null_values)
     return _itemsets(df, min_support, use_colnames, max_len, verbose, maximal=True)
 
@@ -72,7 +98,18 @@ def association_rules(
     support_only: bool = False,
     return_metrics: Sequence[str] = _METRICS,
 ) -> pd.DataFrame:
-    """The rules of any frame of `support` and `itemsets`. `df_orig` matters only to `null_values`, and is not read."""
+    """The rules of any frame of `support` and `itemsets`.
+
+    Args:
+        df: A one-hot frame; for rules, a frame of `support` and `itemsets`.
+        num_itemsets: The number of baskets.
+        df_orig: Not read.
+        null_values: Refused if true.
+        metric: The measure that `min_threshold` is on.
+        min_threshold: The least value of that measure.
+        support_only: Give the support alone, which needs no subsets.
+        return_metrics: The measures to give.
+    """
     _refuse(null_values)
     if not {"support", "itemsets"} <= set(df.columns):
         raise SourceError("The frame needs the columns 'support' and 'itemsets', as apriori and fpgrowth give them.")
@@ -111,12 +148,10 @@ def _itemsets(
 ) -> pd.DataFrame:
     support = fraction(min_support, "min_support")
     cells = _true_cells(df)
-    if cells.empty:
+    if not cells["item"].count():
         return pd.DataFrame({"support": pd.Series(dtype=float), "itemsets": pd.Series(dtype=object)})
-    # A row that is all False has no cell but counts, so the threshold goes as a count.
-    need = bisect.bisect_left(range(len(df) + 1), support, key=lambda count: count / len(df))
     with fimsql.mine(
-        cells, basket="basket", item="item", min_count=need, max_length=max_len or None, maximal=maximal
+        cells, basket="basket", item="item", min_support=support, max_length=max_len or None, maximal=maximal
     ) as found:
         if verbose:
             print(*found.passes, sep="\n")
@@ -131,8 +166,12 @@ def _true_cells(df: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(df, pd.DataFrame):
         raise SourceError(f"This takes a one-hot pandas DataFrame, not a {type(df).__name__}. fimsql.mine takes more.")
     holders = [_true_rows(name, column) for name, column in df.items()]
-    rows = np.concatenate(holders) if holders else np.empty(0)
-    return pd.DataFrame({"basket": rows, "item": np.repeat(range(len(holders)), list(map(len, holders)))})
+    # A row that is all False still counts, so it gets a blank item.
+    holders.append(np.flatnonzero(np.bincount(np.concatenate([np.empty(0, int), *holders]), minlength=len(df)) == 0))
+    items = np.repeat(np.arange(len(holders)), list(map(len, holders)))
+    return pd.DataFrame(
+        {"basket": np.concatenate(holders), "item": pd.arrays.IntegerArray(items, items == df.shape[1])}
+    )
 
 
 def _true_rows(name: object, column: pd.Series) -> np.ndarray:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from fimsql.db.engines.duckdb import OwnDuckDB
+from fimsql.db.local import private_session, to_pandas
 from fimsql.db.query import WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import FimsqlError, LimitError
-from fimsql.options import MAX_RULES
+from fimsql.db.session import Session
+from fimsql.spec.errors import FimsqlError, LimitError
+from fimsql.spec.selection import MAX_RULES
 
 if TYPE_CHECKING:
     import pandas
@@ -54,16 +53,16 @@ def rules_from_supports(
             f"These itemsets split into more than {_MAX_SPLITS:,} possible rules. "
             "Mine with a higher `min_support=` or with `max_len=`, or use fimsql.mine(...).rules(), which prunes."
         )
-    with contextlib.closing(Workspace(engine := OwnDuckDB())) as ws:
-        itemsets, items = _load(ws, engine, supports)
+    with private_session() as ws:
+        itemsets, items = _load(ws, supports)
         shared = {
-            "splits": ws.query("compat/splits", itemsets=itemsets),
+            "splits": ws.query("compat/supports:splits", itemsets=itemsets),
             "threshold": threshold,
             "limit": MAX_RULES + 1,
         }
         if metric is None:
-            rules = ws.make("compat/supported", **shared)
-        elif missing := ws.fetch("compat/missing", itemsets=itemsets):
+            rules = ws.make("compat/supports:supported", **shared)
+        elif missing := ws.fetch("compat/supports:missing", itemsets=itemsets):
             raise MissingItemsetError(
                 f"The frame lacks the itemset { {items[code] for code in missing[0][0]} }, a side of some rule. "
                 "Filter the rules instead of the itemsets, or pass `support_only=True`."
@@ -71,13 +70,16 @@ def rules_from_supports(
         else:
             metrics = {column: METRICS[column] for column in columns}
             rules = ws.make(
-                "compat/rules", itemsets=itemsets, metrics=metrics, score=METRICS[metric], total=total, **shared
+                "compat/supports:rules",
+                itemsets=itemsets,
+                metrics=metrics,
+                score=METRICS[metric],
+                total=total,
+                **shared,
             )
         if rules.rows > MAX_RULES:
             raise LimitError(f"There are more than {MAX_RULES:,} rules. Raise `min_threshold=`.")
-        frame: pandas.DataFrame = engine.run(
-            ws.sql(ws.query("compat/ordered", rules=rules)), lambda result: result.df()
-        )
+        frame = to_pandas(ws.engine, ws.sql(ws.query("compat/supports:ordered", rules=rules)), ())
 
     if frame.empty:
         return pandas.DataFrame(columns=["antecedents", "consequents", *columns])
@@ -91,7 +93,7 @@ def rules_from_supports(
     return frame.reindex(columns=list(dict.fromkeys(shown)))
 
 
-def _load(ws: Workspace, engine: OwnDuckDB, supports: Mapping[Itemset, float]) -> tuple[WorkTable, list[Hashable]]:
+def _load(ws: Session, supports: Mapping[Itemset, float]) -> tuple[WorkTable, list[Hashable]]:
     """The itemsets as lists of codes, and the item of each code. Items can be of any type, so they stay in Python."""
     import numpy
     import pandas
@@ -99,7 +101,10 @@ def _load(ws: Workspace, engine: OwnDuckDB, supports: Mapping[Itemset, float]) -
     codes: dict[Hashable, int] = {}
     members = numpy.fromiter((codes.setdefault(item, len(codes)) for each in supports for item in each), "int32")
     ids = numpy.arange(len(supports))
-    register = engine.connection.register
-    register("supports", pandas.DataFrame({"id": ids, "support": numpy.fromiter(supports.values(), float)}))
-    register("members", pandas.DataFrame({"id": ids.repeat(list(map(len, supports))), "code": members}))
-    return ws.make("compat/itemsets", supports="supports", members="members"), list(codes)
+    with (
+        ws.engine.register(
+            "supports", pandas.DataFrame({"id": ids, "support": numpy.fromiter(supports.values(), float)})
+        ),
+        ws.engine.register("members", pandas.DataFrame({"id": ids.repeat(list(map(len, supports))), "code": members})),
+    ):
+        return ws.make("compat/supports:itemsets", supports="supports", members="members"), list(codes)

@@ -10,27 +10,11 @@ from typing import Any
 import duckdb
 
 from fimsql.db import urls
+from fimsql.db.engines import WAREHOUSES
 from fimsql.db.engines.base import Engine, Warehouse
 from fimsql.db.engines.duckdb import DuckDB, OwnDuckDB, RelationDuckDB
-from fimsql.db.engines.postgres import Postgres
-from fimsql.db.engines.snowflake import Snowflake
-from fimsql.db.engines.spark import Spark, is_spark_frame
 from fimsql.db.pull import DBAPI, Puller
-from fimsql.errors import EngineError, OptionError, SourceError
-
-#: By the scheme of a URL,
-SCHEMES: dict[str, type[Warehouse]] = {
-    "postgresql": Postgres,
-    "postgres": Postgres,
-    "sc": Spark,
-    "snowflake": Snowflake,
-}
-#: and by the package and class of a connection, so that no driver is imported to tell.
-CLASSES: dict[str, type[Warehouse]] = {
-    r"psycopg\.Connection": Postgres,
-    r"pyspark\.SparkSession": Spark,
-    r"snowflake\.(Snowflake)?Connection|fakesnow\.FakeSnowflakeConnection": Snowflake,
-}
+from fimsql.spec.errors import EngineError, OptionError, SourceError
 
 
 def connect(
@@ -41,8 +25,8 @@ def connect(
     pull: bool = False,
 ) -> Engine:
     """`source` matters where it brings its own connection, as a DuckDB relation or a Spark DataFrame does."""
-    if connection is None and is_spark_frame(source):
-        connection = source.sparkSession
+    if connection is None:
+        connection = connection_of(source)
     if connection is None and pull:
         raise OptionError("`pull=True` copies from the database in `connection=`, which was not given.")
     if connection is None and not isinstance(source, duckdb.DuckDBPyRelation):
@@ -75,17 +59,23 @@ def connect(
     )
 
 
+def connection_of(source: object) -> object | None:
+    """The connection behind a warehouse's own data frame."""
+    return next(filter(None, (engine.connection_of(source) for engine in WAREHOUSES)), None)
+
+
 def _warehouse(connection: Any, scheme: str | None) -> Warehouse | None:
-    if scheme in SCHEMES:
-        return urls.open_quietly(SCHEMES[scheme].open, connection)
+    schemes = {name: engine for engine in WAREHOUSES for name in engine.schemes}
+    if scheme in schemes:
+        return urls.open_quietly(schemes[scheme].open, connection)
     if scheme:
         raise OptionError(
-            f"`connection=` takes a database file, or a URL that starts with {', '.join(SCHEMES)}; not {scheme}. "
+            f"`connection=` takes a database file, or a URL that starts with {', '.join(schemes)}; not {scheme}. "
             "For another database, pass its connection from Python with pull=True."
         )
     names = [f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(connection).__mro__]
-    for pattern, engine in CLASSES.items():
-        if any(re.fullmatch(pattern, name) for name in names):
+    for engine in WAREHOUSES:
+        if any(re.fullmatch(engine.connections, name) for name in names):
             return engine(connection)
     return None
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+#: The bits of a BIGINT that templates use, as the sign bit cannot be shifted into.
+WORD = 63
 _NATIVE = re.compile(r"__native_([0-9a-f]*)__")
 
 
@@ -24,6 +26,9 @@ class Dialect:
     primitives: Mapping[str, str] = field(default_factory=dict)
     quote_mark: str = '"'
     binary_text: str = "{0}"  # text that compares and sorts by its bytes
+    #: Where arrays have no type: an element that is no integer, in the templates' dialect; and a whole array, in this.
+    element: str = "{0}"
+    array: str = "{0}"
     #: Two shortcuts that only DuckDB has: strings of bits as wide words, and lambdas over lists.
     bit_strings: bool = False
     lambdas: bool = False

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Row, Warehouse, failure
+from fimsql.db.engines.base import BATCH_ROWS, Engine, Remote, Row, failure
 from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.errors import EngineError, OptionError
+from fimsql.spec.errors import EngineError, OptionError
 
 # sqlglot's names for the drivers whose quoting is known. Any other is given a table's name as it was typed.
 _DIALECTS = {
@@ -35,7 +35,7 @@ _TYPES = {
 }
 
 
-class DBAPI:
+class DBAPI(Remote):
     """Any DB-API connection, as far as reading goes."""
 
     def __init__(self, connection: Any, owned: bool = False) -> None:
@@ -58,7 +58,7 @@ class DBAPI:
         return columns
 
     def quoting(self, source: str) -> Callable[[str], str]:
-        """How to quote a column's name. Some databases take double quotes for text, and give it with no error."""
+        """Some databases take double quotes for text, and give it with no error."""
         if self.dialect.name:
             return self.dialect.quote
         for mark in '"`':
@@ -69,9 +69,6 @@ class DBAPI:
                 if zero == 0:
                     return dialect.quote
         raise OptionError(f"This {self.driver} connection takes neither double quotes nor backticks around a name.")
-
-    def snapshot(self) -> contextlib.AbstractContextManager[object]:
-        return contextlib.nullcontext()
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         with self._execute(select) as cursor:
@@ -95,27 +92,14 @@ class DBAPI:
 class Puller(OwnDuckDB):
     """A private DuckDB, whose tables are to be copied from `remote`."""
 
-    def __init__(self, remote: Callable[[], Warehouse | DBAPI], memory_limit: str | None, threads: int | None) -> None:
+    remote: Remote
+
+    def __init__(self, remote: Callable[[], Remote], memory_limit: str | None, threads: int | None) -> None:
         with contextlib.ExitStack() as opened:
             self.remote = opened.enter_context(contextlib.closing(remote()))
             self._opened = contextlib.ExitStack()
             super().__init__(None, memory_limit, threads)
             self._opened = opened.pop_all()
-
-    def pull(self, table: str, select: str, names: Sequence[str]) -> str:
-        """Fill `table` with the rows of the remote's SELECT. The SELECT returned gives them their types and `names`.
-
-        They travel as text, since a column's type is known only from all of its values.
-        """
-        columns = [_Column(f"c{at}") for at in range(len(names))]
-        self.fetch(f"CREATE TEMP TABLE {table} ({', '.join(f'{column.name} VARCHAR' for column in columns)})")
-        insert = f"INSERT INTO {table} SELECT " + ", ".join(["""unnest(from_json(?, '["VARCHAR"]'))"""] * len(columns))
-        with contextlib.closing(self.remote.stream(select)) as batches:
-            for batch in batches:
-                cells = zip(columns, zip(*batch, strict=True), strict=True)
-                self.fetch(insert, [column.encode(values) for column, values in cells])
-        typed = (f"{column.typed()} AS {self.dialect.quote(name)}" for column, name in zip(columns, names, strict=True))
-        return f"SELECT {', '.join(typed)} FROM {table}"
 
     def destination(self, name: str) -> str:
         raise OptionError(
@@ -125,6 +109,21 @@ class Puller(OwnDuckDB):
     def close(self) -> None:
         with self._opened:
             super().close()
+
+
+def pull(engine: Engine, table: str, select: str, names: Sequence[str]) -> str:
+    """Fill `table` with the rows of the remote's SELECT. The SELECT returned gives them their types and `names`."""
+    assert isinstance(engine, Puller)
+    # They travel as text, since a column's type is known only from all of its values.
+    columns = [_Column(f"c{at}") for at in range(len(names))]
+    engine.fetch(f"CREATE TEMP TABLE {table} ({', '.join(f'{column.name} VARCHAR' for column in columns)})")
+    insert = f"INSERT INTO {table} SELECT " + ", ".join(["""unnest(from_json(?, '["VARCHAR"]'))"""] * len(columns))
+    with contextlib.closing(engine.remote.stream(select)) as batches:
+        for batch in batches:
+            cells = zip(columns, zip(*batch, strict=True), strict=True)
+            engine.fetch(insert, [column.encode(values) for column, values in cells])
+    typed = (f"{column.typed()} AS {engine.dialect.quote(name)}" for column, name in zip(columns, names, strict=True))
+    return f"SELECT {', '.join(typed)} FROM {table}"
 
 
 class _Column:

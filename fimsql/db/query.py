@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+#: What a script takes any number of rows or items to be. One more still fits an INTEGER.
+MANY = 2**31 - 2
 _read: ContextVar[set[WorkTable]] = ContextVar("read")
 
 
@@ -35,7 +37,7 @@ class Query:
 
 
 #: A `str` is the user's own table or SELECT, already wrapped by `Dialect.native`.
-Rows = WorkTable | Query | str
+Relation = WorkTable | Query | str
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jinja2
 
-from fimsql.db.dialect import Dialect
+from fimsql.db.dialect import WORD, Dialect
 from fimsql.db.query import Query, reading
 
 _PACKAGE = Path(__file__).parents[1]
@@ -57,7 +57,10 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_Cache.open(),
     )
-    environment.filters.update(name=_name, text=_text, native=_native, double=_double, enumerate=enumerate)
+    environment.filters.update(
+        name=_name, text=_text, native=_native, double=_double, element=_element, array=_array, enumerate=enumerate
+    )
+    environment.globals["WORD"] = WORD
     return environment
 
 
@@ -75,6 +78,16 @@ def _name(context: object, name: str) -> str:
 @jinja2.pass_context
 def _text(context: object, text: str) -> str:
     return _native(context, _dialect.get().literal(text))
+
+
+@jinja2.pass_context
+def _element(_: object, sql: str) -> str:
+    return _dialect.get().element.format(sql)
+
+
+@jinja2.pass_context
+def _array(context: object, column: str) -> str:
+    return _native(context, _dialect.get().array.format(column))
 
 
 def _double(number: float) -> str:

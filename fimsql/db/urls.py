@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TypeVar
 from urllib.parse import unquote
 
-from fimsql.errors import EngineError, FimsqlError, OptionError
+from fimsql.spec.errors import EngineError, FimsqlError, OptionError
 
 T = TypeVar("T")
 

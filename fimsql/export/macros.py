@@ -9,19 +9,23 @@ import duckdb
 
 from fimsql.db.engines.duckdb import DUCKDB
 from fimsql.db.render import render
-from fimsql.errors import EngineError, SourceError
-from fimsql.options import MAX_ITEMSETS, MAX_RULES
 from fimsql.sources.values import words
+from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.measures import MEASURES
+from fimsql.spec.methods import MAX_ITEMSETS
+from fimsql.spec.selection import MAX_RULES
 
 # Installed macros are known as ours by this start of their comment, so it must never change.
 _MARK = "fimsql: "
 _MINING = "source, basket, item,\n    min_support := NULL, min_count := NULL, max_length := NULL"
 _MAX_ITEMSETS = f"max_itemsets := {MAX_ITEMSETS}"
-_PARAMETERS = {
-    "frequent_itemsets": f"{_MINING}, {_MAX_ITEMSETS}",
+# Each macro's template and parameters.
+_MACROS = {
+    "frequent_itemsets": ("export/macros/frequent_itemsets", f"{_MINING}, {_MAX_ITEMSETS}"),
     "association_rules": (
+        "export/macros/association_rules",
         f"{_MINING},\n    min_confidence := 0.1, min_lift := NULL, max_consequent_length := 1,\n"
-        f"    {_MAX_ITEMSETS}, max_rules := {MAX_RULES}"
+        f"    {_MAX_ITEMSETS}, max_rules := {MAX_RULES}",
     ),
 }
 _HEADER = """\
@@ -37,10 +41,10 @@ _HEADER = """\
 
 def macros_sql() -> str:
     """The statements that create both macros. They stop at a macro of the same name that is not ours."""
-    check = render(DUCKDB, "macros/name_check", names=list(_PARAMETERS), mark=_MARK).select
+    check = render(DUCKDB, "export/macros/name_check", names=list(_MACROS), mark=_MARK).select
     statements = [f"SET VARIABLE fimsql_check = (\n{check}\nLIMIT 1\n)", "RESET VARIABLE fimsql_check"]
-    for name, parameters in _PARAMETERS.items():
-        body = render(DUCKDB, f"macros/{name}", words=words).select
+    for name, (template, parameters) in _MACROS.items():
+        body = render(DUCKDB, template, words=words, measures=MEASURES).select
         statements += [
             f"CREATE OR REPLACE MACRO {name}(\n    {parameters}\n) AS TABLE\n{body}",
             f"COMMENT ON MACRO TABLE {name} IS '{_MARK}{name.replace('_', ' ')} of a table of baskets and items'",

@@ -11,11 +11,12 @@ from sqlglot import exp
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.names import is_select, name_parts, table_name
-from fimsql.errors import OptionError
-from fimsql.export.statements import Statements
-from fimsql.source_spec import SourceSpec
+from fimsql.db.script import Script
+from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.sql import tree
 from fimsql.sources.values import dates, words
+from fimsql.spec.errors import OptionError
+from fimsql.spec.source import SourceSpec
 
 # With no columns to look at, a name is told from an expression by its form alone.
 _EXPRESSION = re.compile(r"(?i)\w\(|\|\||::|\s[-+*/%]+\s|^\s*(case\s|\()")
@@ -31,8 +32,7 @@ class _CsvColumns:
     typed: set[str] = field(default_factory=set)
 
 
-def read_rows(script: Statements, spec: SourceSpec) -> str:
-    """key1..N, item, segment1..M."""
+def read_rows(script: Script, spec: SourceSpec) -> BasketRows:
     dialect, source = script.dialect, str(spec.source)
     if not spec.basket or not spec.item:
         raise OptionError("A script reads a row per basket and item: name the columns with `basket=` and `item=`.")
@@ -40,21 +40,20 @@ def read_rows(script: Statements, spec: SourceSpec) -> str:
     computed = [each for each in entries if _EXPRESSION.search(each) or (each in spec.by and not each.isidentifier())]
     values = {each: _enclosed(dialect, each) if each in computed else table_name(dialect, each) for each in entries}
     where = spec.where and _enclosed(dialect, spec.where)
-    relation, checked = _relation(dialect, source), None
+    relation, checked = _relation(script, source), None
     if relation is None:
         plain = {each: name_parts(dialect, each)[-1] for each in entries if each not in computed}
         named = {name.lower() for name in plain.values()}
         columns = _csv_columns([*computed, *filter(None, [spec.where])], named)
-        relation = script.render("script/csv:scan", path=source, texts=sorted(columns.texts | named)).select
+        relation = script.expression("export/script_csv:scan", path=source, texts=sorted(columns.texts | named))
         for each in plain:
-            values[each] = script.render("script/csv:tidied", cell=values[each]).select
+            values[each] = script.expression("export/script_csv:tidied", cell=values[each])
         compared = columns.texts | columns.typed
         of_baskets = (compared - named) | {plain[each].lower() for each in spec.by if each in plain}
         checked = script.make(
-            "plain",
-            "script/csv:check",
+            "export/script_csv:check",
             typed=relation,
-            raw=script.render("script/csv:scan", path=source, texts=None).select,
+            raw=script.expression("export/script_csv:scan", path=source, texts=None),
             keys=[values[key] for key in spec.basket],
             item=values[spec.item],
             title=plain.get(spec.item, ""),
@@ -63,27 +62,28 @@ def read_rows(script: Statements, spec: SourceSpec) -> str:
             of_baskets=sorted(of_baskets),
             words=words,
         )
-    return script.make(
-        "rows",
-        "script/rows",
+    rows = script.make(
+        "export/script:rows",
         source=relation,
         checked=checked,
         keys=[values[key] for key in spec.basket],
-        item=script.manner.binary.format(values[spec.item]),
-        is_nan=script.manner.is_nan,
+        item=script.syntax.binary.format(values[spec.item]),
+        is_nan=script.syntax.is_nan,
         segments=[values[each] for each in spec.by],
         where=where,
     )
+    return BasketRows(rows, spec.basket, integer_key=False, item_type="", segments=spec.by)
 
 
-def _relation(dialect: Dialect, source: str) -> str | None:
+def _relation(script: Script, source: str) -> str | None:
     """What follows FROM; None for a CSV file."""
+    dialect = script.dialect
     if is_select(source):
         return _enclosed(dialect, source.strip().rstrip(";"))
     file = re.search(r"(?i)\.(parquet|csv|tsv|dat|txt|arff|jsonl?|xlsx)(\.gz|\.zst|\.bz2|\.xz)?$", source)
     if not file:
         return table_name(dialect, source)
-    if dialect.name != "duckdb" or file[1].lower() not in ("parquet", "csv"):
+    if not script.engine.reads_files or file[1].lower() not in ("parquet", "csv"):
         raise OptionError("A script reads a table, a view or a SELECT; for DuckDB, also a Parquet or plain CSV file.")
     return f"read_parquet({dialect.literal(source)})" if file[1].lower() == "parquet" else None
 

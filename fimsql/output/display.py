@@ -20,7 +20,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _EXPENDABLE = ("consequent_count", "antecedent_count", "conviction", "length", "leverage", "support")
 _LIST_WIDTH = 24
 
-Rows = Sequence[Sequence[Any]]
+Records = Sequence[Sequence[Any]]
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -49,7 +49,7 @@ def footer(shown: int, size: int, kind: str) -> str:
     return f"{shown:,} of {size:,} {kind} shown" if shown < size else f"{size:,} {kind if size != 1 else kind[:-1]}"
 
 
-def table(columns: Sequence[str], rows: Rows, width: int, keep: str | None = None) -> Table:
+def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = None) -> Table:
     """Labels stand in for their items, and lesser columns, but for `keep`, make way in a narrow terminal."""
     from rich import box
     from rich.cells import cell_len
@@ -78,7 +78,7 @@ def table(columns: Sequence[str], rows: Rows, width: int, keep: str | None = Non
     return grid
 
 
-def text(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
+def text(columns: Sequence[str], rows: Records, size: int, kind: str) -> str:
     from rich.console import Console
 
     width = shutil.get_terminal_size((120, 24)).columns
@@ -87,7 +87,7 @@ def text(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
     return "\n".join([*(line.rstrip() for line in page.getvalue().splitlines()), footer(len(rows), size, kind)])
 
 
-def aligned(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+def aligned(columns: Sequence[str], rows: Records) -> Iterator[str]:
     """Every row and column as lines of plain text. Rich is too slow for a million of them."""
     from rich.cells import cell_len
 
@@ -101,7 +101,7 @@ def aligned(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
-def html(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
+def html(columns: Sequence[str], rows: Records, size: int, kind: str) -> str:
     values = _by_column(columns, rows)
     head = "".join(f"<th>{escape(column)}</th>" for column in values)
     body = "".join(
@@ -115,7 +115,7 @@ def html(columns: Sequence[str], rows: Rows, size: int, kind: str) -> str:
     )
 
 
-def _by_column(columns: Sequence[str], rows: Rows) -> dict[str, list[Any]]:
+def _by_column(columns: Sequence[str], rows: Records) -> dict[str, list[Any]]:
     """With labels in place of their items."""
     values = {column: [row[index] for row in rows] for index, column in enumerate(columns)}
     labelled = {

@@ -12,18 +12,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fimsql.errors import FimsqlError, OptionError
+from fimsql.spec.errors import FimsqlError, OptionError
 
 if TYPE_CHECKING:
-    from fimsql.db.engines.duckdb import DuckDB
+    from fimsql.db.engines.base import Engine
 
 # The template that prepares the rows, and COPY's options.
 _FORMATS = {
-    "csv": ("output/delimited", "FORMAT csv, HEADER"),
-    "tsv": ("output/delimited", "FORMAT csv, HEADER, DELIMITER '\t'"),
-    "json": ("output/json", "FORMAT json, ARRAY true"),
-    "jsonl": ("output/json", "FORMAT json"),
-    "spmf": ("output/spmf", "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\t'"),
+    "csv": ("output/files:delimited", "FORMAT csv, HEADER"),
+    "tsv": ("output/files:delimited", "FORMAT csv, HEADER, DELIMITER '\t'"),
+    "json": ("output/files:json", "FORMAT json, ARRAY true"),
+    "jsonl": ("output/files:json", "FORMAT json"),
+    "spmf": ("output/files:spmf", "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\t'"),
     "parquet": (None, "FORMAT parquet"),
 }
 _EXTENSIONS = {**{name: name for name in _FORMATS}, "ndjson": "jsonl", "pq": "parquet"}
@@ -86,7 +86,7 @@ def replacing(path: Path) -> Iterator[Path]:
         raise FimsqlError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def write(engine: DuckDB, select: str, target: Target) -> None:
+def write(engine: Engine, select: str, target: Target) -> None:
     from fimsql.db.query import Query
     from fimsql.db.render import render
 

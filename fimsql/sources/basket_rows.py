@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from fimsql.db.query import Rows
+from fimsql.db.query import Relation
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class BasketRows:
     """
 
     #: Cheap to read, and the same each time.
-    table: Rows
+    table: Relation
     #: The user's names for key1..keyN; just "basket" where rows or lines were numbered.
     keys: tuple[str, ...]
     #: There is one key, and it is an integer of at most 64 bits.

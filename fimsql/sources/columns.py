@@ -6,7 +6,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
-from fimsql.errors import SourceError, nearest
+from fimsql.spec.errors import SourceError
+from fimsql.spec.wording import nearest
 
 _INTEGERS = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER"}
 _SHOWN = 30

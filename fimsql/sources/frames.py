@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import datetime
 import decimal
 import itertools
@@ -15,11 +14,10 @@ from typing import Any
 
 import duckdb
 
-from fimsql.db.engines.duckdb import DuckDB, RelationDuckDB
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError, optional
+from fimsql.db.session import Session
 from fimsql.sources.files.paths import scratch_file
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import SourceError, optional
 
 _BATCH = 10_000
 _EXACT_DOUBLE = 2**53
@@ -41,48 +39,31 @@ def is_frame(source: object) -> bool:
     return isinstance(source, duckdb.DuckDBPyRelation) or (known and tabular)
 
 
-def open_frame(ws: Workspace, engine: DuckDB, frame: Any) -> SourceTable:
+def open_frame(ws: Session, frame: Any) -> SourceTable:
     titles: Sequence[object] = ()
-    if isinstance(frame, duckdb.DuckDBPyRelation):
-        if isinstance(engine, RelationDuckDB) and frame is engine._relation:
-            return SourceTable(engine.view, ws.columns(engine.view))
-    elif hasattr(frame, "iloc"):
+    loose = not isinstance(frame, duckdb.DuckDBPyRelation)
+    if hasattr(type(frame), "iloc"):
         frame = _plain_pandas(frame)
         titles = list(frame.columns)
     elif type(frame).__module__.startswith("polars"):
         optional("pyarrow", "polars")
         frame = frame.lazy().collect().to_arrow()
         titles = frame.schema.names
-    elif callable(getattr(frame, "schema", None)):  # a query of Ibis or the like, whose rows are elsewhere
+    elif loose and callable(getattr(frame, "schema", None)):  # a query of Ibis or the like, whose rows are elsewhere
         raise SourceError(
             f"A {type(frame).__module__.partition('.')[0]} {type(frame).__name__} is not a source. "
             "Give its SQL as a SELECT, with `connection=`; or its rows, as from to_pyarrow()."
         )
-    elif hasattr(frame, "schema"):
+    elif loose and hasattr(frame, "schema"):
         frame = frame.read_all() if hasattr(frame, "read_all") else frame  # a stream can be read only once
         titles = frame.schema.names
 
-    name = ws.name("frame")
-    try:
-        if not isinstance(engine, RelationDuckDB):
-            engine.connection.register(name, frame)
-            ws.cleanup.callback(_unregister, engine.connection, name)
-        else:  # nothing can be registered on a relation's connection
-            path = str(scratch_file(ws))
-            if not isinstance(frame, duckdb.DuckDBPyRelation):
-                frame = engine.connection.register(name, frame).table(name)
-            frame.to_parquet(path)
-            name = f"read_parquet({engine.dialect.literal(path)})"
-    except duckdb.Error as error:
-        if isinstance(frame, duckdb.DuckDBPyRelation):
-            raise SourceError("This relation belongs to another connection. Leave out `connection=`.") from error
-        raise SourceError(f"This {type(frame).__name__} cannot be read: {error}") from None
+    name = ws.cleanup.enter_context(ws.engine.register(ws.name("frame"), frame))
     columns = ws.columns(name)
-    loose = not isinstance(frame, duckdb.DuckDBPyRelation) or bool(titles)
     return SourceTable(name, columns, titles=dict(zip(columns, map(str, titles), strict=False)), loose=loose)
 
 
-def open_baskets(ws: Workspace, baskets: Sequence[Any]) -> SourceTable:
+def open_baskets(ws: Session, baskets: Sequence[Any]) -> SourceTable:
     """A table of basket and item. The baskets travel as JSON, which is much quicker than as bound lists."""
     if set(map(type, baskets)) - {list, tuple}:
         baskets = [_items(number, basket) for number, basket in enumerate(baskets)]
@@ -103,7 +84,7 @@ def open_baskets(ws: Workspace, baskets: Sequence[Any]) -> SourceTable:
     return SourceTable(rows, {"basket": "BIGINT", "item": kind}, stable=True, layout="baskets")
 
 
-def dump_dicts(ws: Workspace, rows: Iterable[Mapping[Any, Any]]) -> Path:
+def dump_dicts(ws: Session, rows: Iterable[Mapping[Any, Any]]) -> Path:
     """The path of a JSON Lines copy."""
     path = scratch_file(ws)
     with path.open("w", encoding="utf-8") as target:
@@ -159,11 +140,6 @@ def index_names(source: object) -> list[str]:
     frame: Any = source
     pandas = hasattr(type(source), "iloc") and is_frame(source)
     return [str(name) for name in frame.index.names if name is not None and name not in frame.columns] if pandas else []
-
-
-def _unregister(connection: duckdb.DuckDBPyConnection, name: str) -> None:
-    with contextlib.suppress(duckdb.Error):  # closed, or in an aborted transaction
-        connection.unregister(name)
 
 
 def _is_basket(value: object) -> bool:

@@ -10,18 +10,17 @@ from pathlib import Path
 
 import duckdb
 
-from fimsql.db.engines.duckdb import DuckDB
 from fimsql.db.names import is_select, table_name
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError
+from fimsql.db.session import Session
 from fimsql.sources.files.paths import input_files
+from fimsql.spec.errors import EngineError
 
 
 @dataclass(frozen=True)
 class Inputs:
     """Their SQL is parsed only when something is about to be replaced."""
 
-    ws: Workspace
+    ws: Session
     #: The files that were named as sources, or as the database.
     named: tuple[Path, ...] = ()
     #: SELECTs that read all that the run does.
@@ -54,7 +53,7 @@ class Inputs:
         """Also those behind a SELECT, a view or a macro."""
         yield from self.named
         ws, engine = self.ws, self.ws.engine
-        if not self.selects or not isinstance(engine, DuckDB):
+        if not self.selects or not engine.reads_files:
             return
         from fimsql.db.references import references
 

@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError, SourceError, nearest
-from fimsql.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
-from fimsql.source_spec import SourceSpec
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import columns_found, is_list
 from fimsql.sources.frames import index_names
@@ -19,6 +16,10 @@ from fimsql.sources.layouts.rows import read_rows
 from fimsql.sources.opening import open_source
 from fimsql.sources.sql.fields import field
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
+from fimsql.spec.source import SourceSpec
+from fimsql.spec.wording import nearest
 
 _LAYOUT_HELP = """Say how the baskets are laid out:
   `basket=COL` and `item=COL`, for a row per basket and item
@@ -28,7 +29,7 @@ _LAYOUT_HELP = """Say how the baskets are laid out:
   `layout=attributes`, for a column per attribute"""
 
 
-def load(ws: Workspace, source: object, spec: SourceSpec) -> BasketRows:
+def load(ws: Session, source: object, spec: SourceSpec) -> BasketRows:
     layout = _layout(spec.layout, spec)
     wanted = [*spec.basket, *([spec.item] if spec.item else []), *picked_columns(layout)]
     wanted += layout.bins if isinstance(layout, Attributes) else ()
@@ -67,7 +68,7 @@ def _layout(layout: Layout | str | None, spec: SourceSpec) -> Layout | None:
     return layout
 
 
-def _read(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: Layout | None, source: object) -> BasketRows:
+def _read(ws: Session, table: SourceTable, spec: SourceSpec, layout: Layout | None, source: object) -> BasketRows:
     found = columns_found(table.titles.values())
     if isinstance(layout, OneHot | Attributes):
         picked = [table.find(name, "column") for name in picked_columns(layout)]
@@ -112,7 +113,7 @@ def _check_distinct(table: SourceTable, columns: list[str]) -> None:
             )
 
 
-def _fold_case(ws: Workspace, rows: BasketRows) -> BasketRows:
+def _fold_case(ws: Session, rows: BasketRows) -> BasketRows:
     spellings = ws.make("sources/cases:spellings", rows=rows.table)
     if not spellings.rows:
         return rows

@@ -8,28 +8,27 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from fimsql.db.engines.duckdb import DuckDB
 from fimsql.db.names import is_select, table_name
 from fimsql.db.query import Query
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError, nearest
-from fimsql.layouts import File
+from fimsql.db.session import Session
 from fimsql.sources import frames
 from fimsql.sources.files import open_files
 from fimsql.sources.files.paths import Input, input_files, unpacked
 from fimsql.sources.files.typed_files import open_json
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import SourceError
+from fimsql.spec.layouts import File
+from fimsql.spec.wording import nearest
 
 _FILE_NAME = re.compile(r"(?i).*([/\\*?].*|\.(csv|tsv|txt|dat|arff|parquet|json|jsonl|ndjson|xlsx|gz|zst|db|duckdb))")
 
 
 def open_source(
-    ws: Workspace, source: object, lines: bool | None = False, wanted: Collection[str] = (), as_text: bool = False
+    ws: Session, source: object, lines: bool | None = False, wanted: Collection[str] = (), as_text: bool = False
 ) -> SourceTable:
     """`lines` tells whether it has a basket on each line, or is None if nobody said. Such a table has the layout
     "baskets", and the columns basket and item. Any other should have the `wanted` columns."""
-    engine = ws.engine
-    if not isinstance(engine, DuckDB):
+    if not ws.engine.reads_files:
         if not isinstance(source, str):
             raise SourceError(
                 f"Inside this database the source is a table, a view or a SELECT, not a {type(source).__name__}. "
@@ -50,7 +49,7 @@ def open_source(
     if lines and hasattr(source, "iloc") and hasattr(source, "itertuples"):  # baskets padded with NaN
         source = source.itertuples(index=False, name=None)
     if frames.is_frame(source):
-        return frames.open_frame(ws, engine, source)
+        return frames.open_frame(ws, source)
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes) or hasattr(source, "read"):
         raise SourceError(
             f"A {type(source).__name__} is not a source. "
@@ -67,19 +66,19 @@ def open_source(
     return frames.open_baskets(ws, rows)
 
 
-def _select(ws: Workspace, select: str) -> SourceTable:
+def _select(ws: Session, select: str) -> SourceTable:
     select = re.sub(r";[;\s]*(--[^\n']*\s*)?\Z", "", select)
     ws.engine.describe(select)  # alone, so that it must be one whole SELECT
     rows = Query(ws.dialect.native(f"{select}\n"))
     return SourceTable(rows, ws.columns(rows))
 
 
-def _named(ws: Workspace, sql: str) -> SourceTable:
+def _named(ws: Session, sql: str) -> SourceTable:
     rows = ws.dialect.native(sql)
     return SourceTable(rows, ws.columns(rows))
 
 
-def _duckdb_table(ws: Workspace, name: str) -> SourceTable | None:
+def _duckdb_table(ws: Session, name: str) -> SourceTable | None:
     """The table or view of that name. The catalog must know it, as DuckDB would also read a file or a variable."""
     dialect = ws.dialect
     if _FILE_NAME.fullmatch(name) and input_files(name):
@@ -91,7 +90,7 @@ def _duckdb_table(ws: Workspace, name: str) -> SourceTable | None:
     return replace(_named(ws, sql), stable=all(fixed)) if fixed else None
 
 
-def _not_found(ws: Workspace, name: str) -> SourceError:
+def _not_found(ws: Session, name: str) -> SourceError:
     if "://" in name:
         return SourceError(
             "The source is a URL, which fimsql does not fetch. Download it, or give a SELECT that reads it."

@@ -2,45 +2,44 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from fimsql.db.engines.base import Warehouse
-from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.db.engines.spark import Spark, is_spark_frame
+from fimsql.db.connect import connection_of
+from fimsql.db.engines.base import Remote
+from fimsql.db.local import private_session
 from fimsql.db.names import is_select, table_name
-from fimsql.db.pull import Puller
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, OptionError, SourceError
-from fimsql.layouts import File
-from fimsql.source_spec import SourceSpec
+from fimsql.db.pull import pull
+from fimsql.db.session import Session
 from fimsql.sources import loading
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.files.paths import input_files
 from fimsql.sources.opening import open_source, settings_need_a_file
 from fimsql.sources.sql.fields import Field, field
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import EngineError, OptionError, SourceError
+from fimsql.spec.layouts import File
+from fimsql.spec.source import SourceSpec
 
 #: The most rows of a file or a frame that are sent to a warehouse.
 MAX_LOADED = 200_000
 
 
-def load(ws: Workspace, spec: SourceSpec) -> BasketRows:
+def load(ws: Session, spec: SourceSpec) -> BasketRows:
     """The baskets, wherever the source is."""
     source = _registered(ws, spec.source)
-    if isinstance(ws.engine, Puller | Warehouse) and _is_local(source):
+    if (ws.engine.remote or not ws.engine.reads_files) and _is_local(source):
         if isinstance(source, File) and not input_files(source):
             raise settings_need_a_file()
         raise SourceError(
             "In this database the source is a table, a view or a SELECT. "
             "To mine a file, a list or a data frame, leave out `connection=`."
         )
-    if not isinstance(ws.engine, Puller):
+    if not ws.engine.remote:
         return loading.load(ws, source, spec)
 
-    remote = _Remote(ws, ws.engine, str(source))
+    remote = _RemoteTable(ws, ws.engine.remote, str(source))
     table = remote.table
     keys = remote.columns([field(table, name, "basket") for name in spec.basket])
     segments = remote.columns([field(table, entry, "by") for entry in spec.by])
@@ -58,17 +57,17 @@ def load(ws: Workspace, spec: SourceSpec) -> BasketRows:
     return replace(loading.load(ws, pulled, replace(spec, where=None)), baskets_before_where=before)
 
 
-def open_table(ws: Workspace, source: object, option: str, small: bool = True) -> SourceTable:
+def open_table(ws: Session, source: object, option: str, small: bool = True) -> SourceTable:
     """A taxonomy, labels or saved rules, with every column. Only a `small` local one is sent to a warehouse."""
     source = _registered(ws, source)
-    if isinstance(ws.engine, Puller) and not _is_local(source):
-        remote = _Remote(ws, ws.engine, str(source))
+    if ws.engine.remote and not _is_local(source):
+        remote = _RemoteTable(ws, ws.engine.remote, str(source))
         source = remote.pull(remote.columns([Field(option, name, name) for name in remote.table.titles]), None)
-    if not (isinstance(ws.engine, Warehouse) and _is_local(source)):
+    if ws.engine.reads_files or not _is_local(source):
         return open_source(ws, source, as_text=not small).whole()
     if not small:
         raise SourceError(f"Here `{option}=` must be a table in the database. Save it there, or add `pull=True`.")
-    with contextlib.closing(Workspace(OwnDuckDB())) as local:
+    with private_session() as local:
         table = open_source(local, source).whole()
         names = list(table.titles)
         rows = local.fetch("sources/probes:texts", rows=table.rows, columns=names, most=MAX_LOADED + 1)
@@ -87,21 +86,21 @@ def _is_local(source: object) -> bool:
     return source == "-" or (("." in source or os.sep in source) and bool(input_files(source)))
 
 
-def _registered(ws: Workspace, source: object) -> object:
-    """A Spark DataFrame as the name of a view."""
-    engine = ws.engine.remote if isinstance(ws.engine, Puller) else ws.engine
-    if not is_spark_frame(source):
+def _registered(ws: Session, source: object) -> object:
+    """A warehouse's own data frame as the name of a view."""
+    if connection_of(source) is None:
         return source
-    if not isinstance(engine, Spark):
-        raise SourceError("A Spark DataFrame can be used only where the baskets are in Spark too.")
-    return ws.cleanup.enter_context(engine.view(ws.name("frame"), source))
+    holder = ws.engine.remote or ws.engine
+    if not holder.connection_of(source):
+        raise SourceError("A warehouse's data frame can be used only where the baskets are in that warehouse too.")
+    return ws.cleanup.enter_context(holder.register(ws.name("frame"), source))
 
 
-class _Remote:
+class _RemoteTable:
     """A table or a SELECT in the database that is pulled from. All SQL here is in that database's own dialect."""
 
-    def __init__(self, ws: Workspace, puller: Puller, source: str) -> None:
-        self._ws, self._puller, self._remote = ws, puller, puller.remote
+    def __init__(self, ws: Session, remote: Remote, source: str) -> None:
+        self._ws, self._remote = ws, remote
         dialect = self._remote.dialect
         if is_select(source):
             self._from = f"({source.strip().rstrip(';')}\n) pulled"
@@ -130,7 +129,7 @@ class _Remote:
     def pull(self, columns: Mapping[str, str], where: str | None) -> str:
         select = self._select(list(columns.values()), where)
         name = self._ws.name("pulled")  # which goes with the private database
-        return self._ws.run("pull", select, lambda: self._puller.pull(name, select, list(columns)))
+        return self._ws.run("pull", select, lambda: pull(self._ws.engine, name, select, list(columns)))
 
     def count(self, keys: Mapping[str, str], segments: Mapping[str, str]) -> int:
         """All the baskets, whether or not they were pulled."""

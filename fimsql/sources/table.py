@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from fimsql.db.query import Rows
-from fimsql.errors import SourceError
-from fimsql.layouts import File
+from fimsql.db.query import Relation
 from fimsql.sources.columns import find_title
+from fimsql.spec.errors import SourceError
+from fimsql.spec.layouts import File
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Needs:
 
 @dataclass
 class SourceTable:
-    rows: Rows
+    rows: Relation
     #: Names, with their types as DuckDB names them.
     columns: dict[str, str]
     #: Scanning it is cheap, and gives the same rows each time.

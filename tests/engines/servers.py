@@ -19,7 +19,9 @@ import pytest
 from conftest import need
 
 from benchmarks import postgres_server
-from fimsql.db.dialects import DIALECTS
+from fimsql.db import engines
+
+DIALECTS = {name: engine.dialect for name, engine in engines.ENGINES.items()}
 
 ENGINES = [pytest.param(name, marks=() if name == "duckdb" else getattr(pytest.mark, name)) for name in DIALECTS]
 

@@ -5,11 +5,12 @@ import random
 import brute
 import duckdb
 import pytest
-from test_properties import force_a_plan
+from test_properties import baskets_for, force_a_plan
 
 import fimsql
 from engines.servers import ENGINES, Site
-from fimsql.counting import bitmaps
+from fimsql.mining import tuning
+from fimsql.mining.plans import PLANS
 
 SALES = {"source": "sales", "basket": "basket", "item": "item"}
 
@@ -81,16 +82,16 @@ def cases(all_cases, **few):
     )
 
 
-@cases(range(8), spark=[], snowflake=[2, 3])
+@cases(range(8), spark=range(4), snowflake=range(4))
 def test_against_brute_force(site, monkeypatch, case):
-    rng = random.Random(case)
-    baskets = brute.random_baskets(rng)[:200]
-    force_a_plan(rng, monkeypatch)
+    rng, plan = random.Random(case), PLANS[case % len(PLANS)].name
+    baskets = baskets_for(rng, plan)[-200:]
+    force_a_plan(rng, monkeypatch, plan)
     site.fill(baskets)
     expected = brute.frequent(baskets, min_count=3)
-    with fimsql.mine(
-        **SALES, connection=site.connection, min_count=3, counting=["bitmaps", "joins"][case % 4 == 3]
-    ) as found:
+    counting = "joins" if plan == "joins" else "auto"
+    with fimsql.mine(**SALES, connection=site.connection, min_count=3, counting=counting) as found:
+        assert {step.plan for step in found.passes} == {plan}
         assert found.itemsets().fetchall() == brute.itemset_rows(expected, len(baskets))
         assert found.rules(0.6, max_consequent_length="all").fetchall() == brute.rule_rows(
             expected, len(baskets), 0.6, "all"
@@ -98,14 +99,15 @@ def test_against_brute_force(site, monkeypatch, case):
     assert not site.work_tables()
 
 
-@pytest.mark.parametrize("pair_cost", [0, 10**6], ids=["sparse", "dense"])
+@pytest.mark.parametrize("pair_cost", [0, 10**6], ids=["projected", "dense"])
 def test_many_items_in_many_blocks(site, monkeypatch, pair_cost):
     rng = random.Random(3)
     baskets = [rng.sample(range(70), 3) + rng.choice([[], [70, 71, 72], [0, 1, 71]]) for _ in range(200)]
-    monkeypatch.setattr(bitmaps, "_PAIR_OF_LINES", pair_cost)
-    monkeypatch.setattr(bitmaps, "_ROW_OF_WORDS", 126)
+    monkeypatch.setattr(tuning, "PAIR_OF_LINES_COST", pair_cost)
+    monkeypatch.setattr(tuning, "ROW_OF_WORDS", 126)
     site.fill(baskets)
     with fimsql.mine(**SALES, connection=site.connection, min_count=4) as found:
+        assert found.passes[1].plan == ("dense bitmaps" if pair_cost else "projected bitmaps")
         assert found.itemsets().fetchall() == brute.itemset_rows(brute.frequent(baskets, min_count=4), 200)
 
 
@@ -128,7 +130,7 @@ OPTIONS = {
 }
 
 
-@cases(OPTIONS, spark=["segments", "closed", "business", "son"], snowflake=OPTIONS.keys() - {"top", "maximal"})
+@cases(OPTIONS, spark=["segments", "closed", "business", "taxonomy", "son", "toivonen"])
 def test_options(site, case):
     options, rules = OPTIONS[case]
 
@@ -149,7 +151,7 @@ LAYOUTS = {
 }
 
 
-@cases(LAYOUTS, spark=["delimited", "attributes"])
+@cases(LAYOUTS, spark=["delimited", "ticks", "attributes"])
 def test_layouts(site, case):
     def ask(connection):
         with fimsql.mine("wide", connection=connection, min_count=2, max_length=2, **LAYOUTS[case]) as found:

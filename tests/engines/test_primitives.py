@@ -7,15 +7,15 @@ import pytest
 
 from fimsql.db.connect import connect
 from fimsql.db.query import Query
-from fimsql.db.workspace import Workspace
-from fimsql.errors import FimsqlError
+from fimsql.db.session import Session
+from fimsql.spec.errors import FimsqlError
 
 WORDS = [0, 1, 2**62, 2**63 - 1, 0x5A5A5A5A5A5A5A5A]
 
 
 @pytest.fixture
 def ws(site):
-    with contextlib.closing(Workspace(connect(site.connection))) as workspace:
+    with contextlib.closing(Session(connect(site.connection))) as workspace:
         yield workspace
     assert not site.work_tables()
 

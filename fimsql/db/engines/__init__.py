@@ -1,1 +1,10 @@
-"""One file per database: how to run a statement there."""
+"""One file for each database. None needs its driver until it connects."""
+
+from fimsql.db.engines.base import Engine, Warehouse
+from fimsql.db.engines.duckdb import DuckDB
+from fimsql.db.engines.postgres import Postgres
+from fimsql.db.engines.snowflake import Snowflake
+from fimsql.db.engines.spark import Spark
+
+WAREHOUSES: tuple[type[Warehouse], ...] = (Postgres, Spark, Snowflake)
+ENGINES: dict[str, type[Engine]] = {"duckdb": DuckDB, **{engine.dialect.name: engine for engine in WAREHOUSES}}

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.names import table_name
-from fimsql.errors import EngineError, optional
+from fimsql.spec.errors import EngineError, OptionError, optional
 
 if TYPE_CHECKING:
     import pyarrow
@@ -35,10 +35,74 @@ class _Shared:
 _shared: weakref.WeakKeyDictionary[Any, _Shared] = weakref.WeakKeyDictionary()
 
 
-class Engine(ABC):
-    """Runs SQL that is already in its dialect. Every failure is an EngineError, and Ctrl-C cancels the statement."""
+@dataclass(frozen=True)
+class ScriptSyntax:
+    """What a script must say in an engine's own words, having no connection to ask about types."""
+
+    #: Evaluates to an error with the message {0}; {1} is a column, which keeps it from being evaluated in advance.
+    fail: str
+    #: Gives the table {0} the rows of the table {1}, whose columns are {2}. Its grants, indexes and views stay.
+    refill: str
+    #: The value {0}, compared by its bytes if it is text.
+    binary: str = "{0}"
+    is_nan: str = "FALSE"
+    create: str = "CREATE OR REPLACE TEMPORARY TABLE {0} AS\n{1};"
+    drop: str = "DROP TABLE IF EXISTS {0};"
+    begin: str = ""
+    end: str = ""
+
+
+class Database(ABC):
+    """What can be asked of any database, even one that fimsql only pulls from."""
 
     dialect: Dialect
+
+    @abstractmethod
+    def describe(self, select: str) -> Columns:
+        """It reads no rows, and a mistake in the SELECT leaves the caller's transaction usable."""
+
+    def snapshot(self) -> contextlib.AbstractContextManager[object]:
+        """The statements inside see the database at one moment, where it can promise that."""
+        return contextlib.nullcontext()
+
+    @classmethod
+    def connection_of(cls, source: object) -> object | None:
+        """The connection behind a warehouse's own data frame; None for any other source."""
+        return None
+
+    def register(self, name: str, frame: Any) -> contextlib.AbstractContextManager[str]:
+        """A data frame that it can read, as SQL to select from for the length of the block."""
+        raise NotImplementedError
+
+    def close(self) -> None:  # noqa: B027
+        """Close the connection if fimsql opened it."""
+
+
+class Remote(Database):
+    """A database that can hand its rows over, to be mined outside it."""
+
+    @abstractmethod
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
+        """The rows of a SELECT, in batches."""
+
+    def quoting(self, source: str) -> Callable[[str], str]:
+        """How to quote the names of this source's columns."""
+        return self.dialect.quote
+
+
+class Engine(Database):
+    """Runs SQL that is already in its dialect. Every failure is an EngineError, and Ctrl-C cancels the statement.
+
+    The attributes say all that other code may know of an engine.
+    """
+
+    script: ScriptSyntax
+    #: It reads files and local data frames, and so can tidy what they hold with DuckDB's own functions.
+    reads_files = False
+    #: It is fimsql's own, so a statement may be tried: no transaction of the caller's is aborted if it fails.
+    private = False
+    #: The database that its tables are pulled from.
+    remote: Remote | None = None
     #: Bytes that a statement may hold in memory, where the engine can tell.
     memory: int | None = None
 
@@ -49,13 +113,6 @@ class Engine(ABC):
     @abstractmethod
     def arrow(self, select: str) -> pyarrow.Table:
         """All rows of a SELECT, in order."""
-
-    @abstractmethod
-    def describe(self, select: str) -> Columns:
-        """A SELECT's column names, with their types as DuckDB names them.
-
-        It reads no rows, and a mistake in the SELECT leaves the caller's transaction usable.
-        """
 
     @abstractmethod
     def create(self, name: str, select: str) -> int:
@@ -69,9 +126,8 @@ class Engine(ABC):
     def drop(self, name: str) -> None:
         """Drop a work table if it exists."""
 
-    def snapshot(self) -> contextlib.AbstractContextManager[object]:
-        """The statements inside see the database at one moment, where the engine can promise that."""
-        return contextlib.nullcontext()
+    def spark_frame(self, select: str) -> Any:
+        raise OptionError("This result was not mined in Spark. Use `session.createDataFrame(table.arrow())`.")
 
     def destination(self, name: str) -> str:
         """The table that saving under the user's name for it would make, as SQL."""
@@ -121,12 +177,14 @@ class Engine(ABC):
                 self.drop(self._leftovers[-1])
                 self._leftovers.pop()
 
-    def close(self) -> None:  # noqa: B027
-        """Close the connection if fimsql opened it."""
 
+class Warehouse(Engine, Remote):
+    """An engine other than DuckDB."""
 
-class Warehouse(Engine):
-    """An engine other than DuckDB. It can also hand its rows over, to be mined outside it."""
+    #: Those of its URLs.
+    schemes: tuple[str, ...]
+    #: Matches the package and class of its connections, so that no driver is imported to tell.
+    connections: str
 
     @abstractmethod
     def __init__(self, connection: Any, owned: bool = False) -> None:
@@ -136,13 +194,6 @@ class Warehouse(Engine):
     @abstractmethod
     def open(cls, url: str) -> Warehouse:
         """Connect. Any exception will do, since the caller rewords it and hides the password."""
-
-    @abstractmethod
-    def stream(self, select: str) -> Generator[Sequence[Row]]:
-        """The rows of a SELECT, in batches."""
-
-    def quoting(self, source: str) -> Callable[[str], str]:
-        return self.dialect.quote
 
     def fetch(self, select: str) -> list[Row]:
         return [row for batch in self.stream(select) for row in batch]

@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Columns, Engine, Row, failure
+from fimsql.db.engines.base import Columns, Engine, Row, ScriptSyntax, failure
 from fimsql.db.names import name_parts, table_name
-from fimsql.errors import EngineError, OptionError, SourceError, optional
+from fimsql.spec.errors import EngineError, OptionError, SourceError, optional
 
 if TYPE_CHECKING:
     import pyarrow
@@ -37,6 +37,15 @@ class DuckDB(Engine):
     """The caller's connection. Its settings and its transaction are left alone."""
 
     dialect = DUCKDB
+    script = ScriptSyntax(
+        fail="error({0})",
+        # On one line, which the shell gives up at its first error. The empty INSERT finds columns that do not fit.
+        refill=" INSERT INTO {0} ({2}) SELECT * FROM {1} LIMIT 0; "
+        "BEGIN; DELETE FROM {0}; INSERT INTO {0} ({2}) SELECT * FROM {1}; COMMIT;",
+        is_nan="typeof(item) IN ('FLOAT', 'DOUBLE') AND CAST(item AS VARCHAR) IN ('nan', '-nan')",
+        drop="DROP TABLE IF EXISTS temp.{0};",
+    )
+    reads_files = True
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
@@ -96,6 +105,16 @@ class DuckDB(Engine):
 
     def drop(self, name: str) -> None:
         self.fetch(f"DROP TABLE IF EXISTS temp.{name}")
+
+    @contextlib.contextmanager
+    def register(self, name: str, frame: Any) -> Iterator[str]:
+        with self.lock, _reading(frame):
+            self.connection.register(name, frame)
+        try:
+            yield name
+        finally:
+            with self.lock, contextlib.suppress(duckdb.Error):  # closed, or in an aborted transaction
+                self.connection.unregister(name)
 
     @contextlib.contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -188,13 +207,13 @@ class DuckDB(Engine):
 
 
 class RelationDuckDB(DuckDB):
-    """The connection behind a relation, which can be reached only through the relation. `view` names its rows."""
+    """The connection behind a relation, which can be reached only through the relation."""
 
     def __init__(self, relation: duckdb.DuckDBPyRelation) -> None:
         super().__init__(duckdb.connect())  # only parses
         self.lock = _RELATIONS
         self._relation = relation
-        self.view = f"fimsql_{secrets.token_hex(4)}_relation"
+        self._view = f"fimsql_{secrets.token_hex(4)}_relation"
 
     def _wait(self, sql: str, work: Callable[[], T]) -> T:
         # Nothing can interrupt that connection from another thread, so DuckDB's own check for Ctrl-C must do.
@@ -215,20 +234,38 @@ class RelationDuckDB(DuckDB):
         )
         self.create(name, f"SELECT {lists}")
 
+    @contextlib.contextmanager
+    def register(self, name: str, frame: Any) -> Iterator[str]:
+        if frame is self._relation:
+            yield self._view
+            return
+        # Nothing can be registered on a relation's connection.
+        with tempfile.TemporaryDirectory(prefix="fimsql-") as folder:
+            with _reading(frame):
+                rows = (
+                    frame
+                    if isinstance(frame, duckdb.DuckDBPyRelation)
+                    else self.connection.register(name, frame).table(name)
+                )
+                rows.to_parquet(path := os.path.join(folder, "frame"))
+            yield f"read_parquet({self.dialect.literal(path)})"
+
     def close(self) -> None:
         with contextlib.suppress(duckdb.Error):
-            self._bind(f"DROP VIEW IF EXISTS {self.view}")
+            self._bind(f"DROP VIEW IF EXISTS {self._view}")
         super().close()
 
     def _execute(self, sql: str, parameters: Sequence[object] | None) -> Any:
         return self._bind(sql)
 
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
-        return cast(duckdb.DuckDBPyRelation, self._relation.query(self.view, select))
+        return cast(duckdb.DuckDBPyRelation, self._relation.query(self._view, select))
 
 
 class OwnDuckDB(DuckDB):
     """An in-memory database with a private spill folder. A file is attached read-only, but for the moment of a save."""
+
+    private = True
 
     def __init__(self, path: Path | None = None, memory_limit: str | None = None, threads: int | None = None) -> None:
         self._spill = tempfile.TemporaryDirectory(prefix="fimsql-")
@@ -292,3 +329,13 @@ class OwnDuckDB(DuckDB):
         finally:
             self._detach()
             self._attach(path, "(READ_ONLY)")
+
+
+@contextlib.contextmanager
+def _reading(frame: object) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            raise SourceError("This relation belongs to another connection. Leave out `connection=`.") from error
+        raise SourceError(f"This {type(frame).__name__} cannot be read: {error}") from None

@@ -8,9 +8,9 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
 from fimsql.db.names import name_parts
-from fimsql.errors import OptionError, optional
+from fimsql.spec.errors import OptionError, optional
 
 if TYPE_CHECKING:
     import psycopg
@@ -92,6 +92,18 @@ class Postgres(Warehouse):
     """Each statement has its own transaction, or a savepoint inside the caller's, so a failure undoes only itself."""
 
     dialect = POSTGRES
+    script = ScriptSyntax(
+        fail="CAST({0} || LEFT(CAST({1} AS TEXT), 0) AS INTEGER)",
+        refill="\nDELETE FROM {0};\nINSERT INTO {0} ({2}) SELECT * FROM {1};",
+        binary='COALESCE({0}, NULL COLLATE "C")',  # PostgreSQL drops the collation from a type that has none
+        is_nan="CAST(PG_TYPEOF(item) AS TEXT) IN ('real', 'double precision') AND CAST(item AS TEXT) = 'NaN'",
+        create="CREATE TEMPORARY TABLE {0} AS\n{1};\nANALYZE {0};",
+        drop="DROP TABLE IF EXISTS pg_temp.{0};",
+        begin="BEGIN;\nSET LOCAL jit = off;",
+        end="COMMIT;",
+    )
+    schemes = ("postgresql", "postgres")
+    connections = r"psycopg\.Connection"
 
     def __init__(self, connection: psycopg.Connection[Any], owned: bool = False) -> None:
         self.connection, self._owned = connection, owned

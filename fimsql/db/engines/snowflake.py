@@ -4,31 +4,28 @@ from __future__ import annotations
 
 import contextlib
 import json
-import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
-from fimsql.errors import EngineError, optional
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.spec.errors import EngineError, optional
 
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
 # then adds the nine digits up.
 _SEVENS = " + ".join(f"(BITAND(BITSHIFTRIGHT({{0}}, {shift}), {(2**63 - 1) // 127}))" for shift in range(7))
 # GET alone would do on Snowflake, but its emulator would leave the quotes on text.
 _ELEMENT = "ARRAY_CONSTRUCT(GET({0}, {1}))[0]"
-_CODES = ("codes", "spare")
-_RESULT_LISTS = re.compile(r"itemset|antecedent|consequent|because|\w+_labels")
 
 
 def _rewrite(tree: Any) -> None:
     from sqlglot import exp
 
-    # An array's elements have no type. Those of `codes` and `spare` are integers; others are text unless they are cast.
+    # An array's elements have no type. They are integers, unless the template casts them.
     for call in list(tree.find_all(exp.Explode)):
         select, array = call.parent_select, call.this.copy()
-        codes = call.this.name in _CODES
+        codes = not isinstance(call.parent, exp.Cast)
         element = "_unnested.value"
         if any(other.name == "primitive_generate_subscripts" for other in select.find_all(exp.Anonymous)):
             # FLATTEN passes over NULLs, so it is given the positions.
@@ -39,10 +36,10 @@ def _rewrite(tree: Any) -> None:
         flatten = exp.Lateral(this=exp.Anonymous(this="FLATTEN", expressions=arguments), alias=exp.var("_unnested"))
         select.append("joins", exp.Join(this=flatten))
         value = exp.var(element)
-        call.replace(value if isinstance(call.parent, exp.Cast) else exp.cast(value, "BIGINT" if codes else "VARCHAR"))
+        call.replace(exp.cast(value, "BIGINT") if codes else value)
     for call in list(tree.find_all(exp.Anonymous)):
-        if call.name == "primitive_list_extract":
-            call.replace(exp.cast(call.copy(), "BIGINT" if call.expressions[0].name in _CODES else "VARCHAR"))
+        if call.name == "primitive_list_extract" and not isinstance(call.parent, exp.Cast):
+            call.replace(exp.cast(call.copy(), "BIGINT"))
     # Templates gather only sets without an order.
     for call in list(tree.find_all(exp.ArrayAgg)):
         if isinstance(call.parent, exp.Filter):
@@ -57,10 +54,6 @@ def _rewrite(tree: Any) -> None:
     for literal in tree.find_all(exp.Literal):
         if literal.this == "Infinity":
             literal.set("this", "inf")
-    # This changes nothing on Snowflake, but its emulator cannot describe an array without it.
-    for column in tree.expressions if isinstance(tree, exp.Select) else ():
-        if column.alias.startswith("__native") and _RESULT_LISTS.fullmatch(column.this.name):
-            column.set("this", exp.var(f"CAST({column.this.sql()} AS ARRAY)"))
 
 
 SNOWFLAKE = Dialect(
@@ -91,6 +84,8 @@ SNOWFLAKE = Dialect(
         "regexp_replace": "REGEXP_REPLACE({0}, {1}, {2})",
     },
     binary_text="COLLATE({0}, '')",
+    element="CAST({0} AS VARCHAR)",
+    array="CAST({0} AS ARRAY)",  # which changes nothing, but the emulator cannot describe an array without it
     rewrite=_rewrite,
 )
 _TYPES = {
@@ -110,6 +105,12 @@ _NO_SUCH_OBJECT = 2003
 
 class Snowflake(Warehouse):
     dialect = SNOWFLAKE
+    script = ScriptSyntax(
+        fail="CAST({0} || LEFT(CAST({1} AS TEXT), 0) AS INTEGER)",
+        refill="\nINSERT OVERWRITE INTO {0} ({2}) SELECT * FROM {1};",
+    )
+    schemes = ("snowflake",)
+    connections = r"snowflake\.(Snowflake)?Connection|fakesnow\.FakeSnowflakeConnection"
 
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned

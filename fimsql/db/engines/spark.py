@@ -10,11 +10,11 @@ import secrets
 import threading
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, Warehouse, failure
-from fimsql.errors import EngineError, optional
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.spec.errors import EngineError, optional
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -75,6 +75,15 @@ _TYPES = {"STRING": "VARCHAR", "INT": "INTEGER", "BINARY": "BLOB", "TIMESTAMP_NT
 
 class Spark(Warehouse):
     dialect = SPARK
+    script = ScriptSyntax(
+        fail="RAISE_ERROR({0})",
+        refill="\nINSERT OVERWRITE TABLE {0} ({2}) SELECT * FROM {1};",
+        is_nan="TYPEOF(item) IN ('float', 'double') AND CAST(item AS STRING) = 'NaN'",
+        # A cached view keeps its whole plan, which doubles with every pass, so each level is a real table.
+        create="DROP TABLE IF EXISTS {0};\nCREATE TABLE {0} USING parquet AS\n{1};",
+    )
+    schemes = ("sc",)
+    connections = r"pyspark\.SparkSession"
 
     def __init__(self, session: SparkSession, owned: bool = False) -> None:
         self.session, self._owned = session, owned
@@ -101,12 +110,16 @@ class Spark(Warehouse):
         session.client.set_retry_policies([policy(max_retries=7)])
         return cls(session, owned=True)
 
-    def frame(self, select: str) -> DataFrame:
+    def spark_frame(self, select: str) -> DataFrame:
         """The rows of a SELECT, checkpointed so that they outlive the work tables."""
         return self._run(select, lambda: self.session.sql(select).localCheckpoint())
 
+    @classmethod
+    def connection_of(cls, source: object) -> object | None:
+        return getattr(source, "sparkSession", None) if type(source).__module__.startswith("pyspark.sql") else None
+
     @contextlib.contextmanager
-    def view(self, name: str, frame: DataFrame) -> Iterator[str]:
+    def register(self, name: str, frame: DataFrame) -> Iterator[str]:
         """The user's DataFrame under a name. It is wrapped, since dropping a view also uncaches what it shows."""
         self._run(f"CREATE VIEW {name}", lambda: frame.where("TRUE").createTempView(name))
         try:
@@ -152,12 +165,12 @@ class Spark(Warehouse):
 
     def save(self, table: str, select: str, replace: bool) -> None:
         # The rows are all computed before an older table is touched.
-        writer = self.frame(select).write
+        writer = self.spark_frame(select).write
         mode = "overwrite" if replace else "error"
         self._run(select, lambda: writer.saveAsTable(table, mode=mode, overwriteSchema=True))
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
-        rows, order = self.frame(select), [self.dialect.quote(name) for name, _ in self.columns_of(table) or ()]
+        rows, order = self.spark_frame(select), [self.dialect.quote(name) for name, _ in self.columns_of(table) or ()]
         self._run(select, lambda: rows.toDF(*columns).select(*order).write.insertInto(table, overwrite=True))
 
     def definitions(self) -> dict[str, list[str]]:
@@ -192,10 +205,6 @@ class Spark(Warehouse):
             raise
         except Exception as error:  # PySpark's own, Py4J's and gRPC's share no base
             raise failure(_cause(error), sql) from None
-
-
-def is_spark_frame(source: object) -> TypeGuard[DataFrame]:
-    return type(source).__module__.startswith("pyspark.sql") and hasattr(type(source), "sparkSession")
 
 
 def _rdd(checkpoint: DataFrame) -> Any:

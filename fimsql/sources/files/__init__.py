@@ -6,9 +6,7 @@ import os
 from collections.abc import Collection
 from dataclasses import replace
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError
-from fimsql.layouts import File
+from fimsql.db.session import Session
 from fimsql.sources.columns import is_nested
 from fimsql.sources.files.arff import open_arff
 from fimsql.sources.files.basket_lines import read_baskets
@@ -18,6 +16,8 @@ from fimsql.sources.files.text_table import TextTable
 from fimsql.sources.files.typed_files import open_json, open_parquet
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.text_column import blanked
+from fimsql.spec.errors import OptionError
+from fimsql.spec.layouts import File
 
 _APPLIES = {
     "sheet": ("workbook",),
@@ -30,7 +30,7 @@ _APPLIES = {
 
 
 def open_files(
-    ws: Workspace, inputs: list[Input], file: File, lines: bool | None, wanted: Collection[str], as_text: bool
+    ws: Session, inputs: list[Input], file: File, lines: bool | None, wanted: Collection[str], as_text: bool
 ) -> SourceTable:
     """The arguments are those of `opening.open_source`."""
     first = inputs[0]
@@ -54,7 +54,7 @@ def open_files(
     return TextTable(ws, [open_sheet(source, file, wanted) for source in inputs], file)
 
 
-def _with_settings(ws: Workspace, table: SourceTable, file: File) -> SourceTable:
+def _with_settings(ws: Session, table: SourceTable, file: File) -> SourceTable:
     if file.blanks:
         cells = {ws.dialect.quote(column): kind for column, kind in table.columns.items()}
         columns = {cell: cell if is_nested(kind) else blanked(ws, cell, file.blanks) for cell, kind in cells.items()}

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError
+from fimsql.db.session import Session
 from fimsql.sources.files import records
 from fimsql.sources.files.header import Sheet
 from fimsql.sources.files.paths import Input, open_text
 from fimsql.sources.files.records import Record
+from fimsql.spec.errors import SourceError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%\n])*")
@@ -31,7 +31,7 @@ class _Attribute:
     numeric: bool
 
 
-def open_arff(ws: Workspace, source: Input) -> Sheet:
+def open_arff(ws: Session, source: Input) -> Sheet:
     attributes: list[_Attribute] = []
     for number, line in _lines(source):
         if line.lower() == "@data" and attributes:

@@ -9,11 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fimsql.db.engines.duckdb import OwnDuckDB
 from fimsql.db.query import WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, SourceError, counted
-from fimsql.layouts import File
+from fimsql.db.session import Session
 from fimsql.sources.files import records, regular_csv
 from fimsql.sources.files.ids import without_nulls
 from fimsql.sources.files.line_style import SPMF_NAME, LineStyle, check_ids, check_top, line_style, single_quoted
@@ -22,12 +19,15 @@ from fimsql.sources.files.records import Record
 from fimsql.sources.files.workbook import read_sheet
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.text_column import blanked, lossless
+from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.layouts import File
+from fimsql.spec.wording import counted
 
 _BLOCK = 2**19
 _LOOKED_AT = 2_000
 
 
-def read_baskets(ws: Workspace, inputs: Sequence[Input], file: File, ids: bool) -> SourceTable:
+def read_baskets(ws: Session, inputs: Sequence[Input], file: File, ids: bool) -> SourceTable:
     """A table of basket and item. With `ids`, each line starts with its basket's."""
     # Where the user has said where the baskets start, that is not questioned.
     checked = file.skip is None and not file.header and not file.headless
@@ -59,7 +59,7 @@ def read_baskets(ws: Workspace, inputs: Sequence[Input], file: File, ids: bool) 
         paths = [pattern(source.path) for source in inputs]
         stage = functools.partial(ws.make, "sources/files/lines", paths=paths, style=style, ids=ids)
         # A failure would abort a caller's transaction, so only our own database tries the quickest way first.
-        if style.numbers and not (ids or file.blanks) and isinstance(ws.engine, OwnDuckDB):
+        if style.numbers and not (ids or file.blanks) and ws.engine.private:
             try:
                 return SourceTable(stage(integers=True), {"basket": "BIGINT", "item": "BIGINT"}, stable=True)
             except EngineError as error:
@@ -98,7 +98,7 @@ def _spmf_names(source: Input) -> dict[str, str]:
 
 
 def _records(
-    source: Input, style: LineStyle, skip: int, names: Mapping[str, str], ws: Workspace | None = None
+    source: Input, style: LineStyle, skip: int, names: Mapping[str, str], ws: Session | None = None
 ) -> Iterator[Record]:
     comments = 0
 
@@ -117,7 +117,7 @@ def _records(
         ws.note(f"Passed over {counted(comments, 'comment')} in {source.name}.")
 
 
-def _copied(ws: Workspace, files: Mapping[str, Iterable[Record]], ids: bool) -> WorkTable:
+def _copied(ws: Session, files: Mapping[str, Iterable[Record]], ids: bool) -> WorkTable:
     """By way of a regular CSV file of basket and item."""
     path, number, longest = scratch_file(ws), 0, 0
     with regular_csv.writing(path, 2) as write:
@@ -137,7 +137,7 @@ def _copied(ws: Workspace, files: Mapping[str, Iterable[Record]], ids: bool) -> 
     return ws.make("sources/files/line_items", scan=regular_csv.Scan.of_copy(path, 2, longest), ids=ids)
 
 
-def _typed(ws: Workspace, fields: WorkTable, file: File, ids: bool) -> SourceTable:
+def _typed(ws: Session, fields: WorkTable, file: File, ids: bool) -> SourceTable:
     (empty,) = (0,) if ids else ws.row("sources/files/probes:empty_lines", fields=fields)
     if empty:
         ws.note(f"Passed over {counted(empty, 'line')} with separators but no items.")

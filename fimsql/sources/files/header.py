@@ -9,14 +9,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from fimsql.errors import SourceError
-from fimsql.layouts import File
 from fimsql.sources.columns import folded
 from fimsql.sources.files import records
 from fimsql.sources.files.paths import Input
 from fimsql.sources.files.records import Record
 from fimsql.sources.files.workbook import read_sheet
 from fimsql.sources.sql.fields import may_be_sql
+from fimsql.spec.errors import SourceError
+from fimsql.spec.layouts import File
 
 MAX_COLUMNS = 20_000
 

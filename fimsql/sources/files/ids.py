@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from fimsql.db.query import Rows
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError, counted
+from fimsql.db.query import Relation
+from fimsql.db.session import Session
 from fimsql.sources.columns import Typed
 from fimsql.sources.values.text_column import blanked, lossless
 from fimsql.sources.values.words import MISSING, NO_ID, SUBTOTAL, TOTALS
+from fimsql.spec.errors import SourceError
+from fimsql.spec.wording import counted
 
 
-def without_nulls(ws: Workspace, rows: Rows, cell: str) -> Typed:
+def without_nulls(ws: Session, rows: Relation, cell: str) -> Typed:
     """Among integers every word for a missing value is one; among other ids, NA could be a name."""
     whole = lossless(ws, rows, ws.expression("sources/values/blanked", cell=cell, blanks=MISSING, fold=True))
     return whole if whole[1] != "VARCHAR" else (blanked(ws, cell, NO_ID), "VARCHAR")
 
 
-def without_summaries(ws: Workspace, rows: Rows, key: str, item: str | None) -> Rows:
+def without_summaries(ws: Session, rows: Relation, key: str, item: str | None) -> Relation:
     """Leave out totals, subtotals and remarks that stand where an id should."""
     context = {"rows": rows, "key": key, "item": item, "totals": TOTALS, "subtotal": SUBTOTAL}
     suspects = ws.make("sources/files/summaries:suspects", **context)
@@ -28,7 +29,7 @@ def without_summaries(ws: Workspace, rows: Rows, key: str, item: str | None) -> 
     return ws.query("sources/files/summaries:without", summaries=summaries, **context)
 
 
-def check_filled(ws: Workspace, rows: Rows, key: str, item: str, title: str) -> None:
+def check_filled(ws: Session, rows: Relation, key: str, item: str, title: str) -> None:
     """Refuse ids that stand on a basket's first row only, as in a pivot table: every basket would have one item."""
     runs, repeats = ws.row("sources/files/probes:blank_runs", rows=rows, key=key, item=item)
     if runs > 1 and not repeats:

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError
-from fimsql.layouts import File
+from fimsql.db.session import Session
 from fimsql.sources.files import records
 from fimsql.sources.files.header import is_orange
 from fimsql.sources.files.paths import Input
+from fimsql.spec.errors import SourceError
+from fimsql.spec.layouts import File
 
 SPMF_COMMENT = ("#", "%", "@")
 SPMF_NAME = re.compile(r"@ITEM=\s*([0-9]+)\s*=(.*\S)")
@@ -44,7 +44,7 @@ class LineStyle:
         return SPMF_COMMENT if self.spmf else ("# ",)
 
 
-def line_style(ws: Workspace, source: Input, file: File, lines: list[str]) -> LineStyle:
+def line_style(ws: Session, source: Input, file: File, lines: list[str]) -> LineStyle:
     """`lines` are the first that are not blank."""
     data = [line for line in lines if not line.startswith(SPMF_COMMENT)]
     given = records.given_delimiter(file)

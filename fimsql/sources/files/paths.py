@@ -20,9 +20,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError, SourceError
-from fimsql.layouts import File
+from fimsql.db.session import Session
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.layouts import File
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -79,7 +79,7 @@ def input_files(source: object) -> list[Path]:
     return [Path(match) for match in sorted(glob.glob(name, recursive=True)) if os.path.isfile(match)]
 
 
-def unpacked(ws: Workspace, file: File) -> list[Input]:
+def unpacked(ws: Session, file: File) -> list[Input]:
     """The files, all of one kind."""
     if file.path == "-":
         if sys.stdin is None or sys.stdin.isatty():
@@ -93,7 +93,7 @@ def unpacked(ws: Workspace, file: File) -> list[Input]:
     return inputs
 
 
-def as_utf8(ws: Workspace, source: Input, encoding: str | None) -> Input:
+def as_utf8(ws: Session, source: Input, encoding: str | None) -> Input:
     """The file itself if it is UTF-8 with no byte-order mark, else a copy that is."""
     with source.path.open("rb") as stream:
         encoding = encoding or json.detect_encoding(stream.read(4))
@@ -126,12 +126,12 @@ def open_text(source: Input, encoding: str = "utf-8") -> Iterator[IO[str]]:
         raise SourceError(f"{source.name} is not {encoding.upper()}. Check `encoding=`.") from None
 
 
-def scratch_file(ws: Workspace) -> Path:
+def scratch_file(ws: Session) -> Path:
     """A private file, removed when the workspace closes."""
     return Path(ws.cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fimsql-")), "data")
 
 
-def watch(ws: Workspace, paths: Sequence[Path], reader: str) -> None:
+def watch(ws: Session, paths: Sequence[Path], reader: str) -> None:
     """Refuse the result of any statement that calls `reader`, if by then one of these files has changed."""
 
     def state(path: Path) -> tuple[int, ...] | None:
@@ -152,14 +152,14 @@ def pattern(path: Path) -> str:
     return glob.escape(str(path.absolute()))
 
 
-def _copy(ws: Workspace, stream: IO[bytes]) -> Path:
+def _copy(ws: Session, stream: IO[bytes]) -> Path:
     path = scratch_file(ws)
     with path.open("wb") as target:
         shutil.copyfileobj(stream, target, 2**20)
     return path
 
 
-def _unpack(ws: Workspace, name: str, path: Path) -> Input:
+def _unpack(ws: Session, name: str, path: Path) -> Input:
     try:
         with path.open("rb") as stream:
             if not path.is_file():  # a pipe can be read only once

@@ -9,9 +9,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fimsql.errors import OptionError, SourceError
-from fimsql.layouts import File
 from fimsql.sources.files.paths import Input, open_text
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.layouts import File
 
 #: A line's number, and its fields.
 Record = tuple[int, list[str]]

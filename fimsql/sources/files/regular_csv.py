@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError, counted
+from fimsql.db.session import Session
 from fimsql.sources.columns import columns_found, folded
 from fimsql.sources.files.header import Sheet
 from fimsql.sources.files.paths import pattern, scratch_file
 from fimsql.sources.files.records import MAX_ROW_BYTES, spell
+from fimsql.spec.errors import SourceError
+from fimsql.spec.wording import counted
 
 _LINE_BYTES = 2_000_000  # DuckDB's own limit; it is raised only for files that need it, as its buffers grow with it
 
@@ -43,7 +44,7 @@ def writing(path: Path, width: int) -> Iterator[Callable[[Sequence[object]], int
         yield write
 
 
-def copy(ws: Workspace, sheets: Sequence[Sheet]) -> Scan:
+def copy(ws: Session, sheets: Sequence[Sheet]) -> Scan:
     """One regular file with the rows of all the sheets, or an error that names the line at fault."""
     path, width, longest = scratch_file(ws), len(sheets[0].titles), 0
     with writing(path, width) as write:

@@ -5,17 +5,14 @@ DuckDB reads a regular file by itself. Where it refuses one, Python writes a reg
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.db.query import Rows
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, SourceError, counted
-from fimsql.layouts import File
+from fimsql.db.local import private_session
+from fimsql.db.query import Relation
+from fimsql.db.session import Session
 from fimsql.sources.columns import Typed
 from fimsql.sources.files import ids, regular_csv
 from fimsql.sources.files.header import Sheet
@@ -24,6 +21,9 @@ from fimsql.sources.files.regular_csv import Scan
 from fimsql.sources.table import Needs, SourceTable
 from fimsql.sources.values.text_column import blanked, lossless
 from fimsql.sources.values.words import NO
+from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.layouts import File
+from fimsql.spec.wording import counted
 
 T = TypeVar("T")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}|")
@@ -33,7 +33,7 @@ _HEADER_CELLS = 8
 
 @dataclass(frozen=True)
 class _Scanned:
-    rows: Rows
+    rows: Relation
     #: The places of the columns that were stored as integers.
     integers: Sequence[int]
     empty: int
@@ -47,7 +47,7 @@ class _NeedsCopy(Exception):
 class TextTable(SourceTable):
     file: File
 
-    def __init__(self, ws: Workspace, sheets: Sequence[Sheet], file: File, layout: str | None = None) -> None:
+    def __init__(self, ws: Session, sheets: Sequence[Sheet], file: File, layout: str | None = None) -> None:
         self._ws, self._sheets, first = ws, sheets, sheets[0]
         titles = dict(zip(regular_csv.unique(first.titles), first.titles, strict=True))
         self._index = {column: at for at, column in enumerate(titles)}
@@ -83,7 +83,7 @@ class TextTable(SourceTable):
         if scanned.empty and not keep_empty:
             ws.note(f"Passed over {counted(scanned.empty, 'row')} with no values.")
         kept = ["NOT repeated"] * bool(scanned.repeated) + ["NOT empty"] * bool(scanned.empty and not keep_empty)
-        rows: Rows = ws.query("sources/select", source=scanned.rows, columns={"": "*"}, where=" AND ".join(kept))
+        rows: Relation = ws.query("sources/select", source=scanned.rows, columns={"": "*"}, where=" AND ".join(kept))
 
         cells = {column: blanked(ws, f"cell{at}", blanks) for column, at in index.items()}
         typed: dict[str, Typed] = {
@@ -112,7 +112,7 @@ class TextTable(SourceTable):
         select |= {exact[column]: (f"raw{at}", "VARCHAR") for column, at in self._index.items()}
         return self._ready(rows, select, exact, stable=True)
 
-    def _ready(self, rows: Rows, select: dict[str, Typed], exact: dict[str, str], stable: bool) -> SourceTable:
+    def _ready(self, rows: Relation, select: dict[str, Typed], exact: dict[str, str], stable: bool) -> SourceTable:
         quote = self._ws.dialect.quote
         columns = {quote(name): sql for name, (sql, _) in select.items()}
         settings = {name: getattr(self, name) for name in SourceTable.__dataclass_fields__}
@@ -152,8 +152,8 @@ class TextTable(SourceTable):
         if alike and len(paths) == len(self._sheets):
             scan = Scan(paths, len(first.titles), first.delimiter, first.header != "none")
             try:
-                if not isinstance(self._ws.engine, OwnDuckDB):  # a failure would abort the caller's transaction
-                    with contextlib.closing(Workspace(OwnDuckDB())) as trial:
+                if not self._ws.engine.private:  # a failure would abort the caller's transaction
+                    with private_session() as trial:
                         trial.row("sources/files/probes:readable", scan=scan)
                 return action(scan, False)
             except _NeedsCopy:

@@ -6,16 +6,16 @@ import re
 from collections.abc import Sequence
 
 from fimsql.db.query import Query, WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, SourceError
+from fimsql.db.session import Session
 from fimsql.sources.files.paths import Input, pattern, watch
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import EngineError, SourceError
 
 # DuckDB takes strings for these, and 24-01-15 for a day in the year 24.
 _GUESSED = re.compile(r"(DATE|TIME|TIMESTAMP.*?|UUID)((\[\])*)")
 
 
-def open_parquet(ws: Workspace, inputs: Sequence[Input], partitioned: bool) -> SourceTable:
+def open_parquet(ws: Session, inputs: Sequence[Input], partitioned: bool) -> SourceTable:
     def scan(files: Sequence[Input]) -> Query:
         return ws.query("sources/files/parquet", paths=_paths(files), partitioned=partitioned)
 
@@ -30,7 +30,7 @@ def open_parquet(ws: Workspace, inputs: Sequence[Input], partitioned: bool) -> S
     return SourceTable(scan(inputs), columns, stable=True, loose=True, partial=partial)
 
 
-def open_json(ws: Workspace, inputs: Sequence[Input], as_text: bool = False) -> SourceTable:
+def open_json(ws: Session, inputs: Sequence[Input], as_text: bool = False) -> SourceTable:
     """With `as_text`, every value is its JSON text, and a string is itself."""
     name = inputs[0].name
 
@@ -69,7 +69,7 @@ def _paths(inputs: Sequence[Input]) -> list[str]:
     return [pattern(source.path) for source in inputs]
 
 
-def _columns(ws: Workspace, scan: Query, name: str, kind: str) -> dict[str, str]:
+def _columns(ws: Session, scan: Query, name: str, kind: str) -> dict[str, str]:
     try:
         return ws.columns(scan)
     except EngineError as error:

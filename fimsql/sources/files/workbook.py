@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from fimsql.errors import SourceError, nearest, optional
 from fimsql.sources.columns import folded
 from fimsql.sources.files.paths import Input
 from fimsql.sources.files.records import Record
+from fimsql.spec.errors import SourceError, optional
+from fimsql.spec.wording import nearest
 
 
 def read_sheet(source: Input, sheet: str | int | None, wanted: Collection[str] = ()) -> tuple[str, list[Record]]:

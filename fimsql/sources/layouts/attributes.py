@@ -9,9 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from fimsql.db.query import Query, WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError, SourceError
-from fimsql.source_spec import SourceSpec
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import is_nested, is_number
 from fimsql.sources.layouts.basket_columns import BasketColumns
@@ -20,6 +18,8 @@ from fimsql.sources.values.numbers import NotNumbers
 from fimsql.sources.values.numbers import numbers as text_numbers
 from fimsql.sources.values.numbers import readings as number_readings
 from fimsql.sources.values.text_column import TextColumn, blanked
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.source import SourceSpec
 
 #: A number with more values than this is cut into this many quantiles, unless it is given bins.
 MANY_VALUES = 12
@@ -31,7 +31,7 @@ Bins = int | Sequence[float]
 
 
 def read_attributes(
-    ws: Workspace, table: SourceTable, spec: SourceSpec, columns: Sequence[str], bins: Mapping[str, Bins]
+    ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequence[str], bins: Mapping[str, Bins]
 ) -> BasketRows:
     asked = {table.find(name, "bin"): _checked(name, cuts) for name, cuts in bins.items()}
     for column in asked.keys() - set(columns):
@@ -88,7 +88,7 @@ def read_attributes(
 
 
 def _items(
-    ws: Workspace,
+    ws: Session,
     values: WorkTable,
     titles: Sequence[str],
     ranges: Sequence[tuple[int, float, float, str]],
@@ -118,7 +118,7 @@ def _number(column: TextColumn, required: bool) -> str | None:
     return text_numbers(replace(column, cell=blanked(ws, "cell", words)))
 
 
-def _quantiles(ws: Workspace, own: Query, number: str, count: int) -> list[float]:
+def _quantiles(ws: Session, own: Query, number: str, count: int) -> list[float]:
     lows = [low for (low,) in ws.fetch("sources/layouts/quantiles", values=own, number=number, count=count)]
     # Past 15 digits a fraction shows only how it was computed.
     return sorted({low if low.is_integer() else float(f"{low:.15g}") for low in lows[1:]})

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fimsql.db.query import Query, Rows, WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, SourceError
-from fimsql.source_spec import SourceSpec
+from fimsql.db.query import Query, Relation, WorkTable
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import Typed, is_float, is_integer, is_nested, is_number, is_text
 from fimsql.sources.layouts import order_fields
@@ -18,6 +16,8 @@ from fimsql.sources.table import Needs, SourceTable
 from fimsql.sources.values import dates
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn
+from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.source import SourceSpec
 
 
 class BasketColumns:
@@ -25,7 +25,7 @@ class BasketColumns:
 
     def __init__(
         self,
-        ws: Workspace,
+        ws: Session,
         table: SourceTable,
         spec: SourceSpec,
         item: Field | None = None,
@@ -138,7 +138,7 @@ class BasketColumns:
                 raise SourceError("\n".join([error.words, *self._user_sql.doubts])) from None
             raise
 
-    def keyed(self, rows: Rows, counted: str = "TRUE") -> Rows:
+    def keyed(self, rows: Relation, counted: str = "TRUE") -> Relation:
         """Leave out the rows with no basket id, and count those of them that meet a condition."""
         ws = self._ws
         if not any(ws.row("sources/layouts/probes:blanks", rows=rows, columns=self._keys, nulls=True)):
@@ -147,7 +147,7 @@ class BasketColumns:
         self._shape = replace(self._shape, rows_without_basket=keyless)
         return ws.query("sources/layouts/cleaned:keyed", rows=rows, keys=self._keys)
 
-    def without_blanks(self, rows: Rows, kind: str) -> Rows:
+    def without_blanks(self, rows: Relation, kind: str) -> Relation:
         """Make blank and NaN items NULL."""
         if kind != "VARCHAR" and not is_float(kind):
             return rows
@@ -155,7 +155,7 @@ class BasketColumns:
             return rows
         return self._ws.query("sources/layouts/cleaned:blank_items", rows=rows, names=self.names, kind=kind)
 
-    def finish(self, rows: Rows, item_type: str, attributes: Sequence[str] = ()) -> BasketRows:
+    def finish(self, rows: Relation, item_type: str, attributes: Sequence[str] = ()) -> BasketRows:
         return replace(self._shape, table=rows, item_type=item_type, attributes=tuple(attributes))
 
     def _carried(self, field: Field) -> Typed:

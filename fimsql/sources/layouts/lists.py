@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from fimsql.db.engines.duckdb import DuckDB
-from fimsql.db.query import Rows
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError, SourceError
-from fimsql.layouts import Lists
-from fimsql.source_spec import SourceSpec
+from fimsql.db.query import Relation
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import is_list, is_nested, is_text
 from fimsql.sources.files import records
@@ -15,9 +11,12 @@ from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.sql.fields import Field
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.text_column import blanked, lossless
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.layouts import Lists
+from fimsql.spec.source import SourceSpec
 
 
-def read_lists(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: Lists, column: Field) -> BasketRows:
+def read_lists(ws: Session, table: SourceTable, spec: SourceSpec, layout: Lists, column: Field) -> BasketRows:
     basket = BasketColumns(ws, table, spec, column)
     title, (sql, kind) = column.title, basket.value(column)
     blanks = table.file.blanks if table.file else ()
@@ -29,14 +28,14 @@ def read_lists(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: List
             )
         if layout.separator is not None:
             raise OptionError(f"`separator=` is for delimited text, and {title} already holds lists.")
-        lists = basket.keyed(basket.stage("all", rows=basket.select(items=sql)))
+        lists = basket.keyed(basket.stage("db/relations:all", rows=basket.select(items=sql)))
         item, item_type = basket.comparable(blanked(ws, "item", blanks), item_type)
         items = ws.make("sources/layouts/lists:items", lists=lists, names=basket.names, items="items", item=item)
         return basket.finish(basket.without_blanks(items, item_type), item_type)
     if not is_text(kind) and not table.all_text:
         raise SourceError(f"`item={title}` holds {kind}, not lists or delimited text. Leave out `layout=lists`.")
 
-    lists = basket.keyed(basket.stage("all", rows=basket.select(items=f"CAST({sql} AS VARCHAR)")))
+    lists = basket.keyed(basket.stage("db/relations:all", rows=basket.select(items=f"CAST({sql} AS VARCHAR)")))
     item, item_type = basket.comparable(blanked(ws, "item", blanks), "VARCHAR")
     pieces = _pieces(ws, lists, records.spelled(layout.separator), title)
     items = ws.make("sources/layouts/lists:items", lists=lists, names=basket.names, items=pieces, item=item)
@@ -48,7 +47,7 @@ def read_lists(ws: Workspace, table: SourceTable, spec: SourceSpec, layout: List
     return basket.finish(items, item_type)
 
 
-def _pieces(ws: Workspace, lists: Rows, separator: str | None, title: str) -> str:
+def _pieces(ws: Session, lists: Relation, separator: str | None, title: str) -> str:
     """An expression that splits the column `items`."""
     if separator == "":
         raise OptionError("`separator=` cannot be empty.")
@@ -58,7 +57,7 @@ def _pieces(ws: Workspace, lists: Rows, separator: str | None, title: str) -> st
         )
         if bracketed and 2 * bracketed >= filled:
             as_text = "To take the brackets as part of the names, add `separator=`."
-            if not isinstance(ws.engine, DuckDB):
+            if not ws.engine.reads_files:
                 raise SourceError(f"The column {title} holds lists as text. Cast it to an array in a SELECT. {as_text}")
             pieces = ws.expression("sources/layouts/lists:bracketed")
             for (text,) in ws.fetch("sources/layouts/lists:malformed", lists=lists, pieces=pieces):

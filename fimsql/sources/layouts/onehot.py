@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError
-from fimsql.source_spec import SourceSpec
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import is_number, is_text
 from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.words import MISSING, NO, TOTALS, YES
+from fimsql.spec.errors import SourceError
+from fimsql.spec.source import SourceSpec
 
 _ID = re.compile(r"(?i)|unnamed: 0|index|t?id|.*[ _.]id|(transaction|basket|order|invoice)[ _]?(id|no|number)?")
 # With fewer baskets than this, quantities may well all differ.
@@ -20,9 +20,7 @@ _ENOUGH_TO_TELL_IDS = 20
 _REMEDY = "If the column is the basket's id, add `basket={0}`. To mine only some columns, name them with `column=`."
 
 
-def read_onehot(
-    ws: Workspace, table: SourceTable, spec: SourceSpec, columns: Sequence[str], picked: bool
-) -> BasketRows:
+def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequence[str], picked: bool) -> BasketRows:
     if table.all_text and not picked and len(columns) > 1 and table.titles[columns[-1]] in TOTALS:
         ws.note(f"The last column, {table.titles[columns[-1]]}, was taken for a column of totals, and left out.")
         columns = columns[:-1]

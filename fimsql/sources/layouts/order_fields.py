@@ -7,9 +7,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import SourceError
+from fimsql.db.session import Session
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import SourceError
 
 # Nearly every other column shows what it is within this many rows.
 _GLANCE = 20_000
@@ -18,7 +18,7 @@ _CHANCE = 0.01
 
 
 def fill(
-    ws: Workspace, table: SourceTable, keys: Sequence[str], columns: Sequence[str], key_columns: Sequence[str]
+    ws: Session, table: SourceTable, keys: Sequence[str], columns: Sequence[str], key_columns: Sequence[str]
 ) -> SourceTable:
     """The table with those of `columns` that are an order's fields on all of its rows. `keys` are expressions."""
     filled: list[str] = []
@@ -35,7 +35,7 @@ def fill(
     return replace(table, rows=rows, stable=False)
 
 
-def check_value(ws: Workspace, table: SourceTable, keys: Sequence[str], columns: Sequence[str]) -> None:
+def check_value(ws: Session, table: SourceTable, keys: Sequence[str], columns: Sequence[str]) -> None:
     for column in columns:
         if _is_order_field(ws, table, keys, column, everywhere=True):
             raise SourceError(
@@ -45,7 +45,7 @@ def check_value(ws: Workspace, table: SourceTable, keys: Sequence[str], columns:
 
 
 def _is_order_field(
-    ws: Workspace, table: SourceTable, keys: Sequence[str], column: str, everywhere: bool = False
+    ws: Session, table: SourceTable, keys: Sequence[str], column: str, everywhere: bool = False
 ) -> bool | None:
     """None if it stands as an order's field would, but in too few baskets to tell."""
     name = column if column in table.columns else table.exact[column]

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from fimsql.db.workspace import Workspace
-from fimsql.errors import OptionError
-from fimsql.source_spec import SourceSpec
+from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.sql.fields import Field, field
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import OptionError
+from fimsql.spec.source import SourceSpec
 
 
-def read_rows(ws: Workspace, table: SourceTable, spec: SourceSpec, item: Field) -> BasketRows:
+def read_rows(ws: Session, table: SourceTable, spec: SourceSpec, item: Field) -> BasketRows:
     if item.title in (field(table, name, "basket").title for name in spec.basket):
         raise OptionError(f"`basket=` and `item=` both name {item.title}, so no basket could hold two items.")
     basket = BasketColumns(ws, table, spec, item)
     sql, kind = basket.stored(item)
     select = basket.select(item=sql)
-    rows = select if basket.stable else basket.stage("all", rows=select)
+    rows = select if basket.stable else basket.stage("db/relations:all", rows=select)
     return basket.finish(basket.without_blanks(basket.keyed(rows), kind), kind)

@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 
 from fimsql.db.query import Query
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, OptionError, SourceError, nearest
+from fimsql.db.session import Session
 from fimsql.sources.columns import Typed, columns_found
 from fimsql.sources.table import SourceTable
+from fimsql.spec.errors import EngineError, OptionError, SourceError
+from fimsql.spec.wording import nearest
 
 _UNKNOWN_COLUMN = re.compile(r'(?i)column (?:named )?"(.+?)" (?:was )?(?:not found|does not exist)')
 
@@ -25,7 +26,7 @@ def mentioned(table: SourceTable, option: str, sql: str) -> list[str]:
 
 
 class UserSql:
-    def __init__(self, ws: Workspace, table: SourceTable) -> None:
+    def __init__(self, ws: Session, table: SourceTable) -> None:
         self._ws, self._table = ws, table
         #: Why columns stayed text, for when the SQL takes them for something else.
         self.doubts: list[str] = []

@@ -12,14 +12,14 @@ from dataclasses import replace
 from sqlglot import exp
 
 from fimsql.db.query import Query
-from fimsql.db.workspace import Workspace
-from fimsql.errors import EngineError, OptionError
+from fimsql.db.session import Session
 from fimsql.sources.columns import Typed, is_moment, is_number, is_text
 from fimsql.sources.sql import tree
 from fimsql.sources.sql.tree import Node, Use
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values import dates, numbers
 from fimsql.sources.values.text_column import TextColumn, lossless
+from fimsql.spec.errors import EngineError, OptionError
 
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Pow, exp.Neg)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
@@ -27,7 +27,7 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Readings:
-    def __init__(self, ws: Workspace, table: SourceTable, option: str, sql: str, doubts: list[str]) -> None:
+    def __init__(self, ws: Session, table: SourceTable, option: str, sql: str, doubts: list[str]) -> None:
         self._ws, self._table, self._option, self._sql, self._doubts = ws, table, option, sql, doubts
         self._tree = tree.parse(option, sql)
         self._names = {column.lower(): column for column in table.titles if column in table.columns}

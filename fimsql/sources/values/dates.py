@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from fimsql.errors import SourceError
 from fimsql.sources.columns import Typed
 from fimsql.sources.values.text_column import TextColumn
+from fimsql.spec.errors import SourceError
 
 ZONED = "TIMESTAMP WITH TIME ZONE"
 _DATE = re.compile(r"(\d{1,4}|[A-Za-z]{3,9})([-/. ])(\d\d?|[A-Za-z]{3,9})(?:\2|, )(\d{1,4})(?:$|[ T,])")

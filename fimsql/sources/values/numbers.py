@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from fimsql.errors import SourceError
 from fimsql.sources.columns import Typed
 from fimsql.sources.values.text_column import TextColumn, lossless
+from fimsql.spec.errors import SourceError
 
 
 class NotNumbers(SourceError):

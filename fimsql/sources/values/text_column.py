@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fimsql.db.query import Rows
-from fimsql.db.workspace import Workspace
+from fimsql.db.query import Relation
+from fimsql.db.session import Session
 from fimsql.sources.columns import Typed
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.words import MISSING
@@ -15,41 +15,41 @@ from fimsql.sources.values.words import MISSING
 
 @dataclass(frozen=True)
 class TextColumn:
-    ws: Workspace
+    ws: Session
     table: SourceTable
-    rows: Rows
+    rows: Relation
     #: An expression over `rows`.
     cell: str
     #: How a message names it, as in "The column price".
     subject: str
 
     @classmethod
-    def of(cls, ws: Workspace, table: SourceTable, column: str) -> TextColumn:
+    def of(cls, ws: Session, table: SourceTable, column: str) -> TextColumn:
         cell = ws.dialect.native(ws.dialect.quote(column))
         cell = cell if table.all_text else f"trim(CAST({cell} AS VARCHAR))"
         return cls(ws, table, table.rows, cell, f"The column {table.titles[column]}")
 
     @cached_property
     def sample(self) -> list[str]:
-        return [value for (value,) in self._fetch("first_values", missing=MISSING)]
+        return [value for (value,) in self._fetch("sources/values/probes:first_values", missing=MISSING)]
 
     def misfits(self, readings: Sequence[str]) -> list[str | None]:
         """For each way of reading it, a value that cannot be read so."""
-        return list(self._fetch("misfits", readings=readings, missing=MISSING)[0])
+        return list(self._fetch("sources/values/probes:misfits", readings=readings, missing=MISSING)[0])
 
     def example(self, condition: str) -> str | None:
         """A value that meets the condition, if there is one."""
-        return next((value for (value,) in self._fetch("example", condition=condition)), None)
+        return next((value for (value,) in self._fetch("sources/values/probes:example", condition=condition)), None)
 
     def present(self) -> str:
         """NULL where it holds one of the words for a missing number or date."""
         return self.ws.expression("sources/values/blanked", cell=self.cell, blanks=MISSING, fold=True)
 
     def _fetch(self, probe: str, **context: object) -> list[tuple[str]]:
-        return self.ws.fetch(f"sources/values/probes:{probe}", rows=self.rows, cell=self.cell, **context)
+        return self.ws.fetch(probe, None, rows=self.rows, cell=self.cell, **context)
 
 
-def lossless(ws: Workspace, rows: Rows, cell: str, kinds: Sequence[str] = ("BIGINT",)) -> Typed:
+def lossless(ws: Session, rows: Relation, cell: str, kinds: Sequence[str] = ("BIGINT",)) -> Typed:
     """The cell as a number if every value would be written back as it stands. So 007 keeps its column text."""
     for kind in kinds:
         changed = f"CAST(TRY_CAST({cell} AS {kind}) AS VARCHAR) IS DISTINCT FROM {cell}"
@@ -58,6 +58,6 @@ def lossless(ws: Workspace, rows: Rows, cell: str, kinds: Sequence[str] = ("BIGI
     return cell, "VARCHAR"
 
 
-def blanked(ws: Workspace, cell: str, blanks: Sequence[str]) -> str:
+def blanked(ws: Session, cell: str, blanks: Sequence[str]) -> str:
     """NULL where the cell holds one of these texts."""
     return ws.expression("sources/values/blanked", cell=cell, blanks=blanks, fold=False) if blanks else cell

@@ -1,5 +1,5 @@
 -- Reads JSON files; gives their rows, typed by every line and not by a sample.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT *
 FROM read_json([{{ m.texts(paths) }}], sample_size = -1, union_by_name = true, map_inference_threshold = -1,
     field_appearance_threshold = 0, dateformat = 'iso', timestampformat = 'iso', compression = 'uncompressed',

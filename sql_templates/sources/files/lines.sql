@@ -1,5 +1,5 @@
 -- Reads files with a basket on each line and no quotes. Gives a row per basket and field.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 {% set line = "replace(line, chr(9), ' ')" if style.spmf else "line" %}
 {% set pieces = "string_split(%s, %s)" % ("ltrim(%s)" % line if ids else line, style.delimiter | text) %}
 WITH fields AS (

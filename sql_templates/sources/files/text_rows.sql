@@ -1,6 +1,6 @@
 -- Reads a CSV file. Gives the columns needed as tidy text or integers. It marks the rows that have no values, that
 -- repeat the header, or that have a field long enough to hold rows which a stray quote swallowed.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT
     {% for at in narrow %}
     {% if at in integers %}

@@ -2,7 +2,7 @@
 
 {% block values %}
 -- Reads cells; gives each attribute's values that are not blank, with their counts.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT place, cell, cells
 FROM (
     SELECT place, {{ cell }} AS cell, count(*) AS cells FROM {{ cells }} AS filled WHERE place > 0 GROUP BY 1, 2

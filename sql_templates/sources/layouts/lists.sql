@@ -33,14 +33,14 @@ SELECT items FROM {{ lists }} AS lists WHERE trim(items) <> '' AND ({{ pieces }}
 -- Reads a row per basket with a list; gives a row per item, and one with NULL for an empty list.
 SELECT {{ names | join(', ') }}, {{ item }} AS item
 FROM (
-    SELECT {{ names | join(', ') }}, unnest(CASE WHEN array_length(pieces) > 0 THEN pieces ELSE [NULL] END) AS item
+    SELECT {{ names | join(', ') }}, {{ "unnest(CASE WHEN array_length(pieces) > 0 THEN pieces ELSE [NULL] END)" | element }} AS item
     FROM (SELECT {{ names | join(', ') }}, {{ items }} AS pieces FROM {{ lists }} AS lists) AS split
 ) AS unnested
 {% endblock %}
 
 {% block typed %}
 -- Reads rows; gives them with the item replaced by an expression, or else trimmed.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT {{ names | join(', ') }}, {{ item or (m.tidied('item') if tidy else m.trimmed('item')) }} AS item
 FROM {{ rows }} AS untrimmed
 {% endblock %}

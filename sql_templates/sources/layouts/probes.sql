@@ -2,7 +2,7 @@
 
 {% block blanks %}
 -- Reads rows; gives whether each column has a blank. Asked one by one, statistics often answer without a scan.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT
     {% for column, kind in columns.items() %}
     {% if nulls %}
@@ -14,13 +14,13 @@ SELECT
 
 {% block keyless %}
 -- Reads rows; gives the number that have no basket id.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT count(*) FROM {{ rows }} AS checked WHERE {{ m.keyless(keys) }} AND {{ counted }}
 {% endblock %}
 
 {% block baskets %}
 -- Reads rows; gives the number of baskets.
-{% import "sources/macros.sql" as m %}
+{% import "sources/_text.sql" as m %}
 SELECT count(*)
 FROM (SELECT DISTINCT {{ names | join(', ') }} FROM {{ rows }} AS counted WHERE NOT {{ m.keyless(keys) }}) AS baskets
 {% endblock %}

@@ -1,0 +1,153 @@
+"""A first look at the baskets, and a threshold to start from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from fimsql.baskets.codes import encode
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.sizes import Sizes
+from fimsql.baskets.transactions import Groups
+from fimsql.mining.levels import apriori
+from fimsql.output.display import aligned, distinct_names, printable
+from fimsql.sources.values.words import PLACEHOLDERS
+from fimsql.spec.errors import LimitError
+from fimsql.spec.methods import Search
+from fimsql.spec.thresholds import Support
+from fimsql.spec.wording import Note, as_flags, counted, percent
+
+_LADDER = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
+_RUNGS = 7
+_TOP_ITEMS = 10
+# Enough pairs to choose from, and few enough to read.
+_PAIRS_WANTED = 200
+_PLACEHOLDERS = (*PLACEHOLDERS, "unknown", "-")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A first look at the baskets. Printing it shows all of this.
+
+    Attributes:
+        baskets: Their number.
+        items: The number of different items.
+        sizes: The distinct items in a basket: smallest, median, mean, 99% and largest.
+        top_items: The commonest, each with its count and support.
+        oddities: What is worth a look, a sentence each.
+        supports: A few supports, each with its count, and the items and pairs that are frequent there.
+        suggestion: Keywords for `mine` to start from.
+    """
+
+    baskets: int
+    items: int
+    sizes: dict[str, float]
+    top_items: list[tuple[str, int, float]]
+    oddities: list[str]
+    supports: list[tuple[float, int, int, int]]
+    suggestion: dict[str, float]
+
+    def text(self, flags: bool = False) -> str:
+        """All but the suggestion, as text.
+
+        Args:
+            flags: Spell options as the command line does.
+        """
+        sizes = ", ".join(f"{name} {round(size, 1):,}" for name, size in self.sizes.items())
+        top = [(item, n, percent(share)) for item, n, share in self.top_items]
+        ladder = [(percent(support), *figures) for support, *figures in self.supports]
+        oddities = [f"- {printable(as_flags(line) if flags else line)}" for line in self.oddities]
+        parts = [
+            [f"{counted(self.baskets, 'basket')} and {counted(self.items, 'item')}.", f"Items in a basket: {sizes}."],
+            list(aligned(("item", "count", "support"), top)) if top else [],
+            ["Worth a look:", *oddities] if oddities else [],
+            list(aligned(("support", "count", "items", "pairs"), ladder)) if ladder else [],
+        ]
+        return "\n\n".join("\n".join(part) for part in parts if part)
+
+    def __repr__(self) -> str:
+        keywords = ", ".join(f"{name}={value}" for name, value in self.suggestion.items())
+        return f"{self.text()}\n\nTry: fimsql.mine(..., {keywords}).rules()"
+
+
+def look_at(data: Dataset) -> Profile:
+    ws, baskets, sizes = data.ws, data.transactions.groups.baskets, Sizes.of(data.transactions)
+    counts = ws.make("analysis/profile:items", rows=data.transactions.rows, labels=data.labels)
+    commonest = ws.fetch("analysis/profile:top", items=counts, most=_TOP_ITEMS)
+    names = distinct_names(row[:2] for row in commonest)
+    top = [(names[spelling], int(n), int(n) / baskets) for spelling, _, n in commonest]
+    odd = [
+        (name, int(n)) for name, n in ws.fetch("analysis/profile:odd_items", items=counts, placeholders=_PLACEHOLDERS)
+    ]
+    oddities = [*ws.notes, *map(Note, _oddities(data, sizes, top, odd) + _marked_ids(data))]
+    supports = _supports(data, top[1][2]) if len(top) > 1 else []
+    return Profile(baskets, counts.rows, sizes.spread(), top, oddities, supports, _suggest(supports))
+
+
+def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], odd: list[tuple[str, int]]) -> list[str]:
+    baskets = max(1, sum(sizes.baskets.values()))
+    found = [
+        (data.source.rows_without_basket, "row", "with no basket id, left out"),
+        (sizes.blank_rows, "row", "with a blank or excluded item"),
+        (sizes.repeated_rows, "row", "repeating an item of the same basket, counted once"),
+        (sizes.baskets.get(0, 0), "basket", "with no item, still counted"),
+    ]
+    lines = [f"{counted(number, noun)} {what}." for number, noun, what in found if number]
+    if sizes.baskets.get(1, 0) > 0.3 * baskets:
+        lines.append(f"{percent(sizes.baskets[1] / baskets)} of the baskets have one item, and can make no rule.")
+    lines += filter(None, [sizes.huge()])
+    lines += [
+        f"{name!r} is in {percent(share)} of the baskets, so every rule can add it. `exclude=` leaves it out."
+        for name, _, share in top[:3]
+        if share > 0.9
+    ]
+    for name, n in odd:
+        what = "has spaces around it" if name != name.strip() else "may stand for no item; `exclude=` leaves it out"
+        lines.append(f"{name!r}, in {counted(n, 'basket')}, {what}.")
+    return lines
+
+
+def _marked_ids(data: Dataset) -> list[str]:
+    """Tills mark a cancelled or returned order with a letter before its number."""
+    source = data.transactions
+    if not source.keys or len(data.source.keys) > 1:
+        return []
+    marked = data.ws.fetch("analysis/profile:marked_ids", keys=source.keys)
+    if 2 * sum(int(n) for _, n in marked) >= source.groups.baskets:
+        return []
+    (key,) = data.source.keys
+    key = key if key.isidentifier() and key.islower() and key != "order" else data.ws.dialect.quote(key)
+    return [
+        f"{counted(int(n), 'basket')} with an id that starts with {letter!r}, unlike most. If those are cancelled or "
+        f"returned, leave them out with `where=`: {key} NOT LIKE '{letter}%'"
+        for letter, n in marked[:1]
+        if letter.isalpha()
+    ]
+
+
+def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, int, int]]:
+    """Items and pairs at a few supports, from the highest at which there could be a pair."""
+    ws, source = data.ws, data.transactions
+    baskets = source.groups.baskets
+    rungs = [rung for rung in _LADDER if rung <= second_highest and rung * baskets > 1][:_RUNGS]
+    while rungs:
+        try:
+            coded = encode(replace(source, groups=Groups.whole(ws, source.rows, Support(rungs[-1]))))
+            itemsets = apriori(coded, Search(max_length=2)).itemsets.expansion()
+        except LimitError:
+            rungs.pop()
+            continue
+        shares = ws.load("supports", {"support": "DOUBLE"}, [(rung,) for rung in rungs])
+        ladder = ws.fetch("analysis/profile:ladder", itemsets=itemsets, supports=shares, baskets=baskets)
+        return [(float(support), int(count), int(items), int(pairs)) for support, count, items, pairs in ladder]
+    return []
+
+
+def _suggest(supports: list[tuple[float, int, int, int]]) -> dict[str, float]:
+    # A handful of baskets is chance, unless they are most of the data.
+    sound = [rung for rung in supports if rung[1] >= 10] or supports[:1]
+    if not sound:
+        return {"min_count": 2}
+    support, _, items, pairs = next((rung for rung in sound if rung[3] >= _PAIRS_WANTED), sound[-1])
+    # Where most pairs are frequent, so are the long itemsets, by the million.
+    dense = items > 15 and pairs > items * (items - 1) / 4
+    return {"min_support": support, "max_length": 3} if dense else {"min_support": support}

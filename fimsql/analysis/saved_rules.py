@@ -1,0 +1,170 @@
+"""Rules from another run: a table, a file or a `Table`. Their items meet the data's by their text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from fimsql import sources
+from fimsql.baskets.codes import Coded
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import Query, WorkTable
+from fimsql.db.session import Session
+from fimsql.output.files import FORMULA
+from fimsql.output.table import Table
+from fimsql.sources import Inputs, SourceTable
+from fimsql.sources.files.paths import EmptyFile, scratch_file
+from fimsql.sources.values.numbers import numbers
+from fimsql.sources.values.text_column import TextColumn, lossless
+from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.measures import RULE_COLUMNS
+
+FIGURES = ("count", "support", "confidence", "lift", "leverage")
+_SIDES = ("antecedent", "consequent")
+_LABELS = ("antecedent_labels", "consequent_labels")
+# One value of these has several spellings, such as 1.5 and 1.50.
+_RESPELLED = ("DECIMAL", "FLOAT", "DOUBLE", "TIME", "BOOLEAN")
+
+
+@dataclass(frozen=True)
+class SavedRules:
+    ws: Session
+    #: id, antecedent, consequent, the FIGURES (NULL where missing), segment1..M, and labels if `labelled`.
+    table: WorkTable
+    segments: tuple[str, ...]
+    figures: tuple[str, ...]
+    labelled: bool
+    inputs: Inputs
+
+    @classmethod
+    def of(cls, data: Dataset, rows: Query) -> SavedRules:
+        """Rules that were just mined."""
+        lists = {name: name for name in (*_SIDES, *_LABELS * bool(data.labels))}
+        figures = {figure: figure for figure in FIGURES}
+        table = data.ws.make("analysis/saved_rules:rules", source=rows, lists=lists, figures=figures, segments=())
+        return cls(data.ws, table, (), FIGURES, bool(data.labels), data.inputs)
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        """The segments' columns, under the names that they had in the data."""
+        taken = {f"{name}_segment" for name in (*RULE_COLUMNS, "baskets", "value", "customers", "p_value")}
+        return tuple(name.removesuffix("_segment") if name.lower() in taken else name for name in self.segments)
+
+    def spelled_as(self, data: Dataset) -> SavedRules:
+        """With each item and segment written as the data writes it, which a file's format may have changed."""
+        ws, groups = self.ws, data.transactions.groups.table
+        if not ws.engine.reads_files:
+            return self
+        ours, theirs = ws.columns(self.table), ws.columns(groups)
+        item = ws.columns(data.transactions.rows)["item"]
+        lists = {side: item for side in _SIDES if item.startswith(_RESPELLED) and ours[side] != f"{item}[]"}
+        segments = {
+            name: theirs[name] if theirs[name].startswith(_RESPELLED) else None
+            for name in (f"segment{at}" for at in range(1, len(self.segments) + 1))
+            if ours[name] == "VARCHAR" or (theirs[name].startswith(_RESPELLED) and ours[name] != theirs[name])
+        }
+        if not (lists or segments):
+            return self
+        return replace(
+            self,
+            table=ws.make(
+                "analysis/saved_rules:respelled", rules=self.table, groups=groups, lists=lists, segments=segments
+            ),
+        )
+
+    def code(self, transactions: Transactions, ignore_case: bool) -> tuple[Coded, WorkTable]:
+        """Codes for the rules' items; and id, group_id, side, code for each, NULL where the data has none."""
+        ws = self.ws
+        members = ws.make(
+            "analysis/saved_rules:members",
+            rules=self.table,
+            segments=len(self.segments),
+            groups=transactions.groups.table,
+            counts=transactions.item_counts,
+            fold=ignore_case,
+        )
+        codes = ws.make("analysis/saved_rules:codes", members=members)
+        coded = ws.make("analysis/saved_rules:coded", members=members, codes=codes)
+        return Coded(transactions, codes), coded
+
+
+def open_rules(ws: Session, rules: object) -> SavedRules:
+    table = _open(ws, rules)
+    names = {column.casefold(): column for column in table.titles}
+    if not set(_SIDES) <= set(names):
+        raise SourceError(
+            "`rules=` needs the columns antecedent and consequent, as saved by fimsql. "
+            f"It has: {', '.join(table.titles)}."
+        )
+    labelled = set(_LABELS) <= set(names)
+    lists = [*_SIDES, *_LABELS * labelled]
+    segments = list(names.values())[: list(names).index("baskets")] if "baskets" in names else []
+    rows = ws.make(
+        "analysis/saved_rules:rules",
+        source=table.rows,
+        lists={name: _as_list(ws, table, names, name) for name in lists},
+        figures={figure: _as_number(ws, table, names[figure]) if figure in names else "NULL" for figure in FIGURES},
+        segments=[_as_segment(ws, table, column) for column in segments],
+    )
+    titles = tuple(re.sub(f"^'(?={FORMULA})" if table.all_text else "^", "", table.titles[each]) for each in segments)
+    inputs = replace(rules._inputs, ws=ws) if isinstance(rules, Table) else Inputs(ws).with_source(rules)
+    return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs)
+
+
+def _open(ws: Session, rules: object) -> SourceTable:
+    if isinstance(rules, Table):
+        try:
+            # Work tables have unique names, so this binds only on the connection that the rules were mined on.
+            rows = Query(ws.dialect.native(rules.sql))
+            return SourceTable(rows, ws.columns(rows))
+        except EngineError:
+            rules.write(path := scratch_file(ws), "parquet")
+            rules = path
+    try:
+        table = sources.open_table(ws, rules, "rules", small=False)
+        if list(table.columns) != ["json"] or not isinstance(table.rows, WorkTable) or table.rows.rows:
+            return table
+    except EmptyFile as error:
+        if not re.search(r"\.(jsonl|ndjson|spmf)\b", error.words):
+            raise
+    # In these formats, no rules also means no columns.
+    none = ws.query("analysis/saved_rules:none", figures=FIGURES)
+    return SourceTable(none, ws.columns(none))
+
+
+def _quoted(ws: Session, column: str) -> str:
+    return ws.dialect.native(ws.dialect.quote(column))
+
+
+def _as_list(ws: Session, table: SourceTable, names: dict[str, str], name: str) -> str:
+    """A text file has them as JSON arrays."""
+    if table.columns[names[name]].endswith("]") or not ws.engine.reads_files:
+        return _quoted(ws, names[name])
+    column, *sides = (
+        ws.expression(
+            "analysis/saved_files:array_text", tidy=names[each], raw=table.exact.get(names[each], names[each])
+        )
+        for each in (name, *_SIDES)
+    )
+    wrong, integers = ws.row("analysis/saved_files:arrays", source=table.rows, column=column, sides=sides)
+    if wrong is not None:
+        raise SourceError(f'{wrong!r} in the column {names[name]} is not a list of items like ["milk", "bread"].')
+    return ws.expression("analysis/saved_files:array", column=column, integers=integers and name in _SIDES)
+
+
+def _as_number(ws: Session, table: SourceTable, column: str) -> str:
+    """A spreadsheet may have saved it with decimal commas."""
+    if table.columns[column] != "VARCHAR" or not ws.engine.reads_files:
+        return _quoted(ws, column)
+    # What fimsql itself writes, such as 1.125, is beyond doubt.
+    written, kind = lossless(ws, table.rows, _quoted(ws, column), ("BIGINT", *["DOUBLE"] * (column.lower() != "count")))
+    return written if kind != "VARCHAR" else numbers(TextColumn.of(ws, table, column))
+
+
+def _as_segment(ws: Session, table: SourceTable, column: str) -> str:
+    cell = _quoted(ws, table.exact.get(column, column))
+    if table.all_text:
+        cell = ws.expression("analysis/saved_files:unescaped", cell=cell, formula=f"^'{FORMULA}")
+    text = table.file and table.columns[column] == "VARCHAR"
+    return lossless(ws, table.rows, cell, ("BIGINT", "DOUBLE"))[0] if text else cell

@@ -1,0 +1,1 @@
+"""The entry points. Each checks its arguments, and hands them to the stages."""

@@ -1,0 +1,185 @@
+"""What `mine` returns: the itemsets, the rules that follow from them, and how they were found."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from fimsql.analysis.tables import itemset_rows, rule_rows
+from fimsql.baskets.dataset import Dataset
+from fimsql.db.query import Query
+from fimsql.db.workspace import Statement
+from fimsql.mining.methods.sample import Estimate
+from fimsql.mining.run import Pass
+from fimsql.mining.search import Miner
+from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, arrange
+from fimsql.output.summary import note_anonymous, note_busiest_segment, summarize
+from fimsql.output.table import Table
+from fimsql.spec.arguments import Fraction
+from fimsql.spec.selection import MAX_RULES, RuleOptions, Selection, check_showing
+from fimsql.spec.thresholds import Support
+
+
+class Result:
+    """What `mine` found. Its tables stay in the database until `close`, which a `with` block calls.
+
+    Attributes:
+        estimate: An `Estimate` when the counts are a sample's, and None when they are exact.
+    """
+
+    def __init__(self, data: Dataset, miner: Miner, support: Support, estimate: Estimate | None) -> None:
+        self._data, self._miner, self._support, self.estimate = data, miner, support, estimate
+        self._frequent = miner.frequent(miner.asked, for_rules=False)
+
+    @property
+    def baskets(self) -> int:
+        """N: over all segments, and for an estimate the sample's."""
+        return self._data.transactions.groups.baskets
+
+    @property
+    def min_count(self) -> int:
+        """The count threshold in force; with `by`, the lowest segment's."""
+        return self._frequent.coded.transactions.groups.lowest_min_count
+
+    @property
+    def passes(self) -> list[Pass]:
+        """Each pass over the data."""
+        return list(self._frequent.run.passes)
+
+    @property
+    def details(self) -> dict[str, float]:
+        """SON's chunks, batches and candidates; Toivonen's sample_size, lowered_threshold, border and rounds."""
+        return dict(self._frequent.run.details)
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Every statement run so far, with its `step`, `sql` and `seconds`."""
+        return self._data.ws.statements
+
+    @property
+    def notes(self) -> list[str]:
+        """Anything else worth knowing, a sentence each."""
+        return self._data.ws.notes
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that were named."""
+        return self._data.inputs.named
+
+    def summary(self) -> str:
+        """The baskets, the thresholds in force and the method, in words."""
+        return summarize(self._data, self._frequent, self._support, self.estimate)
+
+    def itemsets(
+        self,
+        *,
+        closed: bool = False,
+        maximal: bool = False,
+        containing: object = None,
+        min_customers: int | None = None,
+        sort: str | None = None,
+        top: int | None = None,
+    ) -> Table:
+        """The frequent itemsets, commonest first.
+
+        Args:
+            min_customers: Only those with this many customers. It needs `customer`.
+            sort: A column to order by, highest first; or such as "length asc".
+
+        The other arguments are those of `mine`.
+        """
+        selection = Selection.of(locals()).within(self._miner.asked)
+        columns = self._columns(selection, None)
+        return self._table("itemsets", itemset_rows(self._miner, selection), columns, selection)
+
+    def rules(
+        self,
+        min_confidence: Fraction = 0.1,
+        *,
+        min_lift: float | None = None,
+        max_consequent_length: int | str | None = 1,
+        closed: bool = False,
+        maximal: bool = False,
+        containing: object = None,
+        antecedent: object = None,
+        consequent: object = None,
+        non_redundant: bool = False,
+        significant: Fraction | None = None,
+        measure: str | Iterable[str] | None = None,
+        min_customers: int | None = None,
+        sort: str | None = None,
+        top: int | None = None,
+        max_rules: int = MAX_RULES,
+    ) -> Table:
+        """The rules that hold, by leverage. Asking again with other settings does not mine again.
+
+        Args:
+            min_confidence: How often a rule must hold: 0.5 or "50%".
+            min_lift: How many times likelier than usual it must make its consequent.
+            max_consequent_length: The most items in a consequent, or "all".
+            non_redundant: Drop a rule if a smaller antecedent does as well.
+            significant: Only rules that are significant at this level, corrected for their number.
+            measure: More columns, such as "jaccard".
+            min_customers: Only those with this many customers. It needs `customer`.
+            sort: A column to order by, highest first; or such as "lift asc".
+            max_rules: Refuse to find more rules.
+
+        The other arguments are those of `mine`.
+        """
+        options, selection = RuleOptions.of(locals()), Selection.of(locals()).within(self._miner.asked)
+        columns = self._columns(selection, options)
+        rows = rule_rows(self._miner, selection, options)
+        if not (selection.min_customers or selection.top):
+            note_busiest_segment(self._data, rows)
+        if self.estimate:
+            self._data.ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
+        return self._table("rules", rows, columns, selection)
+
+    def report(self, path: str | os.PathLike[str], **rule_options: Any) -> None:
+        """Write the rules as one HTML page that works offline. It needs the `report` extra.
+
+        Args:
+            path: Where to write; it ends in `.html`.
+            rule_options: The arguments of `rules`.
+        """
+        from fimsql.output import report
+
+        path = report.destination(path, ())
+        report.write(self, self.rules(**rule_options), path, rule_options)
+
+    def close(self) -> None:
+        """Drop the work tables, and close the connection if fimsql opened it."""
+        self._data.ws.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return "\n".join([self.summary(), *map(str, self.passes), *self.notes])
+
+    def _columns(self, selection: Selection, options: RuleOptions | None) -> list[str]:
+        self._data.ws.check_open()
+        return check_showing(selection, options, self._miner.method, self._data.source.carried)
+
+    def _table(self, kind: str, rows: Query, columns: list[str], selection: Selection) -> Table:
+        data, rules = self._data, kind == "rules"
+        sides = ["antecedent", "consequent"] if rules else ["itemset"]
+        view = arrange(
+            data.ws,
+            rows,
+            columns + [f"{side}_labels" for side in sides if data.labels],
+            RULE_ORDER if rules else ITEMSET_ORDER,
+            selection,
+            data.transactions.groups.table,
+            data.source.segments,
+            self.estimate.epsilon if self.estimate else None,
+            mirrored=rules,
+        )
+        if "customers" in columns:
+            note_anonymous(data, view.rows, sides)
+        return Table(data.ws, kind, view, data.inputs, not self.baskets)

@@ -1,0 +1,59 @@
+"""Integer codes for the items that may be frequent."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import MANY, Query, WorkTable
+from fimsql.db.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Coded:
+    """Codes run from 1, rarest item first. An item has its own code in each group, so no itemset spans two."""
+
+    transactions: Transactions
+    codes: WorkTable  # code, group_id, item, min_count, baskets
+
+    @property
+    def ws(self) -> Workspace:
+        return self.transactions.ws
+
+    @cached_property
+    def rows(self) -> Query:
+        """basket, code and the columns carried, with repeats: a subquery."""
+        source = self.transactions
+        grouped = source.groups.table.rows > 1
+        return self.ws.query(
+            "baskets/codes:rows", rows=source.rows, codes=self.codes, grouped=grouped, carried=source.carried
+        )
+
+    @cached_property
+    def size(self) -> int:
+        """The number of `rows`."""
+        return int(
+            self.ws.row("baskets/probes:coded_rows", (MANY,), counts=self.transactions.item_counts, codes=self.codes)[0]
+        )
+
+    def lines(self) -> WorkTable:
+        """A new table of basket, code, without repeats."""
+        return self.ws.make("baskets/codes:lines", rows=self.rows)
+
+    def ancestors(self) -> WorkTable | None:
+        """A new table of low, high: the pairs of codes that no itemset may hold."""
+        ancestors = self.transactions.ancestors
+        return self.ws.make("baskets/codes:ancestors", ancestors=ancestors, codes=self.codes) if ancestors else None
+
+    def ancestors_as_items(self) -> WorkTable | None:
+        """The same as item, ancestor, for mining transactions whose items are these codes."""
+        ancestors = self.ancestors()
+        return self.ws.make("baskets/codes:ancestors_as_items", ancestors=ancestors) if ancestors else None
+
+
+def encode(transactions: Transactions) -> Coded:
+    codes = transactions.ws.make(
+        "baskets/codes:codes", counts=transactions.item_counts, groups=transactions.groups.table
+    )
+    return Coded(transactions, codes)

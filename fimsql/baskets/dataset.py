@@ -1,0 +1,99 @@
+"""Opens a source as transactions, with what is needed to speak of it in the user's terms."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fimsql import sources
+from fimsql.baskets.constraints import Vocabulary
+from fimsql.baskets.labels import given_labels
+from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
+from fimsql.baskets.taxonomy import ItemTable, extend
+from fimsql.baskets.transactions import Transactions, number
+from fimsql.db.connect import connect
+from fimsql.db.query import Relation, WorkTable
+from fimsql.db.session import Session
+from fimsql.sources import BasketRows, Inputs
+from fimsql.spec.errors import FimsqlError
+from fimsql.spec.layouts import File
+from fimsql.spec.source import SourceSpec
+from fimsql.spec.thresholds import Support
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: BasketRows
+    vocabulary: Vocabulary
+    inputs: Inputs
+
+    @property
+    def transactions(self) -> Transactions:
+        return self.vocabulary.transactions
+
+    @property
+    def labels(self) -> WorkTable | None:
+        return self.vocabulary.labels
+
+    @property
+    def ws(self) -> Session:
+        return self.inputs.ws
+
+    def with_transactions(self, transactions: Transactions) -> Dataset:
+        return replace(self, vocabulary=replace(self.vocabulary, transactions=transactions))
+
+
+@contextlib.contextmanager
+def opening(spec: SourceSpec) -> Iterator[Session]:
+    """A workspace that outlives the block, unless the block fails."""
+    try:
+        ws = Session(connect(spec.connection, spec.source, spec.memory_limit, spec.threads, spec.pull))
+        try:
+            yield ws
+        except BaseException:
+            ws.close()
+            raise
+    except OSError as error:
+        raise FimsqlError(
+            f"{error.filename or 'The temporary folder'} cannot be used: {error.strerror}."
+            + " Free some space, or set TMPDIR to another folder." * (not error.filename)
+        ) from None
+
+
+def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
+    # Opened first, so that a wrong name here is found before the work.
+    names = None if spec.labels is None else sources.open_table(ws, spec.labels, "labels")
+    tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
+    rows = sources.load(ws, spec)
+    inputs = _inputs(ws, spec)
+    transactions = number(ws, rows, support, spec.max_basket_size)
+    if rows.item_type == "VARCHAR" and not spec.ignore_case:
+        note_cases(transactions)
+    if rows.item_type == "VARCHAR" and (isinstance(spec.source, File) or Inputs(ws).with_source(spec.source).named):
+        note_placeholders(transactions, rows.attributes, spec.exclude)
+    if rows.segments:
+        note_small_segments(transactions, len(rows.segments))
+
+    levels: tuple[str, ...] = ()
+    if spec.taxonomy and tree:
+        table = ItemTable.of(ws, tree, spec.taxonomy.item, spec.item, rows.aliases)
+        transactions, levels = extend(transactions, table, spec.taxonomy.levels, spec.ignore_case)
+    named: Relation | None = transactions.rows if "label" in rows.carried else None
+    if names:
+        named = given_labels(transactions, ItemTable.of(ws, names, None, spec.item, rows.aliases), spec)
+    labelled = ws.make("baskets/labels:labels", rows=named) if named else None
+    vocabulary = Vocabulary(transactions, spec.ignore_case, rows.attributes + levels, labelled, rows.aliases)
+    return Dataset(rows, replace(vocabulary, transactions=vocabulary.excluding(spec.exclude)), inputs)
+
+
+def _inputs(ws: Session, spec: SourceSpec) -> Inputs:
+    in_file = isinstance(spec.connection, str | os.PathLike) and os.path.isfile(spec.connection)
+    inputs = Inputs(ws)
+    for source in (spec.source, spec.labels, spec.taxonomy and spec.taxonomy.source):
+        inputs = inputs.with_source(source)
+    for sql in (spec.where, spec.item, *spec.basket, *spec.by, *spec.carry.values()):
+        inputs = inputs.with_expression(sql)
+    return inputs.with_source(Path(str(spec.connection))) if in_file else inputs

@@ -1,0 +1,37 @@
+"""The items' names, which people are shown and may type."""
+
+from __future__ import annotations
+
+from fimsql.baskets.taxonomy import ItemTable
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import Relation
+from fimsql.db.workspace import Workspace
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.source import SourceSpec
+
+
+def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: object) -> tuple[str, ...]:
+    """The names, with each label in place of an item replaced by that item, since labels are what people are shown."""
+    if not (names and labels):
+        return names
+    given = ws.load("names", {"name": "VARCHAR"}, [(name,) for name in names])
+    found: dict[str, list[str]] = {}
+    for name, item in sorted(ws.fetch("baskets/labels:lookup", names=given, labels=labels, items=items)):
+        found.setdefault(name, []).append(item)
+    for name, codes in found.items():
+        if len(codes) > 1:
+            raise OptionError(
+                f"{name!r} is the label of {len(codes):,} items. Name one, such as {', '.join(codes[:5])}."
+            )
+    return tuple(found.get(name, [name])[0] for name in names)
+
+
+def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Relation:
+    if not names.others:
+        raise SourceError("`labels=` needs a table with a column of items and a column of names.")
+    if not spec.label and len(names.others) > 1:
+        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
+    label = names.table.find(spec.label, "label") if spec.label else names.others[0]
+    return transactions.ws.query(
+        "baskets/labels:given", counts=transactions.item_counts, table=names, label=label, fold=spec.ignore_case
+    )

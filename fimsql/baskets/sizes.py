@@ -1,0 +1,54 @@
+"""The baskets' sizes, and the few huge ones that can make most of the work."""
+
+from __future__ import annotations
+
+import contextlib
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from fimsql.baskets.transactions import Transactions
+from fimsql.spec.errors import LimitError
+from fimsql.spec.wording import counted, percent
+
+
+@dataclass(frozen=True)
+class Sizes:
+    #: The number of baskets of each size, in distinct items.
+    baskets: dict[int, int]
+    blank_rows: int
+    repeated_rows: int
+
+    @classmethod
+    def of(cls, transactions: Transactions) -> Sizes:
+        rows = [tuple(map(int, row)) for row in transactions.ws.fetch("baskets/probes:sizes", rows=transactions.rows)]
+        return cls({size: n for size, n, _, _ in rows}, sum(row[2] for row in rows), sum(row[3] for row in rows))
+
+    def spread(self) -> dict[str, float]:
+        ordered = sorted(self.baskets) or [0]
+        running = list(accumulate(self.baskets.get(size, 1) for size in ordered))
+        median, high = (ordered[bisect_left(running, share * running[-1])] for share in (0.5, 0.99))
+        mean = sum(size * n for size, n in self.baskets.items()) / running[-1]
+        return {"smallest": ordered[0], "median": median, "mean": mean, "99%": high, "largest": ordered[-1]}
+
+    def huge(self) -> str | None:
+        """A sentence on the baskets that are far larger than most, if there are any."""
+        usual = int(max(50, 20 * self.spread()["median"]))
+        pairs = {size: size * (size - 1) * n for size, n in self.baskets.items()}
+        if not (huge := [size for size in self.baskets if size > usual]):
+            return None
+        return (
+            f"{counted(sum(self.baskets[size] for size in huge), 'basket')} of {min(huge):,} items or more make "
+            f"{percent(sum(pairs[size] for size in huge) / sum(pairs.values()))} of all pairs. "
+            f"`max_basket_size={usual}` leaves them out."
+        )
+
+
+@contextlib.contextmanager
+def naming_huge_baskets(transactions: Transactions) -> Iterator[None]:
+    """Add them to a refusal, since they are often its cause."""
+    try:
+        yield
+    except LimitError as error:
+        raise LimitError("\n".join(filter(None, [error.words, Sizes.of(transactions).huge()]))) from None

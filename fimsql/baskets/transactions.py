@@ -1,0 +1,77 @@
+"""The baskets to mine: numbered, split into groups, and each group given its count threshold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fimsql.db.query import MANY, Query, Relation, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.sources import BasketRows
+from fimsql.spec.thresholds import Support
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A group is mined apart from the others: it may be a segment, a chunk or all the data."""
+
+    table: WorkTable  # group_id, baskets, min_count, segment1..M
+    baskets: int
+    largest: int
+    lowest_min_count: int
+    highest_min_count: int
+    #: `lowest_min_count` for a HAVING clause. A script has to look it up.
+    floor: int | Query
+
+    @classmethod
+    def of(cls, ws: Workspace, table: WorkTable) -> Groups:
+        baskets, largest, lowest, highest = map(
+            int, ws.row("baskets/probes:totals", (MANY, MANY, 1, MANY), groups=table)
+        )
+        floor = lowest if ws.sees_data else ws.query("baskets/probes:floor", groups=table)
+        return cls(table, baskets, largest, lowest, highest, floor)
+
+    @classmethod
+    def whole(cls, ws: Workspace, rows: Relation, support: Support) -> Groups:
+        """All of these baskets, as one."""
+        return cls.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=None, segments=0, support=support))
+
+
+@dataclass(frozen=True)
+class Transactions:
+    ws: Workspace
+    rows: Relation  # basket, group_id, item (NULL for none), and the columns carried; repeats may remain
+    groups: Groups
+    carried: tuple[str, ...] = ()
+    #: basket, group_id, key1..N, segment1..M; None where the user's own integer is the basket.
+    keys: WorkTable | None = None
+    key_columns: tuple[str, ...] = ("basket",)
+    #: item, ancestor: pairs that no itemset may hold.
+    ancestors: WorkTable | None = None
+    #: The baskets that were left out for their size.
+    too_large: int = 0
+
+    @cached_property
+    def item_counts(self) -> WorkTable:
+        """group_id, item, n. Repeated rows are counted, so n is an upper bound."""
+        return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
+
+    def reading(self, template: str, **context: object) -> Transactions:
+        """The same baskets, with their rows passed through a template."""
+        return replace(self, rows=self.ws.query(template, rows=self.rows, carried=self.carried, **context))
+
+
+def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | None = None) -> Transactions:
+    shape = {"keys": len(source.keys), "segments": len(source.segments)}
+    keys = None
+    if source.segments or not source.integer_key:
+        keys = ws.make("baskets/transactions:keys", rows=source.table, **shape)
+    rows = ws.query("baskets/transactions:numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
+    large = ws.make("baskets/transactions:large", rows=rows, most=max_size) if max_size else None
+    if large and large.rows:
+        rows = ws.query("baskets/transactions:without", rows=rows, baskets=large)
+        keys = keys and ws.make("baskets/transactions:without", rows=keys, baskets=large)
+    groups = Groups.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=keys, support=support, **shape))
+    transactions = Transactions(ws, rows, groups, source.carried, too_large=large.rows if large else 0)
+    columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
+    return replace(transactions, keys=keys, key_columns=tuple(columns)) if keys else transactions

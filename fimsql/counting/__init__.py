@@ -1,1 +1,0 @@
-"""The two operations under everything else: `levels.mine` and `recount.count`."""

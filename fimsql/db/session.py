@@ -1,0 +1,119 @@
+"""One run on an engine: its statements, its work tables and their removal."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import logging
+import secrets
+import time
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from fimsql.db.engines.base import Engine, Row
+from fimsql.db.query import Query, Relation, WorkTable
+from fimsql.db.workspace import Statement, Workspace, step_of
+from fimsql.spec.errors import EngineError, FimsqlError
+
+T = TypeVar("T")
+log = logging.getLogger("fimsql")
+
+
+class Session(Workspace):
+    """A work table that nothing can read any more is dropped before the next statement, and the rest on `close`."""
+
+    sees_data = True
+
+    def __init__(self, engine: Engine) -> None:
+        super().__init__(engine.dialect)
+        self.engine = engine
+        #: Undoes what is not a table, such as a registered frame or a scratch file, on `close`.
+        self.cleanup = contextlib.ExitStack()
+        #: Each is given every statement that has run, and may refuse its result.
+        self.checks: list[Callable[[str], None]] = []
+        #: Queries whose text the user holds, so that their tables must stay.
+        self.kept: set[Query] = set()
+        self._prefix = f"fimsql_{secrets.token_hex(4)}"
+        self._serial = itertools.count(1)
+        self._made: list[str] = []
+        self._in_use: weakref.WeakValueDictionary[str, WorkTable] = weakref.WeakValueDictionary()
+        self._finalizer = weakref.finalize(self, engine.drop_later, self._made)
+
+    @property
+    def memory(self) -> int | None:
+        return self.engine.memory
+
+    def name(self, stem: str) -> str:
+        """A name that no other run uses."""
+        return f"{self._prefix}_{next(self._serial)}_{stem}"
+
+    def make(self, template: str, /, **context: object) -> WorkTable:
+        name, select = self.name(step := step_of(template)), self.sql(self.query(template, **context))
+        shown = f"CREATE TEMP TABLE {name} AS\n{select}"
+        with self.engine.lock:
+            return self._own(name, self.run(step, shown, lambda: self.engine.create(self._listed(name), select)))
+
+    def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
+        self.check_open()
+        with self.engine.lock:
+            self.engine.load(name := self._listed(self.name(stem)), columns, rows)
+            return self._own(name, len(rows))
+
+    def fetch(self, template: str, /, assume: Sequence[Row] | None = None, **context: object) -> list[Row]:
+        select = self.sql(self.query(template, **context))
+        return self.run(step_of(template), select, lambda: self.engine.fetch(select))
+
+    def columns(self, rows: Relation) -> dict[str, str]:
+        """Their names, with their types as DuckDB names them."""
+        return dict(self.engine.describe(self.sql(self.query("db/relations:all", rows=rows))))
+
+    def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
+        """Do `action`, and record it as the statement `sql`."""
+        self.check_open()
+        self._drop_unused()
+        started = time.perf_counter()
+        try:
+            result = action()
+        except EngineError as error:
+            error.add_note(f"The step that failed: {step}")
+            raise
+        finally:
+            for check in self.checks:
+                check(sql)
+        self.statements.append(Statement(step, sql, time.perf_counter() - started))
+        log.debug("%s;\n-- %.3f s", sql, self.statements[-1].seconds)
+        return result
+
+    def check_open(self) -> None:
+        if not self._finalizer.alive:
+            raise FimsqlError("This result is closed, and its tables are gone. Fetch, save or write them first.")
+
+    def close(self) -> None:
+        if not self._finalizer.alive:
+            return
+        self._in_use.clear()
+        try:
+            with contextlib.suppress(EngineError):  # what is left is dropped by the next run, or with the session
+                self._drop_unused()
+        finally:
+            self._finalizer()
+            try:
+                self.cleanup.close()
+            finally:
+                self.engine.close()
+
+    def _drop_unused(self) -> None:
+        with self.engine.lock:
+            for name in [name for name in self._made if name not in self._in_use]:
+                self.engine.drop(name)
+                self._made.remove(name)
+
+    def _listed(self, name: str) -> str:
+        # Listed before it exists, since Ctrl-C can arrive just after it is made.
+        self._made.append(name)
+        return name
+
+    def _own(self, name: str, rows: int) -> WorkTable:
+        table = self._in_use[name] = WorkTable(name, rows)
+        return table

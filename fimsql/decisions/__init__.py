@@ -1,1 +1,0 @@
-"""What an analyst does before and after mining: profile the data, score rules, and recommend from them."""

@@ -1,0 +1,1 @@
+"""From coded baskets to frequent itemsets, and from those to rules."""

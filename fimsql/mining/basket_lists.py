@@ -1,0 +1,76 @@
+"""Each basket as one row with the set of its codes, in shards that fit the memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import Query, Relation, WorkTable
+from fimsql.mining import tuning
+
+
+def radix(coded: Coded) -> str:
+    """SQL for the factor that packs two codes into one integer, as narrow a one as will do."""
+    size = coded.codes.rows + 1
+    return str(size) if size * size < 2**31 else f"CAST({size} AS BIGINT)"
+
+
+@dataclass(frozen=True)
+class BasketLists:
+    coded: Coded
+    shards: Sequence[WorkTable]  # basket, codes, head
+
+    def __str__(self) -> str:
+        return str(self.coded.ws.union(self.shards))
+
+    @property
+    def lines(self) -> Query:
+        """basket, code: a subquery."""
+        return self.coded.ws.query("mining/basket_lists:lines", lists=self)
+
+    def project(self, template: str, pairs: WorkTable, least: int, **shape: object) -> list[WorkTable]:
+        """The words of `pairs` in each shard. Baskets with under `least` of a first item's pairs may be left out."""
+        ws, words = self.coded.ws, []
+        context = {"pairs": pairs, "tail": tail(self.coded), "radix": radix(self.coded), "least": least}
+        context["partners"] = ws.make("mining/basket_lists:partners", **context)
+        for at, shard in enumerate(self.shards):
+            context["slots"] = ws.make("mining/basket_lists:slots", lists=shard, **context)
+            hits = ws.query("mining/basket_lists:hits", lists=shard, **context)
+            words.append(ws.make(template, hits=hits, shard=at, shards=len(self.shards), **context, **shape))
+        return words
+
+
+def gather(coded: Coded) -> BasketLists:
+    ws, source = coded.ws, coded.transactions
+    memory = ws.memory
+    shards = ceil(coded.size / min(tuning.SHARD_ROWS, memory // tuning.BYTES_PER_ROW)) if memory else 1
+    if shards < 2:
+        return gather_part(coded, coded.rows)
+    # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
+    rows = ws.store(coded.rows) if source.keys else coded.rows
+    one_in = max(1, min(coded.size // (shards * tuning.SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
+    sampled = rows if source.keys else source.rows
+    cuts = sorted(
+        int(basket) for (basket,) in ws.fetch("mining/probes:cuts", rows=sampled, shards=shards, one_in=one_in)
+    )
+    tables = [_shard(coded, rows, low, high) for low, high in pairwise([None, *cuts, None])]
+    return BasketLists(coded, tables)
+
+
+def gather_part(coded: Coded, rows: Query) -> BasketLists:
+    """One shard, from a subquery of basket, code."""
+    return BasketLists(coded, [_shard(coded, rows, None, None)])
+
+
+def _shard(coded: Coded, rows: Relation, low: int | None, high: int | None) -> WorkTable:
+    return coded.ws.make(
+        "mining/basket_lists:gather", rows=rows, codes=coded.codes, low=low, high=high, tail=tail(coded)
+    )
+
+
+def tail(coded: Coded) -> int:
+    """The last code that is not among the commonest, which share one word."""
+    return max(0, coded.codes.rows - tuning.HEAD_ITEMS)

@@ -1,0 +1,30 @@
+"""Closed and maximal itemsets."""
+
+from __future__ import annotations
+
+from math import ceil
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.dialect import WORD
+from fimsql.db.query import WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.itemsets import Itemsets
+
+
+def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool) -> WorkTable:
+    """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
+
+    Where mining stopped at a length, the itemsets of that length are not judged rightly.
+    """
+    ws = itemsets.ws
+    width = min(tuning.SIGNATURE_WORDS, max(1, ceil(coded.codes.rows / WORD)))
+    exact = coded.codes.rows <= width * WORD
+    few = itemsets.by_length.total() <= min(tuning.ITEMSETS_PER_NODE * itemsets.nodes.rows, itemsets.limit)
+    if few and (maximal or not exact):
+        subsets = itemsets.all_subsets()
+        return ws.make("mining/closed:by_subsets", itemsets=itemsets.complete, subsets=subsets, maximal=maximal)
+    # Only a node with all of its perfect extensions can be closed.
+    kept = ws.make("mining/closed:fullest", nodes=itemsets.nodes, width=width)
+    for same_count in (True, False) if maximal else (True,):
+        kept = ws.make("mining/closed:uncovered", itemsets=kept, same_count=same_count, width=width, exact=exact)
+    return ws.make("mining/closed:nodes", itemsets=kept)

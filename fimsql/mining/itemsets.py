@@ -1,0 +1,124 @@
+"""A family of frequent itemsets in the database, as nodes until someone needs them all."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import comb
+
+from fimsql.db.query import Query, Relation, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.mining import tuning
+from fimsql.spec.errors import LimitError
+
+
+def too_many(limit: int) -> LimitError:
+    return LimitError(
+        f"There are more than {limit:,} frequent itemsets. Raise `min_support=` or `min_count=`, set `max_length=`, "
+        "mine only the `closed=True` or `maximal=True` ones, or raise `max_itemsets=`."
+    )
+
+
+def choices(among: int, most: int, ceiling: int) -> Iterator[int]:
+    """The ways to pick 0, 1, ... `most` of `among`, ending early with the first that passes `ceiling`."""
+    for picked in range(min(among, most) + 1):
+        yield (ways := comb(among, picked))
+        if ways > ceiling:
+            return
+
+
+@dataclass
+class Itemsets:
+    """Each node stands for its codes plus any of its perfect extensions, at one count. No two share an itemset."""
+
+    ws: Workspace
+    nodes: WorkTable  # id, codes, length, n, perfect, perfect_count
+    max_length: int | None
+    limit: int
+    #: The nodes have no perfect extensions, and their codes ascend.
+    expanded: bool = False
+    _subsets: dict[tuple[int, int], WorkTable] = field(default_factory=dict)
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, int, int]]:
+        """length, perfect_count, and the number of such nodes."""
+        every_length = [(length, 0, 1) for length in range(1, (self.max_length or 0) + 1)]
+        rows = self.ws.fetch("mining/itemsets:shapes", every_length, nodes=self.nodes)
+        return [(int(length), int(perfect_count), int(nodes)) for length, perfect_count, nodes in rows]
+
+    @cached_property
+    def longest(self) -> int:
+        longest = max((length + perfect_count for length, perfect_count, _ in self.shapes), default=1)
+        return min(longest, self.max_length or longest)
+
+    @cached_property
+    def by_length(self) -> Counter[int]:
+        """How many itemsets have each length. Past the limit it is only a lower bound."""
+        counts: Counter[int] = Counter()
+        for length, perfect_count, nodes in self.shapes:
+            for picked, ways in enumerate(choices(perfect_count, self.longest - length, self.limit)):
+                counts[length + picked] += nodes * ways
+        return counts
+
+    def check_limit(self) -> None:
+        if self.by_length.total() > self.limit:
+            raise too_many(self.limit)
+
+    def expansion(self, codes: WorkTable | None = None) -> Query:
+        """A SELECT of every itemset as codes, length, n. Given `codes`, it holds items instead, and also group_id."""
+        self.check_limit()
+        whole = all(
+            length + perfect_count <= self.longest and perfect_count < 32 for length, perfect_count, _ in self.shapes
+        )
+        if whole and self.ws.dialect.lambdas:
+            return self.ws.query("mining/itemsets:expand_sorted", nodes=self.nodes, codes=codes)
+        nodes = self.ws.make("mining/itemsets:decode", nodes=self.nodes, codes=codes) if codes else self.nodes
+        return self.ws.query(
+            "mining/itemsets:expand", nodes=nodes, picks=self._picks, longest=self.longest, decoded=codes is not None
+        )
+
+    @cached_property
+    def complete(self) -> WorkTable:
+        """A node for every itemset, with its codes in ascending order."""
+        return self.nodes if self.expanded else self.ws.make("mining/itemsets:numbered", itemsets=self.expansion())
+
+    def subsets(self) -> Iterator[WorkTable]:
+        """id, length, n, dropped, subset_id, subset_n for `complete`, in parts that are built as they are widthsed."""
+        shortest, rows = 2, 0
+        for length in range(2, self.longest + 1):
+            rows += length * self.by_length[length]
+            if rows >= tuning.SUBSET_BATCH or length == self.longest:
+                yield self._subsets_of(shortest, length)
+                shortest, rows = length + 1, 0
+        if self.longest < 2:
+            yield self._subsets_of(2, 2)
+
+    def all_subsets(self) -> Relation:
+        return self.ws.union(list(self.subsets()))
+
+    def _subsets_of(self, shortest: int, longest: int) -> WorkTable:
+        if (shortest, longest) not in self._subsets:
+            self._subsets[shortest, longest] = self.ws.make(
+                "mining/itemsets:subsets",
+                itemsets=self.complete,
+                within=self.complete,
+                shortest=shortest,
+                longest=longest,
+            )
+        return self._subsets[shortest, longest]
+
+    @cached_property
+    def _picks(self) -> WorkTable | None:
+        # The most perfect extensions of any node that has room for one, two, ... of them.
+        widths = [
+            most
+            for picked in range(1, self.longest)
+            if (most := max((s for length, s, _ in self.shapes if length + picked <= self.longest), default=0))
+            >= picked
+        ]
+        if not widths:
+            return None
+        shapes = self.ws.query("mining/itemsets:shapes", nodes=self.nodes)
+        return self.ws.make("mining/itemsets:picks", shapes=shapes, widths=widths, longest=self.longest)

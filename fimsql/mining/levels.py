@@ -1,0 +1,75 @@
+"""Apriori's loop: one pass for each length, until no candidate is left."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+from collections.abc import Sequence
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import MANY, WorkTable
+from fimsql.db.workspace import Statement
+from fimsql.mining import tuning
+from fimsql.mining.guard import Guard
+from fimsql.mining.itemsets import Itemsets
+from fimsql.mining.plans import choose
+from fimsql.mining.plans.base import Level, Plan, Survey
+from fimsql.mining.run import Pass, Run
+from fimsql.spec.methods import Search
+
+log = logging.getLogger("fimsql")
+
+
+def apriori(coded: Coded, search: Search) -> Run:
+    """All frequent itemsets of every group."""
+    ws, start = coded.ws, len(coded.ws.statements)
+    ws.heading("Pass 1")
+    plan, table = _first_pass(coded, search.counting)
+    guard = Guard(
+        ws, plan, search.limit, search.max_length, proves=not (plan.ancestors or (search.condensed and plan.sets_aside))
+    )
+    generated, pruned, found = coded.transactions.item_counts.rows, 0, 0
+    levels: list[WorkTable] = []
+    passes: list[Pass] = []
+    for length in itertools.count(1):
+        families = ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=plan.sets_aside and length > 1)
+        level = Level(length, table, generated, pruned, *map(int, families))
+        levels.append(table)
+        passes.append(_record(level, plan, ws.statements[start:]))
+        start, found = len(ws.statements), found + table.rows
+        if ws.sees_data:
+            log.info("%s", passes[-1])
+            guard.check_found(found)
+        if not level.candidates or length == search.max_length:
+            break
+        ws.heading(f"Pass {length + 1}")
+        guard.check_certain(level, found)
+        plan.prepare(level)
+        guard.check_trial(level, found)
+        (table, pruned), generated = plan.extend(level), level.candidates
+        if ws.sees_data and level.table.rows > tuning.WORTH_SLIMMING:
+            levels[-1] = ws.make("mining/levels:slim", level=level.table)
+    del plan, guard  # and with them, their words
+    ws.heading("All the itemsets")
+    set_aside = [each.length for each in passes if each.set_aside]
+    nodes = ws.make("mining/levels:nodes", levels=levels, set_aside=set_aside)
+    return Run(Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside), tuple(passes))
+
+
+def _first_pass(coded: Coded, counting: str) -> tuple[Plan, WorkTable]:
+    survey = Survey.of(coded, counting)
+    plan = choose(survey.statistics)(coded)
+    return plan, plan.first(survey)
+
+
+def _record(level: Level, plan: Plan, statements: Sequence[Statement]) -> Pass:
+    return Pass(
+        level.length,
+        level.generated,
+        level.pruned,
+        level.table.rows,
+        level.table.rows - level.live,
+        plan.name,
+        sum(statement.seconds for statement in statements),
+        "\n\n".join(f"{statement.sql};" for statement in statements),
+    )

@@ -1,0 +1,32 @@
+"""Finds, in each group, a threshold just low enough for the top K itemsets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import ceil, log
+
+from fimsql.baskets.transactions import Groups, Transactions
+from fimsql.db.query import WorkTable
+
+
+def lower_until(transactions: Transactions, top: int, tally: Callable[[Transactions], WorkTable]) -> Transactions:
+    """`tally` mines, and gives a row with its group_id for each itemset that could be shown.
+
+    The threshold walks down the items' own counts, since on dense data each one more item can double the itemsets.
+    """
+    ws, counts = transactions.ws, transactions.item_counts
+    rank = max(2, top.bit_length())
+    groups = ws.make(
+        "mining/methods/top:lower", groups=transactions.groups.table, counts=counts, rank=rank, shown=None, top=top
+    )
+    while True:
+        trial = replace(transactions, groups=Groups.of(ws, groups))
+        shown = tally(trial)
+        short, most = ws.row("mining/methods/top:short", groups=groups, shown=shown, top=top)
+        if not short:
+            return trial
+        found = max(2, int(most))
+        growth = max(1.0, 2 * log(found) / log(rank) - 1)
+        rank = max(rank + 1, ceil(rank * min(4.0, (1.2 * top / found) ** (1 / growth))))
+        groups = ws.make("mining/methods/top:lower", groups=groups, counts=counts, rank=rank, shown=shown, top=top)

@@ -1,0 +1,14 @@
+"""Ways to count a level's candidates. To add one, write a `Plan` in a file of its own, and list it here."""
+
+from fimsql.mining.plans.base import Plan, Statistics
+from fimsql.mining.plans.dense import DenseBitmaps
+from fimsql.mining.plans.joins import Joins
+from fimsql.mining.plans.merged import MergedBitmaps
+from fimsql.mining.plans.projected import ProjectedBitmaps
+
+PLANS: tuple[type[Plan], ...] = (Joins, MergedBitmaps, DenseBitmaps, ProjectedBitmaps)
+
+
+def choose(statistics: Statistics) -> type[Plan]:
+    """The first plan that suits."""
+    return next(plan for plan in PLANS if plan.suits(statistics))

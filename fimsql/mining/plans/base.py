@@ -1,0 +1,102 @@
+"""What the level loop asks of a plan, and what a plan is chosen by."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.basket_lists import BasketLists, gather
+
+
+@dataclass(frozen=True)
+class Level:
+    """The frequent itemsets of one length: Agrawal and Srikant's L(k), as a layer of a trie."""
+
+    length: int
+    table: WorkTable  # id, parent, last, n, lost, min_count, and whatever the plan adds
+    generated: int  # the candidates that they came from
+    pruned: int
+    live: int  # those that were not set aside as perfect extensions
+    candidates: int  # the pairs of live siblings, which the next pass starts from
+    widest: int  # the most siblings of one parent
+
+
+@dataclass(frozen=True)
+class Lines:
+    """What the baskets' lists show. A line is an item in a basket."""
+
+    lines: int
+    #: Those that share a basket.
+    pairs_of_lines: int
+    pairs_of_items: int
+
+
+@dataclass(frozen=True)
+class Statistics:
+    counting: str
+    #: Those that may be frequent.
+    items: int
+    #: Of the largest group.
+    baskets: int
+    #: None where they were not worth gathering, or in a script.
+    lines: Lines | None = None
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The statistics, with the tables that were made to get them, for a plan to go on from."""
+
+    statistics: Statistics
+    lists: BasketLists | None = None
+    frequent_items: WorkTable | None = None
+
+    @classmethod
+    def of(cls, coded: Coded, counting: str) -> Survey:
+        ws, groups = coded.ws, coded.transactions.groups
+        statistics = Statistics(counting, coded.codes.rows, groups.largest)
+        if counting == "joins" or 0 < statistics.items <= tuning.MASKED_ITEMS:
+            return cls(statistics)
+        lists = gather(coded)
+        items = ws.make("mining/plans/joins:items", lines=lists.lines, codes=coded.codes, min_count=groups.floor)
+        if not ws.sees_data:
+            return cls(statistics, lists, items)
+        _, pairs_of_items, _ = map(int, ws.row("mining/probes:families", level=items, set_aside=False))
+        lines, pairs_of_lines = map(int, ws.row("mining/probes:lines", lists=lists))
+        return cls(replace(statistics, lines=Lines(lines, pairs_of_lines, pairs_of_items)), lists, items)
+
+
+class Plan(ABC):
+    #: As a pass reports it.
+    name: ClassVar[str]
+    #: Whether an item that costs its parent no basket is set aside, to be multiplied out at the end.
+    sets_aside = False
+
+    def __init__(self, coded: Coded) -> None:
+        self.coded, self.ws = coded, coded.ws
+        self.ancestors = coded.ancestors()
+        self.min_count = coded.transactions.groups.floor
+
+    @staticmethod
+    @abstractmethod
+    def suits(statistics: Statistics) -> bool:
+        """A pure function."""
+
+    @abstractmethod
+    def first(self, survey: Survey) -> WorkTable:
+        """The frequent items."""
+
+    @abstractmethod
+    def prepare(self, level: Level) -> None:
+        """Get ready to extend `level`, which has just been counted."""
+
+    def most(self, level: Level) -> int:
+        """No more than this many of its candidates can be frequent."""
+        return level.candidates
+
+    @abstractmethod
+    def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
+        """The next level, and how many candidates were pruned. `one_in` extends only that share of `level`."""

@@ -1,0 +1,87 @@
+"""What the bitmap plans share: Apriori's self-joins, over rows that carry baskets as the bits of words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.plans.base import Level, Plan
+
+
+@dataclass(frozen=True)
+class Words:
+    """How a level's baskets are held."""
+
+    #: How many baskets a bit stands for, in each column.
+    weights: Sequence[int]
+    #: The BIGINTs that a row's columns come to.
+    width: int
+    #: Rows of id, parent, last, block and the words. With none, the level's own row holds all of its words.
+    blocks: Sequence[WorkTable] = ()
+    #: Each first item numbers only its own baskets.
+    projected: bool = False
+
+
+class Bitmaps(Plan):
+    words: Words
+    _candidates: WorkTable | None = None
+
+    def __init__(self, coded: Coded) -> None:
+        super().__init__(coded)
+        # One perfect extension could be another's ancestor; and multiplying them out takes a look at the data.
+        self.sets_aside = self.ancestors is None and self.ws.sees_data
+
+    def prepare(self, level: Level) -> None:
+        self._candidates = None
+        if level.length > 1:
+            self.advance(level)
+        if self.ancestors or self._pruning_pays(level):
+            self._candidates = self.ws.make(
+                "mining/plans/bitmaps:apriori_gen",
+                k=level.length + 1,
+                level=level.table,
+                ancestors=self.ancestors,
+                set_aside=self.sets_aside,
+            )
+
+    def advance(self, level: Level) -> None:
+        """From the words of the level before to those of this one."""
+        ws, words = self.ws, self.words
+        if words.blocks:
+            context = {"level_words": ws.union(words.blocks), "weights": words.weights, "sparse": words.projected}
+            self.words = replace(
+                words, blocks=[ws.make("mining/plans/bitmaps:words", live=self.live(level), **context)]
+            )
+
+    def live(self, level: Level) -> WorkTable:
+        return self.ws.make("mining/plans/bitmaps:live", level=level.table, set_aside=self.sets_aside)
+
+    def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
+        words, candidates = self.words, self._candidates
+        frequent = self.ws.make(
+            "mining/plans/bitmaps:count" if words.blocks else "mining/plans/bitmaps:count_whole",
+            level_words=words.blocks and self.ws.union(words.blocks),
+            candidates=candidates,
+            weights=words.weights,
+            set_aside=self.sets_aside and level.length > 1,
+            shared=words.projected and not candidates and level.candidates * words.width > tuning.WORTH_SHARING,
+            k=level.length + 1,
+            level=level.table,
+            min_count=self.min_count,
+            one_in=one_in,
+        )
+        return frequent, level.candidates - candidates.rows if candidates else 0
+
+    def _pruning_pays(self, level: Level) -> bool:
+        """On dense data few candidates fail, and counting one is quicker than looking up its subsets."""
+        if level.length == 1 or not self.ws.sees_data:
+            return False
+        # A candidate's subset is about as likely to have failed as any other candidate of the last pass.
+        failed, words = 1 - level.table.rows / level.generated, self.words
+        if words.projected and level.length == 2:
+            failed = min(failed, tuning.PAIRS_FAILED)
+        rows = sum(table.rows for table in words.blocks) / level.live if words.blocks else 1
+        return failed * rows * (words.width + 4) > tuning.SUBSET_LOOKUP_COST

@@ -1,0 +1,70 @@
+"""For sparse data, and where nothing is known: pairs are counted by rows, and only then turned into words."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import ceil
+
+from fimsql.db.dialect import WORD
+from fimsql.db.query import MANY, WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.basket_lists import BasketLists
+from fimsql.mining.plans.base import Level, Lines, Statistics, Survey
+from fimsql.mining.plans.bitmaps import Bitmaps, Words
+from fimsql.mining.plans.pairs import count_pairs
+
+
+class ProjectedBitmaps(Bitmaps):
+    name = "projected bitmaps"
+    #: Until the pairs have words.
+    _lists: BasketLists | None
+    _lines: Lines | None
+    #: The pairs with their words, where one row holds them all.
+    _pairs: WorkTable | None = None
+
+    @staticmethod
+    def suits(statistics: Statistics) -> bool:
+        return True
+
+    def first(self, survey: Survey) -> WorkTable:
+        assert survey.frequent_items
+        self._lists, self._lines = survey.lists, survey.statistics.lines
+        return survey.frequent_items
+
+    def prepare(self, level: Level) -> None:
+        self._pairs = None
+        if level.length > 1:
+            super().prepare(level)
+
+    def advance(self, level: Level) -> None:
+        if self._lists:
+            self.words, self._lists = self._project(self._lists, self.live(level)), None
+        else:
+            super().advance(level)
+
+    def most(self, level: Level) -> int:
+        if level.length > 1 or not self._lines:
+            return level.candidates
+        return min(level.candidates, self._lines.pairs_of_lines // self.coded.transactions.groups.lowest_min_count)
+
+    def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
+        if self._lists:
+            context = {"level": level.table, "min_count": self.min_count, "ancestors": self.ancestors}
+            return count_pairs(self._lists, self._lines, one_in, **context), 0
+        return super().extend(replace(level, table=self._pairs or level.table), one_in)
+
+    def _project(self, lists: BasketLists, pairs: WorkTable) -> Words:
+        ws, shards = self.ws, len(lists.shards)
+        mean, most, pair_count, first_count = ws.row("mining/probes:span", (MANY, MANY, 1, 1), pairs=pairs)
+        # One string for each pair spares every later pass a GROUP BY, but building them does not spill.
+        padded = pairs.rows * (most / tuning.STRING_SHARES[-1] + 3 * mean) / 8
+        fit = shards == 1 and most <= tuning.LONGEST_STRING and padded < min(ws.memory or 0, 2**31) / 8
+        if ws.dialect.bit_strings and fit and first_count < tuning.SPARSEST_STRING * pair_count:
+            sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in tuning.STRING_SHARES})
+            (self._pairs,) = lists.project("mining/basket_lists:strings", pairs, least=2, sizes=sizes)
+            return Words([1], ceil(first_count / WORD), projected=True)
+        # Several words to a row, unless most of them would be empty or past the item's baskets.
+        words, (narrow, middle, wide) = first_count / shards / WORD, tuning.ROW_WIDTHS
+        width = narrow if words < 8 else middle if words < 64 or pair_count / shards < words else wide
+        blocks = lists.project("mining/basket_lists:words", pairs, least=2, weights=[1] * width)
+        return Words([1] * width, width, blocks, projected=True)

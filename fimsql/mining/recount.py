@@ -1,0 +1,28 @@
+"""Counts a given family of itemsets."""
+
+from __future__ import annotations
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.basket_lists import BasketLists, gather
+
+
+def count(coded: Coded, itemsets: WorkTable, lists: BasketLists | None = None) -> WorkTable:
+    """`itemsets` (nodes with ascending codes and no perfect extensions) again, each with its count, zeros included.
+
+    The family need not be closed under subsets. `lists` spares gathering them again, or narrows the baskets.
+    """
+    ws = coded.ws
+    lists, weights = lists or gather(coded), [1] * tuning.RECOUNT_WIDTH
+    members = ws.make("mining/recount:members", itemsets=itemsets)
+    pairs = ws.make("mining/recount:pairs", members=members)
+    words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, weights=weights))
+    return ws.make(
+        "mining/recount:counts",
+        itemsets=itemsets,
+        members=members,
+        pair_words=words,
+        lines=lists.lines,
+        weights=weights,
+    )

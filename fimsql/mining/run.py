@@ -1,0 +1,49 @@
+"""The record of how itemsets were found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from fimsql.mining.itemsets import Itemsets
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One pass over the data.
+
+    Attributes:
+        length: Of the itemsets that it counted.
+        generated: The candidates.
+        pruned: Those that were dropped uncounted, since a subset of theirs is not frequent.
+        frequent: Those that were found frequent.
+        set_aside: The perfect extensions among them, which kept their parent's count and were not extended.
+        plan: The way of counting that ran.
+        seconds: The time of its statements.
+        sql: Its statements.
+    """
+
+    length: int
+    generated: int
+    pruned: int
+    frequent: int
+    set_aside: int
+    plan: str
+    seconds: float
+    sql: str = field(repr=False)
+
+    def __str__(self) -> str:
+        aside = f" ({self.set_aside:,} set aside)" if self.set_aside else ""
+        return (
+            f"Pass {self.length}: {self.generated:,} generated, {self.pruned:,} pruned, "
+            f"{self.frequent:,} frequent{aside}, by {self.plan}, {self.seconds:.2f} s"
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    itemsets: Itemsets
+    passes: tuple[Pass, ...]
+    method: str = "Apriori"
+    #: What the method has to say of its work, such as the number of chunks.
+    details: Mapping[str, float] = field(default_factory=dict)

@@ -1,0 +1,140 @@
+"""From transactions to frequent itemsets: pushes constraints in, and runs the chosen method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from fimsql.baskets.codes import Coded, encode
+from fimsql.baskets.constraints import Vocabulary, Wanted
+from fimsql.baskets.notes import note_nothing_frequent
+from fimsql.baskets.sizes import naming_huge_baskets
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.mining import recount
+from fimsql.mining.closed import closed_or_maximal
+from fimsql.mining.itemsets import Itemsets
+from fimsql.mining.levels import apriori
+from fimsql.mining.methods import top
+from fimsql.mining.methods.son import son
+from fimsql.mining.methods.toivonen import toivonen
+from fimsql.mining.run import Run
+from fimsql.spec.methods import SON, Apriori, Method, Search, Toivonen
+from fimsql.spec.selection import Selection, sort_key
+
+
+@dataclass
+class Frequent:
+    """What one search found. If it was narrowed to wanted items, only the counts of wanted itemsets are final."""
+
+    coded: Coded
+    run: Run
+    #: The longest itemset to show; the search may have gone one further.
+    max_length: int | None
+    #: All the baskets, where the search saw only some.
+    everything: Transactions | None = None
+    #: The number of itemsets that the threshold was found for, where none was given.
+    top: int | None = None
+
+    @property
+    def itemsets(self) -> Itemsets:
+        return self.run.itemsets
+
+    @property
+    def ws(self) -> Workspace:
+        return self.coded.ws
+
+    @cached_property
+    def exact(self) -> Itemsets:
+        """The itemsets with every count right, as rules need."""
+        if not self.everything:
+            return self.itemsets
+        counts = recount.count(Coded(self.everything, self.coded.codes), self.itemsets.complete)
+        return Itemsets(self.ws, counts, self.itemsets.max_length, self.itemsets.limit, expanded=True)
+
+    @cached_property
+    def closed(self) -> WorkTable:
+        return closed_or_maximal(self.coded, self.itemsets, maximal=False)
+
+    @cached_property
+    def maximal(self) -> WorkTable:
+        return closed_or_maximal(self.coded, self.itemsets, maximal=True)
+
+    def select(self, selection: Selection, wanted: Wanted | None, among: WorkTable | None = None) -> WorkTable:
+        """id, group_id, codes, length, n, and how many items are `open` to be consequents. Ids are `among`'s."""
+        condensed = self.maximal if selection.maximal else self.closed if selection.closed else None
+        return self.ws.make(
+            "mining/search:selected",
+            itemsets=among or condensed or self.itemsets.complete,
+            also_in=among and condensed,
+            codes=self.coded.codes,
+            wanted=wanted,
+            max_length=self.max_length,
+        )
+
+
+@dataclass
+class Miner:
+    """Mines for a selection, unless the itemsets in hand can tell."""
+
+    vocabulary: Vocabulary
+    search: Search
+    method: Method = field(default_factory=Apriori)
+    #: What every later selection is narrowed by.
+    asked: Selection = field(default_factory=Selection)
+    #: The user gave no threshold, so one may be found for `top`.
+    free_threshold: bool = False
+    _found: dict[Selection, Frequent] = field(default_factory=dict, init=False)
+
+    def frequent(self, selection: Selection, for_rules: bool) -> Frequent:
+        by_count = selection.sort is None or sort_key(selection.sort) == ("count", True)
+        if (
+            self.free_threshold
+            and selection.top
+            and by_count
+            and not (for_rules or selection.maximal or selection.min_customers)
+        ):
+            key = replace(selection, sort=None)
+        else:
+            deeper = selection.condensed and self.search.max_length is not None
+            key = replace(self.asked, closed=self.asked.condensed or deeper, maximal=False, top=None)
+        if key not in self._found:
+            with naming_huge_baskets(self.vocabulary.transactions):
+                self._found[key] = self._mine(key)
+            if not self._found[key].itemsets.nodes.rows:
+                note_nothing_frequent(self.vocabulary.transactions, narrowed=key.constrained)
+        return self._found[key]
+
+    def _mine(self, selection: Selection) -> Frequent:
+        """With `selection.top`, the threshold is found; otherwise it is the groups' own."""
+        everything = self.vocabulary.transactions
+        wanted = self.vocabulary.wanted(selection)
+        transactions = self.vocabulary.holding(wanted) if wanted else everything
+        max_length = self.search.max_length
+        if selection.top and not selection.condensed:
+            # A longer itemset comes after more than `top` of its own subsets.
+            enough = selection.top.bit_length() + (
+                wanted.required + wanted.families + wanted.consequent if wanted else 0
+            )
+            max_length = min(max_length or enough, enough)
+        # Whether an itemset is closed or maximal shows in those one item longer.
+        depth = max_length + 1 if max_length and selection.condensed else max_length
+        search = replace(self.search, max_length=depth, condensed=selection.condensed)
+
+        def tally(trial: Transactions) -> WorkTable:
+            coded = encode(trial)
+            return Frequent(coded, apriori(coded, search), max_length).select(selection, wanted)
+
+        if selection.top:
+            transactions = top.lower_until(transactions, selection.top, tally)
+        coded = encode(transactions)
+        if isinstance(self.method, SON):
+            run = son(coded, search, self.method)
+        elif isinstance(self.method, Toivonen):
+            run = toivonen(coded, search, self.method)
+        else:
+            run = apriori(coded, search)
+        if not selection.condensed:
+            run.itemsets.check_limit()
+        return Frequent(coded, run, max_length, everything if wanted else None, selection.top)

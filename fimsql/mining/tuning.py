@@ -1,0 +1,65 @@
+"""Every number by which mining chooses between ways to the same answer."""
+
+from fimsql.db.dialect import WORD
+
+# BasketLists of baskets.
+#: The commonest items, which a basket also holds as the bits of one word.
+HEAD_ITEMS = WORD
+#: Gathering lists does not spill. This is what a row costs there and in projection, with room to spare.
+BYTES_PER_ROW = 100
+#: Larger shards are no quicker, and take more memory.
+SHARD_ROWS = 12_000_000
+SAMPLED_PER_SHARD = 10_000
+
+# The choice of a plan. Costs are in ANDs of one word.
+#: With no more frequent items than these, a basket is one word.
+MASKED_ITEMS = WORD
+PAIR_OF_LINES_COST = 4
+SUBSET_LOOKUP_COST = 8
+#: A pass that costs less is not worth spreading over the threads.
+WORTH_SHARING = 500_000
+
+# Words.
+#: The baskets of one row: in BIGINT columns, or in strings of bits.
+ROW_OF_WORDS, ROW_OF_STRINGS = 56 * WORD, 16_384
+#: After projection, strings are built in three sizes: these shares of the longest.
+LONGEST_STRING, STRING_SHARES = 2**19, (1, 6, 36)
+#: Strings cannot skip empty words. They pay while a pair holds one in this many of its first item's baskets.
+SPARSEST_STRING = 2 * WORD
+#: Words to a row after projection, from a first item of 0, 8 and 64 words on.
+ROW_WIDTHS = (1, 4, 8)
+RECOUNT_WIDTH = 4
+#: On sparse data nearly all pairs fail, but few of those whose items are frequent with a third.
+PAIRS_FAILED = 0.2
+#: A smaller level is not worth copying just to be rid of its words.
+WORTH_SLIMMING = 50_000
+
+# Pairs.
+#: The counters that stay in a core's cache, and the most slices that are cut to make them fit.
+SLICE_COUNTERS, MOST_SLICES = 100_000, 16
+#: With fewer pairs of lines, counting the head apart costs more than it saves.
+WORTH_SPLITTING = 10_000_000
+#: A warehouse shares more lines than this among its workers anyway, and reads them at a higher price.
+REREAD_LINES = 2_000_000
+
+# The guard.
+#: With fewer candidates than this, a pass costs little more than asking about it.
+WORTH_BOUNDING = 200_000
+#: A trial that expects at most this many times the widest family finds twice as much with a chance under 1e-10.
+TRIAL_FAMILIES = 60
+GLANCED_CANDIDATES = 2_000_000
+
+# Closed itemsets, and rules.
+#: Looking up subsets is linear in the itemsets; comparing nodes is not, but never multiplies them out.
+ITEMSETS_PER_NODE = 4
+SIGNATURE_WORDS = 4
+#: Subsets are looked up for this many rows at a time, so that a limit on rules can stop the work early.
+SUBSET_BATCH = 2_000_000
+
+# Methods.
+#: Under this count, a chunk of SON lets through nearly every subset of its longer baskets.
+LEAST_CHUNK_COUNT = 3
+#: By default an itemset at the threshold is expected this often in Toivonen's sample, which lowers it by about a fifth.
+EXPECTED_IN_SAMPLE = 250
+#: Past this many baskets, a basket's size is its number of rows: as sure a bound, without the cost of a DISTINCT.
+EXACT_SIZES = 1_000_000

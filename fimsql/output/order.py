@@ -1,0 +1,82 @@
+"""Gives result rows their segments, their order and their public column names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fimsql.db.query import Query
+from fimsql.db.workspace import Workspace
+from fimsql.spec.measures import LIST_COLUMNS
+from fimsql.spec.selection import Selection, sort_key
+
+#: Columns, each with whether it descends.
+Order = tuple[tuple[str, bool], ...]
+
+ITEMSET_ORDER: Order = (("count", True), ("length", False), ("itemset", False))
+RULE_ORDER: Order = (("leverage", True), ("confidence", True), ("antecedent", False), ("consequent", False))
+_GLIMPSED_PER_SEGMENT = 4
+
+
+@dataclass(frozen=True)
+class View:
+    rows: Query
+    #: The public name of each column that is shown.
+    titles: dict[str, str]
+    order: Order
+    #: A few rows of each segment, where those make the better first page.
+    glimpse: Query | None = None
+
+    def select(self, ws: Workspace, ordered: bool, limit: int | None = None) -> Query:
+        """The rows under their public names."""
+        order = self.order if ordered else ()
+        return ws.query(
+            "output/table:table", rows=self.rows, columns=self.titles, lists=LIST_COLUMNS, order=order, limit=limit
+        )
+
+
+def arrange(
+    ws: Workspace,
+    rows: Query,
+    columns: Sequence[str],
+    order: Order,
+    selection: Selection,
+    groups: object,
+    segments: Sequence[str],
+    epsilon: float | None = None,
+    mirrored: bool = False,
+) -> View:
+    """`rows` is a SELECT of group_id and `columns`. With `epsilon`, each support gets its bounds.
+
+    `mirrored` rows also have an id, which those with the same items share.
+    """
+    if selection.sort:
+        first = sort_key(selection.sort)
+        order = (first, *(key for key in order if key[0] != first[0]))
+    titles = {column: column for column in [*columns, *["support_lower", "support_upper"] * bool(epsilon)]}
+
+    def shown(rows: Query, top: int | None) -> Query:
+        select = ws.query(
+            "output/order:shown",
+            rows=rows,
+            groups=groups,
+            segments=len(segments),
+            order=order,
+            top=top,
+            placed=top and segments,
+            epsilon=epsilon,
+            min_customers=selection.min_customers,
+        )
+        return ws.query("output/order:top", rows=select, top=top) if top and segments else select
+
+    if not segments:
+        return View(shown(rows, selection.top), titles, order)
+    leading = {
+        f"segment{i}": f"{name}_segment" if name.casefold() in (*titles, "baskets") else name
+        for i, name in enumerate(segments, 1)
+    }
+    # The largest segment leads, as its figures are the surest.
+    by_segment = (("baskets", True), *((column, False) for column in leading), *order)
+    varied = ws.query("output/order:varied", rows=rows, order=order) if mirrored else rows
+    glimpse = None if selection.top else shown(varied, _GLIMPSED_PER_SEGMENT)
+    return View(shown(rows, selection.top), leading | {"baskets": "baskets"} | titles, by_segment, glimpse)

@@ -1,0 +1,76 @@
+"""How a result was made, in words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from fimsql.baskets.dataset import Dataset
+from fimsql.db.query import Query
+from fimsql.mining.methods.sample import Estimate
+from fimsql.mining.search import Frequent
+from fimsql.spec.thresholds import Support
+from fimsql.spec.wording import counted, percent
+
+_MANY_SEGMENTS, _MANY_RULES = 5, 1_000
+
+
+def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Estimate | None = None) -> str:
+    groups, run = frequent.coded.transactions.groups, frequent.run
+    source = data.source
+    baskets = counted(estimate.population if estimate else groups.baskets, "basket")
+    if source.baskets_before_where is not None:
+        baskets += f" (of {source.baskets_before_where:,} before the filter)"
+    if source.segments:
+        baskets += f" in {counted(groups.table.rows, 'segment')}"
+    threshold = counted(groups.highest_min_count, "basket")
+    if groups.lowest_min_count != groups.highest_min_count:
+        threshold = f"{groups.lowest_min_count:,} to {threshold}, by segment"
+    if frequent.top:
+        threshold += ", a threshold found for the top itemsets"
+    elif estimate:
+        threshold += " of the sample"
+    elif support.fraction is not None:
+        floor = f", and no fewer than {support.count:,}" if 1 < support.count == groups.lowest_min_count else ""
+        threshold += f" ({percent(support.fraction)}{floor})"
+    lines = [f"{baskets}. Frequent: in at least {threshold}."]
+    if source.rows_without_basket:
+        lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no basket id.")
+    if data.transactions.too_large:
+        lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
+    if estimate:
+        lines.append(
+            f"This is an estimate from a sample of {groups.baskets:,} baskets, and the counts are the sample's. With "
+            f"probability {percent(1 - estimate.delta)}, every support is within {estimate.epsilon:g} "
+            "and none is missed."
+        )
+    if run.details:
+        figures = (f"{name.replace('_', ' ')} {round(figure, 6):,}" for name, figure in run.details.items())
+        lines.append(f"{run.method}: {', '.join(figures)}.")
+    return "\n".join(lines)
+
+
+def note_busiest_segment(data: Dataset, rules: Query) -> None:
+    groups, segments = data.transactions.groups.table, len(data.source.segments)
+    if groups.rows < _MANY_SEGMENTS:
+        return
+    for most, every, having, *name in data.ws.fetch(
+        "output/summary:busiest", rules=rules, groups=groups, segments=segments
+    ):
+        if every >= _MANY_RULES and 2 * most > every:
+            data.ws.note(
+                f"{counted(int(having), 'segment')} gave {int(every):,} rules, and {'/'.join(map(str, name))} alone "
+                f"gave {most:,}. One regular's habits can do that: see `customer=` and `min_customers=`, or set "
+                "`max_length=`."
+            )
+
+
+def note_anonymous(data: Dataset, rows: Query, sides: Sequence[str]) -> None:
+    """`sides` are the columns that hold each row's items."""
+    ws = data.ws
+    most = ws.fetch("output/summary:anonymous", rows=rows, sides=sides)
+    examples = "; ".join(
+        f"{lacking:,} of the {count:,} with {' and '.join(repr(item) for side in items for item in side)}"
+        for lacking, count, *items in most
+    )
+    if most:
+        ws.note(f"Some baskets have no customer, and `customers` does not count them: {examples}.")

@@ -1,5 +1,0 @@
-"""One HTML file that shows rules to someone who has never heard of lift."""
-
-from fimsql.report.page import destination, write
-
-__all__ = ["destination", "write"]

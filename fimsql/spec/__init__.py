@@ -1,0 +1,1 @@
+"""Plain values: options, thresholds, measures and errors. Nothing here imports an engine."""

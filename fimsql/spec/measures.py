@@ -1,0 +1,47 @@
+"""Every measure of a rule, once, as SQL over four counts.
+
+`n` baskets hold both sides, `a` the antecedent and `c` the consequent, of `total`. They are BIGINTs, so that a measure
+with a threshold is one division of whole numbers.
+"""
+
+from __future__ import annotations
+
+import re
+
+_INFINITY = "CAST('Infinity' AS DOUBLE)"
+_EXCESS = "(n * total - a * c)"
+_VARIANCES = "CAST(a * (total - a) AS DOUBLE) * (c * (total - c))"
+
+
+def _ratio(above: str, below: str, otherwise: str | None = None) -> str:
+    """`otherwise` is the value where `below` is zero."""
+    ratio = f"CAST({above} AS DOUBLE) / CAST({below} AS DOUBLE)"
+    return ratio if otherwise is None else f"CASE WHEN {below} = 0 THEN {otherwise} ELSE {ratio} END"
+
+
+MEASURES = {
+    "support": _ratio("n", "total"),
+    "confidence": _ratio("n", "a"),
+    "lift": _ratio("n * total", "a * c"),
+    "leverage": _ratio(_EXCESS, "total * total"),
+    "conviction": _ratio("a * (total - c)", "total * (a - n)", _INFINITY),
+}
+
+OPTIONAL_MEASURES = {
+    "jaccard": _ratio("n", "a + c - n"),
+    "cosine": _ratio("n", "sqrt(CAST(a * c AS DOUBLE))"),
+    "kulczynski": _ratio("n * (a + c)", "2 * a * c"),
+    "zhang": _ratio(_EXCESS, "greatest(n * (total - a), a * (c - n))", "0"),
+    "certainty": _ratio(_EXCESS, "a * (total - c)", "0"),
+    "odds_ratio": _ratio(
+        "n * (total - a - c + n)", "(a - n) * (c - n)", f"CASE WHEN total - a - c + n > 0 THEN {_INFINITY} END"
+    ),
+    "phi": _ratio(_EXCESS, f"sqrt({_VARIANCES})", "NULL"),
+    "chi_squared": _ratio(f"CAST({_EXCESS} AS DOUBLE) * {_EXCESS} * total", _VARIANCES, "NULL"),
+    "imbalance": _ratio("abs(a - c)", "a + c - n"),
+}
+
+ITEMSET_COLUMNS = ("itemset", "length", "count", "support")
+RULE_COLUMNS = ("antecedent", "consequent", "count", "antecedent_count", "consequent_count", *MEASURES)
+#: The columns of any result that hold lists.
+LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|\w+_labels")

@@ -1,0 +1,115 @@
+"""How to mine."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from fimsql.spec.arguments import Fraction, chance, choice, whole
+from fimsql.spec.errors import OptionError
+
+MAX_ITEMSETS = 20_000_000
+SCRIPT_DEPTH = 16
+COUNTINGS = ("auto", "bitmaps", "joins")
+
+
+@dataclass(frozen=True)
+class Search:
+    """How far to mine, and how to count."""
+
+    limit: int = MAX_ITEMSETS
+    max_length: int | None = None
+    counting: str = "auto"
+    #: Only closed or maximal itemsets are wanted, so the limit is on those counted, not on all they stand for.
+    condensed: bool = False
+
+    @classmethod
+    def of(cls, max_itemsets: int, max_length: int | None, counting: str = "auto") -> Search:
+        longest = None if max_length is None else whole(max_length, "max_length")
+        return cls(whole(max_itemsets, "max_itemsets"), longest, choice(counting, "counting", COUNTINGS))
+
+
+@dataclass(frozen=True)
+class Apriori:
+    """Exact, level by level. The default."""
+
+
+@dataclass(frozen=True)
+class SON:
+    """Exact: mines chunks of whole baskets, then counts what they found on all the data.
+
+    Attributes:
+        chunks: By default, as many as the memory limit calls for.
+    """
+
+    chunks: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.chunks is not None:
+            whole(self.chunks, "chunks")
+
+
+@dataclass(frozen=True)
+class Toivonen:
+    """Exact: mines a sample at a lowered threshold, then checks it and its negative border on all the data.
+
+    Attributes:
+        sample_size: The baskets to draw. By default, 250 over the support.
+        miss_probability: The chance that the sample misses a given frequent itemset. A miss costs a round, never the
+            answer.
+        bound: How the threshold is lowered: "binomial", "hoeffding" or "normal".
+        seed: Picks the sample.
+    """
+
+    sample_size: int | None = None
+    miss_probability: Fraction = 0.001
+    bound: Literal["binomial", "hoeffding", "normal"] = "binomial"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.sample_size is not None:
+            whole(self.sample_size, "sample_size")
+        chance(self.miss_probability, "miss_probability")
+        choice(self.bound, "bound", ("binomial", "hoeffding", "normal"))
+        whole(self.seed, "seed", 0)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An estimate from a sample, with a proven bound.
+
+    Attributes:
+        epsilon: The largest error in a support. By default, half of the threshold.
+        delta: The chance of a larger error, or of missing a frequent itemset.
+        seed: Picks the sample.
+    """
+
+    epsilon: Fraction | None = None
+    delta: Fraction = 0.01
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.epsilon is not None:
+            chance(self.epsilon, "epsilon")
+        chance(self.delta, "delta")
+        whole(self.seed, "seed", 0)
+
+
+Method = Apriori | SON | Toivonen | Sample
+METHODS: dict[str, type[Method]] = {"apriori": Apriori, "son": SON, "toivonen": Toivonen, "sample": Sample}
+
+
+def method_of(method: Method | str) -> Method:
+    return method if isinstance(method, Method) else METHODS[choice(method, "method", METHODS)]()
+
+
+def check_mining(method: Method, *, by: bool, carried: Iterable[str]) -> None:
+    if not isinstance(method, Sample):
+        return
+    refused = {
+        "`by=`, as its bound is for one population": by,
+        "`value=` or `customer=`, as its bound is on supports alone": {"value", "customer"} & set(carried),
+    }
+    for reason in (reason for reason, applies in refused.items() if applies):
+        raise OptionError(f"`method=sample` does not work with {reason}. Use an exact method.")

@@ -1,0 +1,76 @@
+"""What every command is told about its baskets."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from fimsql.spec.arguments import texts, whole
+from fimsql.spec.errors import OptionError
+from fimsql.spec.layouts import Layout
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    """A table of items and their categories.
+
+    Attributes:
+        source: A table, a file or a data frame.
+        levels: Its columns of categories, nearest first. By default, all but the items'.
+        item: The column of items. By default the one named as in the data, or else the first.
+    """
+
+    source: object
+    levels: Sequence[str] = ()
+    item: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceSpec:
+    """The fields are the keywords of `fimsql.mine`, checked."""
+
+    source: object = None
+    connection: object = None
+    pull: bool = False
+    basket: tuple[str, ...] = ()
+    item: str | None = None
+    layout: Layout | str | None = None
+    where: str | None = None
+    max_basket_size: int | None = None
+    by: tuple[str, ...] = ()
+    taxonomy: Taxonomy | None = None
+    exclude: tuple[str, ...] = ()
+    ignore_case: bool = False
+    label: str | None = None
+    labels: object = None
+    value: str | None = None
+    customer: str | None = None
+    time: str | None = None
+    memory_limit: str | None = None
+    threads: int | None = None
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> SourceSpec:
+        """From an entry point's `locals()`."""
+        given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
+        for name in given.keys() & {"basket", "by", "exclude"}:
+            given[name] = texts(given[name])
+        for name in given.keys() & {"item", "where", "label", "value", "customer", "time"}:
+            # A frame's columns may have numbers for names.
+            if not isinstance(given[name], str | int):
+                wide = " For a column per item, use `layout=onehot`." * (name == "item")
+                raise OptionError(f"`{name}=` takes one name or expression, not {given[name]!r:.80}.{wide}")
+            given[name] = str(given[name])
+        for name in given.keys() & {"threads", "max_basket_size"}:
+            whole(given[name], name)
+        if not isinstance(given.get("taxonomy"), Taxonomy | None):
+            given["taxonomy"] = Taxonomy(given["taxonomy"])
+        return cls(**given)
+
+    @property
+    def carry(self) -> dict[str, str]:
+        """The other columns that go along with each row, by role."""
+        roles = {"value": self.value, "customer": self.customer, "time": self.time}
+        roles["label"] = self.label if self.labels is None else None
+        return {role: entry for role, entry in roles.items() if entry}

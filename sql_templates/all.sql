@@ -1,2 +1,0 @@
--- Reads rows. Gives all of them.
-SELECT * FROM {{ rows }} AS all_rows

@@ -1,0 +1,45 @@
+{# A first look at the baskets. #}
+
+{% block items %}
+-- Reads the rows. Gives each item's name and the baskets that hold it.
+SELECT {{ "coalesce(l.label, CAST(i.item AS VARCHAR))" if labels else "CAST(i.item AS VARCHAR)" }} AS name,
+    CAST(i.item AS VARCHAR) AS spelling, i.n
+FROM (SELECT item, count(DISTINCT basket) AS n FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY item) AS i
+{% if labels %}
+LEFT JOIN {{ labels }} AS l ON l.item = i.item
+{% endif %}
+{% endblock %}
+
+{% block top %}
+-- Reads the items. Gives the commonest.
+SELECT spelling, name, n FROM {{ items }} ORDER BY n DESC, name ASC LIMIT {{ most }}
+{% endblock %}
+
+{% block odd_items %}
+-- Reads the items. Gives the commonest that are placeholders, or have spaces around them.
+SELECT spelling, n
+FROM {{ items }}
+WHERE spelling <> trim(spelling) OR lower(spelling) IN ({{ placeholders | map("text") | join(", ") }})
+ORDER BY n DESC, spelling ASC
+LIMIT 3
+{% endblock %}
+
+{% block marked_ids %}
+-- Reads the baskets' keys. Gives how many start with each character that is no digit, the commonest first.
+SELECT initial, count(*) AS baskets
+FROM (SELECT substring(CAST(key1 AS VARCHAR), 1, 1) AS initial FROM {{ keys }}) AS initials
+WHERE initial NOT BETWEEN '0' AND '9'
+GROUP BY initial
+ORDER BY baskets DESC, initial ASC
+{% endblock %}
+
+{% block ladder %}
+-- Reads items and pairs. Gives, for each support, its count and how many of each are frequent there.
+{% from "baskets/_threshold.sql" import min_count %}
+SELECT t.support, t.min_count{% for length in (1, 2) %},
+    coalesce(sum(CASE WHEN s.length = {{ length }} THEN s.itemsets END), 0) AS length{{ length }}{% endfor +%}
+FROM (SELECT support, {{ min_count(baskets, 1, "support") }} AS min_count FROM {{ supports }}) AS t
+LEFT JOIN (SELECT length, n, count(*) AS itemsets FROM {{ itemsets }} AS i GROUP BY length, n) AS s ON s.n >= t.min_count
+GROUP BY t.support, t.min_count
+ORDER BY t.support DESC
+{% endblock %}

@@ -1,0 +1,29 @@
+{# The items' names. #}
+
+{% block given %}
+-- Reads a table of names. Gives its rows for the items that occur.
+SELECT i.item, CAST(t.{{ label | name }} AS VARCHAR) AS label
+FROM (SELECT DISTINCT item FROM {{ counts }}) AS i
+JOIN {{ table.rows }} AS t
+    ON {{ "lower" if fold }}(CAST(t.{{ table.key | name }} AS VARCHAR)) = {{ "lower" if fold }}(CAST(i.item AS VARCHAR))
+{% endblock %}
+
+{% block labels %}
+-- Reads rows of item, label. Gives each item its commonest name that is not blank.
+SELECT item, label
+FROM (
+    SELECT item, label, row_number() OVER (PARTITION BY item ORDER BY count(*) DESC, label ASC) AS place
+    FROM {{ rows }} AS r
+    WHERE trim(label) <> '' AND item IS NOT NULL
+    GROUP BY item, label
+) AS ranked
+WHERE place = 1
+{% endblock %}
+
+{% block lookup %}
+-- Reads the names that the user gave. Gives the items that carry them as a label, where they are no item themselves.
+SELECT DISTINCT w.name, CAST(l.item AS VARCHAR) AS item
+FROM {{ names }} AS w
+JOIN {{ labels }} AS l ON lower(trim(l.label)) = lower(trim(w.name))
+WHERE w.name NOT IN (SELECT CAST(i.item AS VARCHAR) FROM {{ items }} AS i)
+{% endblock %}

@@ -1,0 +1,84 @@
+{# Questions about the baskets and their items. #}
+
+{% block totals %}
+-- Reads the groups. Gives one row: all their baskets, the largest group, and the range of their thresholds.
+SELECT coalesce(sum(baskets), 0) AS baskets, coalesce(max(baskets), 0) AS largest,
+    coalesce(min(min_count), 1) AS lowest_min_count, coalesce(max(min_count), 1) AS highest_min_count
+FROM {{ groups }}
+{% endblock %}
+
+{% block coded_rows %}
+-- Reads the items' row counts and the codes. Gives the number of rows that have a code.
+SELECT coalesce(sum(i.n), 0) AS size
+FROM {{ counts }} AS i
+JOIN {{ codes }} AS c ON c.item = i.item AND c.group_id = i.group_id
+{% endblock %}
+
+{% block sizes %}
+-- Reads the rows. Gives, for each size of basket, their number, and their rows that are blank or repeat an item.
+SELECT size, count(*) AS baskets, sum(blank) AS blank, sum(filled - size) AS repeats
+FROM (
+    SELECT count(DISTINCT item) AS size, count(*) - count(item) AS blank, count(item) AS filled
+    FROM {{ rows }} AS r
+    GROUP BY basket
+) AS sizes
+GROUP BY size
+{% endblock %}
+
+{% block highest %}
+-- Reads the rows. Gives the item with the highest support, its count, and the size of its group.
+SELECT CAST(h.item AS VARCHAR) AS item, h.n, g.baskets
+FROM (SELECT group_id, item, count(DISTINCT basket) AS n FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY group_id, item) AS h
+JOIN {{ groups }} AS g ON g.group_id = h.group_id
+ORDER BY CAST(h.n AS DOUBLE) / g.baskets DESC, h.n DESC, h.item ASC
+LIMIT 1
+{% endblock %}
+
+{% block small_groups %}
+-- Reads the groups. Gives the largest of those with fewer baskets than their threshold, and how many such there are.
+SELECT count(*) OVER () AS small{% for i in range(1, segments + 1) %}, CAST(segment{{ i }} AS VARCHAR) AS name{{ i }}{% endfor +%}
+FROM {{ groups }}
+WHERE baskets < min_count
+ORDER BY baskets DESC{% for i in range(1, segments + 1) %}, segment{{ i }} ASC{% endfor +%}
+LIMIT {{ most }}
+{% endblock %}
+
+{% block cases %}
+-- Reads the items. Gives a few pairs that differ only by letter case.
+SELECT min(item) AS one, max(item) AS other
+FROM {{ counts }}
+GROUP BY lower(item)
+HAVING min(item) <> max(item)
+ORDER BY sum(n) DESC, min(item) ASC
+LIMIT 3
+{% endblock %}
+
+{% block placeholders %}
+-- Reads the items. Gives the words for a blank that stand among them{{ "' values" if attributes }}, the commonest first.
+SELECT word, sum(n) AS uses
+FROM (SELECT {{ "regexp_replace(item, '^.*=', '')" if attributes else "item" }} AS word, n FROM {{ counts }}) AS words
+WHERE lower(word) IN ({{ words | map("text") | join(", ") }})
+GROUP BY word
+ORDER BY uses DESC, word ASC
+{% endblock %}
+
+{% block coverage %}
+-- Reads the items and their categories. Gives one row: the items that have none, and all items.
+SELECT count(*) - count(p.level0) AS missing, count(*) AS items
+FROM (SELECT DISTINCT CAST(item AS VARCHAR) AS item FROM {{ counts }}) AS i
+LEFT JOIN (SELECT DISTINCT level0 FROM {{ paths }}) AS p ON p.level0 = i.item
+{% endblock %}
+
+{% block unmatched %}
+-- Reads the names that the user gave. Gives those that stand for no item.
+SELECT DISTINCT name FROM {{ names }} WHERE name NOT IN (SELECT name FROM {{ matches }})
+{% endblock %}
+
+{% block commonest %}
+-- Reads the items' row counts. Gives the commonest items as text.
+SELECT CAST(item AS VARCHAR) AS spelling FROM {{ counts }} GROUP BY item ORDER BY sum(n) DESC LIMIT {{ most }}
+{% endblock %}
+
+{% block floor %}
+SELECT min(min_count) FROM {{ groups }}
+{% endblock %}

@@ -1,0 +1,67 @@
+{# Numbering the baskets, and leaving out the large ones. #}
+
+{% block keys %}
+-- Reads the source's rows. Gives each distinct basket an integer, and its segment another.
+{% set segment %}{% for i in range(1, segments + 1) %}{{ ", " if i > 1 }}segment{{ i }}{% endfor %}{% endset %}
+SELECT *, {{ "min(basket) OVER (PARTITION BY %s)" % segment if segments else 0 }} AS group_id
+FROM (
+    SELECT row_number() OVER () AS basket, k.*
+    FROM (
+        SELECT DISTINCT key1{% for i in range(2, keys + 1) %}, key{{ i }}{% endfor %}{{ ", " ~ segment if segments }}
+        FROM {{ rows }} AS r
+    ) AS k
+) AS numbered
+{% endblock %}
+
+{% block numbered %}
+-- Reads the source's rows. Gives them under integer baskets and groups.
+{% if numbers %}
+SELECT k.basket, k.group_id, r.item{% for column in carried %}, r.{{ column }}{% endfor +%}
+FROM {{ rows }} AS r
+JOIN {{ numbers }} AS k ON k.key1 = r.key1
+    {% for i in range(2, keys + 1) %}
+    AND k.key{{ i }} = r.key{{ i }}
+    {% endfor %}
+    {% for i in range(1, segments + 1) %}
+    AND k.segment{{ i }} IS NOT DISTINCT FROM r.segment{{ i }}
+    {% endfor %}
+{% else %}
+SELECT r.key1 AS basket, 0 AS group_id, r.item{% for column in carried %}, r.{{ column }}{% endfor +%}
+FROM {{ rows }} AS r
+{% endif %}
+{% endblock %}
+
+{% block large %}
+-- Reads the rows. Gives the baskets of over {{ most }} items.
+SELECT basket FROM {{ rows }} AS r GROUP BY basket HAVING count(DISTINCT item) > {{ most }}
+{% endblock %}
+
+{% block without %}
+-- Reads rows. Gives those of the other baskets.
+SELECT * FROM {{ rows }} AS r WHERE NOT EXISTS (SELECT 1 FROM {{ baskets }} AS b WHERE b.basket = r.basket)
+{% endblock %}
+
+{% block groups %}
+-- Reads the baskets. Gives each group's number of them, and `min_count`: the least count that is frequent there.
+{% from "baskets/_threshold.sql" import min_count %}
+{% set segment %}{% for i in range(1, segments + 1) %}, segment{{ i }}{% endfor %}{% endset %}
+WITH sizes AS (
+    {% if segments %}
+    SELECT group_id, count(*) AS baskets{{ segment }} FROM {{ numbers }} GROUP BY group_id{{ segment }}
+    {% elif numbers %}
+    SELECT 0 AS group_id, count(*) AS baskets FROM {{ numbers }}
+    {% else %}
+    SELECT 0 AS group_id, count(DISTINCT basket) AS baskets FROM {{ rows }} AS r
+    {% endif %}
+)
+SELECT group_id, baskets, {{ min_count("baskets", support.count, support.fraction and (support.fraction | double)) }} AS min_count{{ segment }}
+FROM sizes
+{% endblock %}
+
+{% block item_counts %}
+-- Reads the rows. Gives how many each item has in each group: no fewer than the baskets that hold it.
+SELECT {{ "group_id" if grouped else "min(group_id) AS group_id" }}, item, count(*) AS n
+FROM {{ rows }} AS r
+WHERE item IS NOT NULL
+GROUP BY {{ "group_id, " if grouped }}item
+{% endblock %}

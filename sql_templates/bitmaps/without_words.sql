@@ -1,3 +1,0 @@
--- Reads a level whose words are no longer needed. Gives the rest of it.
-SELECT id, parent, last, n, lost
-FROM {{ level }}

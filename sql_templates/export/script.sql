@@ -1,0 +1,36 @@
+{# What a script does in place of looking at the data. #}
+
+{% block rows %}
+-- Reads the source. Gives its rows that have a basket id, with blank items as NULL.
+{% macro filled(column) %}trim(CAST({{ column }} AS VARCHAR), {{ " \t\n\r" | text }}) <> ''{% endmacro %}
+SELECT {% for i in range(1, keys | length + 1) %}key{{ i }}, {% endfor +%}
+    CASE WHEN {{ filled("item") }} AND NOT ({{ is_nan | native }}) THEN item END AS item
+    {%- for i in range(1, segments | length + 1) %}, segment{{ i }}{% endfor +%}
+FROM (
+    SELECT {% for key in keys %}{{ key | native }} AS key{{ loop.index }}, {% endfor %}{{ item | native }} AS item
+        {%- for segment in segments %}, {{ segment | native }} AS segment{{ loop.index }}{% endfor +%}
+    FROM {{ source | native }} AS src
+    {% if where or checked %}
+    WHERE {{ "(SELECT plain FROM %s)" % checked if checked }}{{ " AND " if where and checked }}{{ where | native if where }}
+    {% endif %}
+) AS chosen
+WHERE {% for i in range(1, keys | length + 1) %}{{ " AND " if i > 1 }}{{ filled("key%d" % i) }}{% endfor +%}
+{% endblock %}
+
+{% block too_deep %}
+SELECT count(*) AS faults FROM {{ nodes }} WHERE length > {{ depth }}
+{% endblock %}
+
+{% block no_basket %}
+SELECT CASE WHEN sum(baskets) > 0 THEN 0 ELSE 1 END AS faults FROM {{ groups }}
+{% endblock %}
+
+{% block check %}
+-- Fails if there is a fault, so that nothing is lost in silence.
+SELECT CASE WHEN faults > 0 THEN {{ failure | native }} ELSE 1 END AS checked FROM {{ fault }} AS f
+{% endblock %}
+
+{% block checked %}
+-- Reads the result. Gives it, unless the check before it failed.
+SELECT r.* FROM {{ rows }} AS r CROSS JOIN {{ checked }} AS c
+{% endblock %}

@@ -1,9 +1,0 @@
-{# Reads the macro's parameters. Gives the itemsets table. #}
-{% from "macros/arguments.sql" import mining_checks %}
-{% set checks = mining_checks() %}
-SELECT itemset, len(ranks) AS length, n AS count, CAST(n AS DOUBLE) / baskets AS support
-FROM (
-{% filter indent(first=true) %}{% include "macros/mine.sql" %}{% endfilter %}
-
-)
-ORDER BY n DESC, len(ranks) ASC, ranks ASC

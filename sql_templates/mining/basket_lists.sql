@@ -1,0 +1,96 @@
+{# Each basket as one row; and projection, which turns those into words. #}
+
+{% block gather %}
+-- Reads the coded rows. Gives each basket{{ " of one shard" if low is not none or high is not none }} as one row: the set of its codes, and as a mask its `head`,
+-- the codes past {{ tail }}, which are the commonest. Where every row sets a bit of its own, there is no repeat to remove.
+{% import "mining/_words.sql" as words %}
+SELECT basket, head,
+    CASE WHEN size = CAST(bit_count(head) AS INTEGER) + bit_count(even) + bit_count(odd) THEN codes ELSE list_distinct(codes) END AS codes
+FROM (
+    SELECT r.basket, array_agg(r.code) AS codes, count(*) AS size, bit_or(b.head) AS head, bit_or(b.even) AS even, bit_or(b.odd) AS odd
+    FROM {{ rows }} AS r
+    JOIN (
+        SELECT code, CASE WHEN code > {{ tail }} THEN bits ELSE 0 END AS head,
+            CASE WHEN code <= {{ tail }} AND code % 2 = 0 THEN bits ELSE 0 END AS even,
+            CASE WHEN code <= {{ tail }} AND code % 2 = 1 THEN bits ELSE 0 END AS odd
+        FROM (SELECT code, {{ words.bit_of("code") }} AS bits FROM {{ codes }}) AS c
+    ) AS b ON b.code = r.code
+    {% for operator, bound in ((">=", low), ("<", high)) if bound is not none %}
+    {{ "WHERE" if loop.first else "    AND" }} r.basket {{ operator }} {{ bound }}
+    {% endfor %}
+    GROUP BY r.basket
+) AS gathered
+{% endblock %}
+
+{% block lines %}
+-- Reads the baskets' lists. Gives a line for each basket and code.
+SELECT basket, unnest(codes) AS code FROM {{ lists }} AS l
+{% endblock %}
+
+{% block partners %}
+-- Reads pairs. Gives each first item's partners: those in the head as a mask, and the number of the others.
+{% import "mining/_words.sql" as words %}
+SELECT parent AS code, bit_or(CASE WHEN last > {{ tail }} THEN {{ words.bit_of("last") }} ELSE 0 END) AS head,
+    count(CASE WHEN last <= {{ tail }} THEN 1 END) AS in_tail
+FROM {{ pairs }}
+GROUP BY parent
+{% endblock %}
+
+{% block slots %}
+-- Reads pairs and the baskets' lists. Numbers, from 0, the baskets of each first item that may hold {{ least }} of its pairs.
+{% import "mining/_words.sql" as words %}
+-- The basket is named only where its list will have to be read.
+SELECT CASE WHEN p.in_tail > 0 THEN l.basket END AS basket, l.head, l.code,
+    CAST(row_number() OVER (PARTITION BY l.code) - 1 AS INTEGER) AS slot
+FROM (SELECT basket, head, unnest(codes) AS code FROM {{ lists }}) AS l
+JOIN {{ partners }} AS p ON p.code = l.code
+WHERE bit_count(l.head & p.head) + p.in_tail >= {{ least }}
+{% endblock %}
+
+{% block hits %}
+-- Reads pairs, the baskets' lists and their slots. Gives a row for each basket of each pair.
+{% import "mining/_words.sql" as words %}
+SELECT s.*, a.slot
+FROM {{ slots }} AS a
+JOIN (SELECT *, {{ words.bit_of("last") }} AS bits FROM {{ pairs }} WHERE last > {{ tail }}) AS s ON s.parent = a.code
+WHERE (a.head & s.bits) <> 0
+UNION ALL
+SELECT s.*, 0 AS bits, h.slot
+FROM (SELECT a.code, a.slot, unnest(l.codes) AS other FROM {{ slots }} AS a JOIN {{ lists }} AS l ON l.basket = a.basket) AS h
+JOIN {{ pairs }} AS s ON s.parent * {{ radix }} + s.last = h.code * {{ radix }} + h.other AND s.last <= {{ tail }}
+WHERE h.other > h.code AND h.other <= {{ tail }}
+{% endblock %}
+
+{% block words %}
+-- Projection. Reads pairs and their baskets' slots. Gives each pair's baskets as bits, a row per block.
+-- Each first item numbers only its own baskets, which keeps the words few and full.
+{% import "mining/_words.sql" as words %}
+{% set width = weights | length %}
+SELECT p.id, p.parent, p.last, {{ "w.block * %d + %d AS block" % (shards, shard) if shards > 1 else "w.block" }}, {{ words.names(weights, "w") }}
+FROM (
+    SELECT id, block, {{ words.gather(weights, "word", "bits") }}
+    FROM (
+        SELECT id, divide(slot, {{ WORD * width }}) AS block, divide(slot, {{ WORD }}) % {{ width }} AS word, {{ words.bit_of("slot") }} AS bits
+        FROM {{ hits }} AS hits
+    ) AS placed
+    GROUP BY id, block
+) AS w
+JOIN {{ pairs }} AS p ON p.id = w.id
+{% endblock %}
+
+{% block strings %}
+-- Projection. Reads pairs and their baskets' slots. Gives each pair with its baskets as one string of bits, as long as
+-- its first item needs. An aggregate's size is fixed, so the least of a few that will do is cut down.
+SELECT p.*, CAST(CAST(w.bits AS BLOB)[1:f.bytes] AS BIT) AS w0
+FROM (
+    SELECT id, coalesce(
+        {% for size in sizes %}
+        bitstring_agg(CASE WHEN n + lost BETWEEN {{ 1 if loop.first else loop.previtem + 1 }} AND {{ size }} THEN slot END, 0, {{ size - 1 }}){{ "," if not loop.last }}
+        {% endfor %}
+    ) AS bits
+    FROM {{ hits }} AS hits
+    GROUP BY id
+) AS w
+JOIN {{ pairs }} AS p ON p.id = w.id
+JOIN (SELECT code, max(slot) // 8 + 1 AS bytes FROM {{ slots }} GROUP BY code) AS f ON f.code = p.parent
+{% endblock %}

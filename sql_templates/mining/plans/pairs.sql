@@ -1,0 +1,62 @@
+{# Pass 2, from the baskets' lists. #}
+
+{% block head_pairs %}
+-- Reads the baskets' lists. Gives the count of each pair whose commoner item is in the head, with no row for each of its
+-- baskets: a mask is spread over 21 words of three counters each, and those are added up for each first item.
+{% set ones = 1 + 2 ** 21 + 2 ** 42 %}
+SELECT low * {{ radix }} + high AS pair, sum((lanes[high % 21 + 1] >> high % {{ WORD }} // 21 * 21) & {{ 2 ** 21 - 1 }})::BIGINT AS n
+FROM (
+    {% for shard in shards %}
+    {{ "UNION ALL " if not loop.first }}SELECT low, [{% for i in range(21) %}{{ ", " if i }}sum(lane{{ i }})::BIGINT{% endfor %}] AS lanes
+    FROM (
+        SELECT unnest(codes) AS low, * EXCLUDE (codes)
+        FROM (SELECT codes{% for i in range(21) %}, (head >> {{ i }}) & {{ ones }} AS lane{{ i }}{% endfor %} FROM {{ shard }} WHERE head <> 0)
+    )
+    GROUP BY low
+    {% endfor %}
+)
+JOIN (SELECT range::INTEGER AS high FROM range({{ tail + 1 }}, {{ codes.rows + 1 }})) ON high > low
+GROUP BY pair
+HAVING n >= {{ min_count }}
+{% endblock %}
+
+{% block tails %}
+-- Reads the baskets' lists. Gives them without the codes of the head, where a pair is left.
+SELECT * FROM (SELECT list_filter(codes, lambda code: code <= {{ tail }}) AS codes FROM {{ lists }}) WHERE len(codes) > 1
+{% endblock %}
+
+{% block pairs %}
+-- Pass 2 on sparse data. Reads the baskets' lists. Gives the frequent pairs, counted as one packed integer each.
+SELECT row_number() OVER () AS id, s.parent, s.last AS sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
+FROM (
+    SELECT CAST(divide(pair, {{ radix }}) AS INTEGER) AS parent, CAST(pair % {{ radix }} AS INTEGER) AS last, n
+    FROM (
+        {% for slice in range(slices) %}
+        {{ "UNION ALL " if slice }}SELECT pair, count(*) AS n
+        FROM (
+            SELECT low * {{ radix }} + high AS pair
+            FROM (
+                SELECT low, unnest(codes) AS high
+                FROM (SELECT unnest(codes) AS low, codes FROM {{ lists }} AS l) AS lows
+                {% if one_in > 1 %}
+                WHERE hash(low) % {{ one_in }} = 0 AND low % {{ slices }} = {{ slice }}
+                {% elif slices > 1 %}
+                WHERE low % {{ slices }} = {{ slice }}
+                {% endif %}
+            ) AS highs
+            WHERE high > low
+        ) AS pairs
+        GROUP BY pair
+        HAVING count(*) >= {{ min_count }}
+        {% endfor %}
+        {% if head_pairs %}
+        UNION ALL SELECT pair, n FROM {{ head_pairs }}
+        {% endif %}
+    ) AS counted
+) AS s
+JOIN {{ level }} AS p ON p.id = s.parent
+WHERE s.n >= p.min_count
+    {% if ancestors %}
+    AND NOT EXISTS (SELECT 1 FROM {{ ancestors }} AS k WHERE k.low = s.parent AND k.high = s.last)
+    {% endif %}
+{% endblock %}

@@ -1,0 +1,73 @@
+{# The statistics from which plans are chosen and blow-ups foreseen. #}
+
+{% block families %}
+-- Reads a level. Gives one row: the itemsets that go on, the candidates that they make, and the most siblings.
+SELECT coalesce(sum(size), 0) AS live, coalesce(sum(divide(size * (size - 1), 2)), 0) AS candidates,
+    coalesce(max(size), 0) AS widest
+FROM (SELECT count(*) AS size FROM {{ level }}{{ " WHERE lost > 0" if set_aside }} GROUP BY parent) AS families
+{% endblock %}
+
+{% block certain %}
+-- Reads a level. Gives, without counting, longer itemsets that must be frequent: a parent with any `pick` of its
+-- `among` cheapest extensions, which even together cannot cost it more baskets than it has to spare.
+SELECT among, pick, count(*) AS parents
+FROM (
+    SELECT among, pick,
+        row_number() OVER (PARTITION BY parent ORDER BY pick * ln(2.0 * among / pick) DESC) AS best
+    FROM (
+        SELECT parent, among, least(among, {{ room }}, CASE WHEN lost = 0 THEN among ELSE divide(slack, lost) END) AS pick
+        FROM (
+            SELECT parent, lost, n + lost - min_count AS slack, row_number() OVER (PARTITION BY parent ORDER BY lost ASC) AS among
+            FROM {{ level }}
+        ) AS ranked
+    ) AS picks
+    WHERE pick > 1
+) AS bounds
+WHERE best = 1
+GROUP BY among, pick
+{% endblock %}
+
+{% block lines %}
+-- Reads the baskets' lists. Gives the number of lines, and of pairs of lines that share a basket.
+SELECT coalesce(sum(size), 0) AS lines, coalesce(sum(divide(size * (size - 1), 2)), 0) AS pairs
+FROM (SELECT CAST(len(codes) AS BIGINT) AS size FROM {{ lists }} AS l) AS sizes
+{% endblock %}
+
+{% block cuts %}
+-- Reads the rows. Gives the baskets at which to cut them into {{ shards }} shards of about one size, from a sample.
+SELECT DISTINCT min(basket) AS basket
+FROM (
+    SELECT basket, ntile({{ shards }}) OVER (ORDER BY basket ASC) AS shard
+    FROM {{ rows }} AS r
+    WHERE hash(basket) % {{ one_in }} = 0
+) AS sampled
+WHERE shard > 1
+GROUP BY shard
+{% endblock %}
+
+{% block weights %}
+-- Reads the slots. Gives how many each weight takes in a block.
+SELECT weight, max(slot) + 1 AS size
+FROM {{ slots }}
+GROUP BY weight
+ORDER BY weight ASC
+{% endblock %}
+
+{% block span %}
+-- Reads pairs. Gives the mean and the highest count of a first item; and for the pairs in a candidate, the mean count of
+-- a pair and of its first item.
+SELECT avg(CAST(n + lost AS DOUBLE)) AS mean, max(n + lost) AS most,
+    sum(CAST(n AS DOUBLE) * family) / sum(CAST(family AS DOUBLE)) AS pair_count,
+    sum(CAST(n + lost AS DOUBLE) * family) / sum(CAST(family AS DOUBLE)) AS first_count
+FROM {{ pairs }}
+{% endblock %}
+
+{% block rule_shapes %}
+-- Reads the selected itemsets. Gives how many have each length and number of possible consequent items.
+SELECT length, open, count(*) AS itemsets FROM {{ selected }} GROUP BY length, open
+{% endblock %}
+
+{% block terms %}
+-- Reads two-by-two tables. Gives the most terms that any needs.
+SELECT coalesce(max(terms), 0) AS terms FROM {{ tables }}
+{% endblock %}

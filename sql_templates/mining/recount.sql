@@ -1,0 +1,50 @@
+{# Counting a given family of itemsets. #}
+
+{% block members %}
+-- Reads itemsets. Gives each item but the first, as the pair that it makes with the first.
+SELECT id, length, parent, last
+FROM (SELECT id, length, list_extract(codes, 1) AS parent, unnest(codes) AS last FROM {{ itemsets }}) AS m
+WHERE last <> parent
+{% endblock %}
+
+{% block pairs %}
+-- Reads the members of itemsets. Gives the distinct pairs among them.
+SELECT row_number() OVER () AS id, parent, last
+FROM (SELECT DISTINCT parent, last FROM {{ members }}) AS pairs
+{% endblock %}
+
+{% block counts %}
+-- Reads itemsets, and the words of their pairs. Gives every itemset with its count, zeros included.
+{% import "mining/_words.sql" as words %}
+SELECT s.id, s.codes, s.length, CAST(coalesce(c.n, 0) AS BIGINT) AS n, s.perfect, s.perfect_count
+FROM {{ itemsets }} AS s
+LEFT JOIN (
+    SELECT id, sum({{ words.baskets(weights, "w") }}) AS n
+    FROM (
+        SELECT m.id{% for i in range(weights | length) %}, bit_and(w.w{{ i }}) AS w{{ i }}{% endfor +%}
+        FROM {{ members }} AS m
+        JOIN {{ pair_words }} AS w ON w.parent = m.parent AND w.last = m.last
+        GROUP BY m.id, w.block
+        HAVING count(*) = min(m.length) - 1
+    ) AS w
+    GROUP BY id
+    UNION ALL
+    SELECT s.id, l.n
+    FROM {{ itemsets }} AS s
+    JOIN (SELECT code, count(*) AS n FROM {{ lines }} AS l GROUP BY code) AS l ON l.code = list_extract(s.codes, 1)
+    WHERE s.length = 1
+) AS c ON c.id = s.id
+{% endblock %}
+
+{% block frequent %}
+-- Reads the same itemsets, counted on each part of the baskets. Gives those that are frequent in the whole.
+SELECT s.id, s.codes, s.length, t.n, s.perfect, s.perfect_count
+FROM {{ counts[0] }} AS s
+JOIN (
+    SELECT id, CAST(sum(n) AS BIGINT) AS n
+    FROM ({% for part in counts %}{{ " UNION ALL " if not loop.first }}SELECT id, n FROM {{ part }}{% endfor %}) AS parts
+    GROUP BY id
+) AS t ON t.id = s.id
+JOIN {{ codes }} AS c ON c.code = list_extract(s.codes, 1)
+WHERE t.n >= c.min_count
+{% endblock %}

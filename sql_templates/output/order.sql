@@ -1,0 +1,44 @@
+{# A result's segments and order. #}
+
+{% block shown %}
+-- Reads itemsets or rules. Gives those to show, with their segment{{ " and their place in it" if placed }}.
+{% set keys %}{% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor %}{% endset %}
+SELECT r.*
+    {% if segments %}
+    , g.baskets{% for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
+    {% endif %}
+    {% if placed %}
+    , row_number() OVER (PARTITION BY r.group_id ORDER BY {{ keys }}) AS place
+    {% endif %}
+    {% if epsilon %}
+    , greatest(r.support - {{ epsilon | double }}, 0) AS support_lower, least(r.support + {{ epsilon | double }}, 1) AS support_upper
+    {% endif %}
+FROM {{ rows }} AS r
+{% if segments %}
+JOIN {{ groups }} AS g ON g.group_id = r.group_id
+{% endif %}
+{% if min_customers %}
+WHERE r.customers >= {{ min_customers }}
+{% endif %}
+{% if top and not placed %}
+ORDER BY {{ keys }}
+LIMIT {{ top }}
+{% endif %}
+{% endblock %}
+
+{% block top %}
+-- Reads rows with their place in a segment. Gives the first of each.
+SELECT * FROM {{ rows }} AS placed WHERE place <= {{ top }}
+{% endblock %}
+
+{% block varied %}
+-- Reads rules. Gives only the first of those that have the same items, such as a rule and its reverse.
+SELECT *
+FROM (
+    SELECT r.*, row_number() OVER (
+        PARTITION BY r.id ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+    ) AS turn
+    FROM {{ rows }} AS r
+) AS turns
+WHERE turn = 1
+{% endblock %}

@@ -1,0 +1,18 @@
+{# A result under its public names. #}
+
+{% block table %}
+-- Reads a result. Gives its columns under their public names.
+SELECT {% for column, title in columns.items() %}{{ ", " if not loop.first }}{{ ("t." ~ column) | array if lists.fullmatch(column) else "t." ~ column }} AS {{ title | name }}{% endfor +%}
+FROM {{ rows }} AS t
+{% if order %}
+ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}t.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+{% endif %}
+{% if limit is not none %}
+LIMIT {{ limit }}
+{% endif %}
+{% endblock %}
+
+{% block size %}
+-- Reads a result. Gives its number of rows.
+SELECT count(*) AS size FROM {{ rows }} AS t
+{% endblock %}

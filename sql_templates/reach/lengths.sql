@@ -1,2 +1,0 @@
--- Reads itemsets. Gives their lengths.
-SELECT DISTINCT length FROM {{ itemsets }} AS s

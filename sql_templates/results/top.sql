@@ -1,2 +1,0 @@
--- Reads rows with their place in a segment. Gives the first of each.
-SELECT * FROM {{ rows }} AS placed WHERE place <= {{ top }}
