@@ -2,6 +2,7 @@
 
 import bz2
 import json
+import random
 import shlex
 
 import duckdb
@@ -53,6 +54,13 @@ FILTERS = [
     (DMY, "date(x) > '2024-02-03' OR x.day() = 15", "ad"),
     (DMY, "CASE WHEN x < '2024-02-01' THEN 'old' ELSE 'new' END = 'old'", "ab"),
     (["01/02/2024", "02/01/2024"], "month(strptime(x, '%d/%m/%Y')) = 2", "a"),
+    (DMY, "x || ' 10:00' >= '2024-02-01' AND x::VARCHAR LIKE '2024-02%'", "cd"),
+    (DMY, "strptime(x || ' 10', '%d/%m/%Y %H') > '2024-02-03'", "cd"),
+    (DMY, "trim(x) >= '2024-02-01' AND nullif(x, '') < '2024-02-04'", "c"),
+    (DMY, "x >= '2024-02'", "cd"),
+    (ZONED, "hour(timezone('UTC', x)) = 7", "a"),
+    (["85123A", 22423, "POST", 10002], "x < '5'", "bd"),
+    (["True", "FALSE", "true"], "x = 'TRUE' AND x = 1", "ac"),
     ([20240131, 20240201], "x >= '2024-02-01'", "b"),
     ([20240131, 20240201], "x >= 20240201", "b"),
     (ZONED, "x >= '2024-02-01 04:00:00+00:00'", "a"),
@@ -94,6 +102,10 @@ def test_a_filter_means_what_was_meant(mine, values, where, kept):
         (["Monday 15th", "Friday 2nd"], "x >= '2024-02-01'", "strptime"),
         (["2024-01-31 23:30"], "x >= '2024-02-01 04:00-08:00'", "time zone"),
         ([ZONED[0], "2024-02-01T03:30:00"], "x >= '2024-02-01 04:00+00:00'", "has none"),
+        (DMY, "substr(x, 1, 10) >= '2024-02-01'", "do not sort as text"),
+        (["01/2024", "12/2023"], "x >= '01/2024'", "strptime"),
+        (["1/15/55", "2/20/99"], "year(x) < 2000", "century"),
+        (["2024-01-31", "2024-01-31", "0000-00-00"], "year(x) = 2024", "--missing '0000-00-00'"),
         ([9, 10, "big"], "x > '9'", "--missing 'big'"),
         ([1], "unit price = 1", "double quotes"),
     ],
@@ -163,6 +175,51 @@ def test_a_field_that_few_orders_have(mine):
     assert mine(lines + "·3,tea,·3,mug,X", f"{ROWS} --where \"code = 'X'\"").counts == {"mug": 1, "tea": 1}
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "baskets", "pairs"),
+    [
+        ("#1,ann,paid,DE,tea·#1,ann,,,mug·#2,bob,paid,DE,tea·#2,bob,,,mug·#1,ann,paid,DE,tea·#1,ann,,,mug", ROWS, 2, 2),
+        ("#1,ann,paid,DE,tea·#1,ann,,,jam·#2,ann,paid,DE,pot·#2,ann,,,mug", "--basket email --item product", 1, 1),
+        ("#1,ann,paid,DE,tea·#1,ann,,,jam·#2,bob,paid,DE,pot·#2,bob,,,mug", "--basket country --item product", 1, 1),
+        (
+            "#1,ann,,,mug·#2,bob,,,mug·#3,cy,open,,mug·#1,ann,paid,DE,tea·#2,bob,paid,DE,tea",
+            f"{ROWS} --by country",
+            2,
+            2,
+        ),
+    ],
+    ids=["an order twice", "by customer", "by a field of the order", "sorted again"],
+)
+def test_exports_as_people_keep_them(mine, rows, options, baskets, pairs):
+    found = mine(f"order,email,status,country,product·{rows}", f"{options} --where \"status = 'paid'\"")
+    assert (found.baskets, found.counts["mug+tea"]) == (baskets, pairs)
+
+
+def test_a_lines_own_field_stays_with_it(mine):
+    text = "order,product,returned·1,tea,yes·1,mug,·2,tea,·2,mug,yes·3,jam,yes·3,tea,"
+    assert mine(text, f"{ROWS} --where 'returned IS NULL'").counts == {"tea": 2, "mug": 1}
+
+
+@pytest.mark.parametrize("share", [0.02, 0.5, 0.97])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_field_on_random_lines_is_not_an_orders(tmp_path, share, shuffled):
+    rng = random.Random(1)
+    rows = [
+        (order, item, "x" * (rng.random() < share))
+        for order in range(2000)
+        for item in range(rng.choice([1] * 9 + [4]))
+    ]
+    rows = rng.sample(rows, len(rows)) if shuffled else rows
+    path = write(tmp_path, "id,item,mark\n" + "".join("{},{},{}\n".format(*row) for row in rows))
+    found = read(path, basket="id", item="item", where="mark = 'x'")
+    assert sorted(found.rows) == sorted(row[:2] for row in rows if row[2])
+
+
+def test_a_date_within_a_json_field(mine):
+    lines = "·".join(json.dumps({"order": at, "product": at, "m": {"day": day}}) for at, day in enumerate(DMY))
+    assert mine(lines, f"{ROWS} --where \"m.day >= '2024-02-01'\"", "a.jsonl").counts == {"2": 1, "3": 1}
+
+
 WORDS = "tea,mug·tea·tea,mug,jam"
 AGES = "age,sex" + "".join(f"·{age},f" for age in [*range(20, 49), "unknown"])
 ORANGE = "colour\tsize·d\tdiscrete·\tclass·red\tbig·red\t?"
@@ -171,6 +228,9 @@ ARFF = "% made up·@RELATION r·@attribute 'green tea' {0,1}·@attribute mug {0,
 READ = [
     ("1,tea·1,mug·2,tea·2,mug", "--no-header --basket column1 --item column2", 2, {"mug+tea": 2}),
     ("0,1,0·1,1,0·0,1,1·0,0,1", "--layout onehot --no-header", 4, {"column2": 3}),
+    ("order,tea,mug,All·1,1,0,1·2,1,1,2·All,2,1,3", "--layout onehot --basket order", 2, {"tea": 2, "All": 0}),
+    ('"sex","age"·"1","m","old"·"2","f","old"', "--layout attributes --basket column1", 2, {"age=old": 2}),
+    ("colour,n·red,1·blue,2·Total,3", "--layout attributes", 2, {"n=3": 0}),
     ("0,1,2·1,1,0·0,1,1", "--layout onehot", 2, {"1": 2}),
     ("tea,mug,jam·tea,mug,jam·tea,mug,jam·tea,,·,mug,jam", "--layout attributes --header", 4, {"tea=tea": 3}),
     ("1,10,20·2,10,20·3,1,20·4,2,10", f"{BASKETS} --no-header --basket column1", 4, {"10+20": 2, "1": 1, "3": 0}),

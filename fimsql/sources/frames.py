@@ -17,6 +17,7 @@ import duckdb
 from fimsql.db.session import Session
 from fimsql.sources.files.paths import scratch_file
 from fimsql.sources.table import SourceTable
+from fimsql.sources.values.words import MARGIN
 from fimsql.spec.errors import SourceError, optional
 
 _BATCH = 10_000
@@ -98,6 +99,8 @@ def dump_dicts(ws: Session, rows: Iterable[Mapping[Any, Any]]) -> Path:
 
 def _plain_pandas(frame: Any) -> Any:
     """Without what DuckDB cannot read, or would take for text."""
+    if len(frame) and list(frame.columns[-1:]) == list(frame.index[-1:]) == [MARGIN]:  # from margins=True
+        frame = frame.iloc[:-1, :-1]
     titles = frame.columns
     while titles.nlevels > 1 and titles.get_level_values(0).nunique() == 1:  # as pivot_table leaves them
         titles = titles.droplevel(0)

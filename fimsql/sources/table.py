@@ -19,6 +19,8 @@ class Needs:
     keys: Sequence[str] = ()
     item: str | None = None
     customer: str | None = None
+    #: The ids of the orders, where the file has an order's fields on its first row only.
+    order: str | None = None
     #: Other columns that are taken as they are, and must lose nothing.
     plain: Collection[str] = ()
     #: Columns that may be read as numbers or dates, such as those in the user's SQL.
@@ -30,7 +32,11 @@ class Needs:
 
     @property
     def exact(self) -> list[str]:
-        return list(dict.fromkeys(column for column in (*self.keys, self.item, self.customer, *self.plain) if column))
+        return list(
+            dict.fromkeys(
+                column for column in (*self.keys, self.item, self.customer, self.order, *self.plain) if column
+            )
+        )
 
 
 @dataclass
@@ -51,7 +57,7 @@ class SourceTable:
     semicolons: bool = False
     #: For columns of a text file, the column that holds their values without loss.
     exact: dict[str, str] = field(default_factory=dict)
-    #: The first rows of a text file, by column.
+    #: A file's first rows as text, by column.
     head: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: Columns that the file declares to be categories, even if they look like numbers.
     nominal: Collection[str] = ()

@@ -12,6 +12,7 @@ from fimsql.sources.files import records
 from fimsql.sources.files.header import Sheet
 from fimsql.sources.files.paths import Input, open_text
 from fimsql.sources.files.records import Record
+from fimsql.sources.values.words import NO
 from fimsql.spec.errors import SourceError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -56,7 +57,8 @@ def open_arff(ws: Session, source: Input) -> Sheet:
         for each in attributes
     ]
     if sparse and any(zeros):
-        ws.note("What a sparse row leaves out is a zero. With `layout=onehot`, zeros are no items.")
+        ticks = " With `layout=onehot`, those are no items." * (set(zeros) <= {"", "0", *NO})
+        ws.note(f"What a sparse row leaves out is its attribute's first value, or 0.{ticks}")
 
     def body() -> Iterator[Record]:
         for number, line in data():

@@ -82,10 +82,23 @@ def open_sheet(source: Input, file: File, wanted: Collection[str]) -> Sheet:
     sheet = replace(_sheet(source.name, head, body, wanted, file), delimiter=delimiter)
     if is_orange(source, head):
         return replace(sheet, sample=head[3:], body=lambda: body(3), header="declared", blanks=("?", "~"))
+    if _has_row_names(head) and not file.headless:
+        titles = ["", *_titles(source.name, head[0])]
+        return Sheet(source.name, titles, head[1:], lambda: body(1), delimiter=delimiter, header="certain")
     # DuckDB loses rows in silence when it has to skip quoted line breaks.
     at_top = not skip and _filled(head[0][1]) and not sheet.passed_over and "\n" not in "".join(head[0][1])
     simple = len(delimiter) == 1 and delimiter != " " and delimiter.isascii()
     return replace(sheet, plain=source) if at_top and simple else sheet
+
+
+def _has_row_names(head: Sequence[Record]) -> bool:
+    """Whether the header is one field short, as R writes it above rows that start with their names."""
+    header, *rows = (fields for _, fields in head if fields)
+    if not (head[0][1] and 1 < _filled(header) == len(header)) or {len(row) for row in rows} != {len(header) + 1}:
+        return False
+    # Under a title of as many cells, the next line would be a header, which starts with no number.
+    numbered = rows[0][0].isdecimal() or len(header) > 2
+    return numbered and len({row[0] for row in rows}) == len(rows) and any(row[-1].strip() for row in rows)
 
 
 def is_orange(source: Input, head: Sequence[Record]) -> bool:

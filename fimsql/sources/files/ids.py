@@ -6,7 +6,7 @@ from fimsql.db.query import Relation
 from fimsql.db.session import Session
 from fimsql.sources.columns import Typed
 from fimsql.sources.values.text_column import blanked, lossless
-from fimsql.sources.values.words import MISSING, NO_ID, SUBTOTAL, TOTALS
+from fimsql.sources.values.words import MARGIN, MISSING, NO_ID, SUBTOTAL, TOTALS
 from fimsql.spec.errors import SourceError
 from fimsql.spec.wording import counted
 
@@ -17,9 +17,9 @@ def without_nulls(ws: Session, rows: Relation, cell: str) -> Typed:
     return whole if whole[1] != "VARCHAR" else (blanked(ws, cell, NO_ID), "VARCHAR")
 
 
-def without_summaries(ws: Session, rows: Relation, key: str, item: str | None) -> Relation:
+def without_summaries(ws: Session, rows: Relation, key: str, item: str | None, margins: bool) -> Relation:
     """Leave out totals, subtotals and remarks that stand where an id should."""
-    context = {"rows": rows, "key": key, "item": item, "totals": TOTALS, "subtotal": SUBTOTAL}
+    context = {"rows": rows, "key": key, "item": item, "totals": (*TOTALS, *[MARGIN] * margins), "subtotal": SUBTOTAL}
     suspects = ws.make("sources/files/summaries:suspects", **context)
     summaries = suspects.rows and ws.make("sources/files/summaries:confirmed", suspects=suspects, **context)
     if not summaries or not summaries.rows:

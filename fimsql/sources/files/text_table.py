@@ -20,7 +20,7 @@ from fimsql.sources.files.paths import pattern
 from fimsql.sources.files.regular_csv import Scan
 from fimsql.sources.table import Needs, SourceTable
 from fimsql.sources.values.text_column import blanked, lossless
-from fimsql.sources.values.words import NO
+from fimsql.sources.values.words import MARGIN, NO
 from fimsql.spec.errors import EngineError, SourceError
 from fimsql.spec.layouts import File
 from fimsql.spec.wording import counted
@@ -71,10 +71,12 @@ class TextTable(SourceTable):
     def read(self, needs: Needs) -> SourceTable:
         ws, index, first = self._ws, self._index, self._sheets[0]
         blanks = (*self.file.blanks, *first.blanks)
+        # With no ids, a row of totals is named in the first column.
+        key = needs.keys[0] if needs.keys else next(iter(index)) if needs.cells and not needs.unticked else None
         guessed = [column for column in needs.exact if column not in needs.computed and not (needs.cells or blanks)]
         scanned = self._scan(
             needs,
-            narrow=sorted({index[column] for column in (*needs.exact, *needs.computed)}),
+            narrow=sorted({index[column] for column in (*needs.exact, *needs.computed, *filter(None, [key]))}),
             integers=[index[column] for column in guessed if all(map(_INTEGER.fullmatch, self.head[column]))],
         )
         keep_empty = first.header == "declared" or (needs.unticked and self._only_ticks())
@@ -89,10 +91,14 @@ class TextTable(SourceTable):
         typed: dict[str, Typed] = {
             column: (cells[column], "BIGINT") for column in needs.exact if index[column] in scanned.integers
         }
-        if needs.keys:
-            key, item = needs.keys[0], needs.item and cells[needs.item]
-            rows = rows if key in typed else ids.without_summaries(ws, rows, cells[key], item)
-            if item:
+        if key and first.header != "declared":
+            item = needs.item and cells[needs.item]
+            rows = (
+                rows
+                if key in typed
+                else ids.without_summaries(ws, rows, cells[key], item, margins=first.titles[-1] == MARGIN)
+            )
+            if item and not needs.order:
                 ids.check_filled(ws, rows, cells[key], item, self.titles[key])
         for column in (column for column in needs.exact if column not in typed):
             is_id = column in (*needs.keys, needs.customer)

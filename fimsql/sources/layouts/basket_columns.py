@@ -54,17 +54,23 @@ class BasketColumns:
             cells=cells,
             unticked=unticked and not keys,
         )
-        self.table = table.read(needs)
+        # In a shop's export, what says which basket a row is in, or whether it counts, may be a field of its order.
+        of_items = [*columns([item, carry.get("value")]), *cells]
+        of_baskets = columns([*keys, *where, *by, carry.get("customer"), carry.get("time")])
+        of_baskets = [column for column in of_baskets if column not in of_items]
+        order = None
+        if keys and table.file:
+            table.head = order_fields.head_of(ws, table)
+            order = order_fields.order_column(table.head)
+        self.table = table.read(replace(needs, order=order))
         self._user_sql = UserSql(ws, self.table)
+        if keys and table.file:
+            orders = [self.column(order)[0]] if order else [self.value(key)[0] for key in keys]
+            spread = [column for column in of_baskets if column not in ([order] if order else columns(keys))]
+            order_fields.check_value(ws, self.table, orders, columns([carry.get("value")]))
+            self.table = order_fields.fill(ws, self.table, orders, spread, exported=bool(order))
         #: Expressions with their types, by their names in BasketRows.table.
         self._columns = {f"key{at}": self.stored(key) for at, key in enumerate(keys, 1)}
-        if keys and table.file:
-            of_baskets = columns([*where, *by, carry.get("customer"), carry.get("time")])
-            of_items = columns([item, carry.get("value")]) + list(cells)
-            key_columns = [sql for sql, _ in self._columns.values()]
-            spread = [column for column in of_baskets if column not in (*needs.keys, *of_items)]
-            self.table = order_fields.fill(ws, self.table, key_columns, spread, needs.keys)
-            order_fields.check_value(ws, self.table, key_columns, columns([carry.get("value")]))
         self._source = self.table.rows
         if not keys:
             self._columns["key1"] = "fimsql_row", "BIGINT"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.columns import is_number, is_text
 from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.table import SourceTable
-from fimsql.sources.values.words import MISSING, NO, TOTALS, YES
+from fimsql.sources.values.words import MARGIN, MISSING, NO, TOTALS, YES
 from fimsql.spec.errors import SourceError
 from fimsql.spec.source import SourceSpec
 
@@ -21,7 +22,7 @@ _REMEDY = "If the column is the basket's id, add `basket={0}`. To mine only some
 
 
 def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequence[str], picked: bool) -> BasketRows:
-    if table.all_text and not picked and len(columns) > 1 and table.titles[columns[-1]] in TOTALS:
+    if table.all_text and not picked and len(columns) > 1 and _is_total(table, columns):
         ws.note(f"The last column, {table.titles[columns[-1]]}, was taken for a column of totals, and left out.")
         columns = columns[:-1]
     basket = BasketColumns(ws, table, spec, cells=columns, unticked=True)
@@ -65,3 +66,15 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
     return basket.finish(
         ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names), "VARCHAR"
     )
+
+
+def _is_total(table: SourceTable, columns: Sequence[str]) -> bool:
+    title = table.titles[columns[-1]]
+    rows = zip(*(table.head[column] for column in columns), strict=True)
+    try:
+        return title in TOTALS or (
+            title == MARGIN
+            and all(math.isclose(sum(float(cell or 0) for cell in row[:-1]), float(row[-1])) for row in rows)
+        )
+    except ValueError:
+        return False

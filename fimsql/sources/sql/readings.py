@@ -6,8 +6,10 @@ those words are replaced: the rest of the SQL reaches the engine as the user wro
 
 from __future__ import annotations
 
+import contextlib
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -23,102 +25,156 @@ from fimsql.spec.errors import EngineError, OptionError
 
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Pow, exp.Neg)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+_YEAR_FIRST, _MONTH_FIRST = re.compile(r"\d{4}(-\d\d)?"), re.compile(r"\d\d?[-/]\d{4}")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class _Mention:
+    """A column, or a field within one, where the SQL names it."""
+
+    node: Node
+    start: int
+    end: int
+    sql: str
+    kind: str
 
 
 class Readings:
     def __init__(self, ws: Session, table: SourceTable, option: str, sql: str, doubts: list[str]) -> None:
-        self._ws, self._table, self._option, self._sql, self._doubts = ws, table, option, sql, doubts
-        self._tree = tree.parse(option, sql)
-        self._names = {column.lower(): column for column in table.titles if column in table.columns}
-        self._texts = {
-            name: TextColumn.of(ws, table, column)
-            for name, column in self._names.items()
-            if is_text(table.columns[column])
-        }
-        #: The type of each use that has been read, by where it starts.
-        self._kinds: dict[int, str] = {}
+        self._ws, self._table, self._option, self._doubts = ws, table, option, doubts
+        self._sql = tree.without_tidying(sql) if table.all_text else sql
+        self._tree = tree.parse(option, self._sql)
+        self._mentions = {each.start: each for each in self._find_mentions()}
+        self._texts: dict[str, TextColumn] = {}
+        #: The type of each mention that is settled, by where it starts.
+        self._kinds = {start: each.kind for start, each in self._mentions.items() if not is_text(each.kind)}
         self._dates: dict[str, dates.Dates] = {}
 
     def sql(self) -> str:
-        edits: list[tuple[Node, str]] = []
-        for name in self._tree.find_all(exp.Identifier):
-            use = name.parent if isinstance(name.parent, exp.Column) and not name.parent.table else name
-            if name.name.lower() in self._texts and self._is_ours(use):
-                sql, self._kinds[name.meta["start"]] = self._read(self._texts[name.name.lower()], use)
-                edits.append((name, f"({sql})"))
+        edits: list[tuple[int, int, str]] = []
+        for start, mention in self._mentions.items():
+            if start not in self._kinds:
+                sql, self._kinds[start] = self._read(mention)
+                edits.append((start, mention.end, f"({sql})"))
         for literal in self._tree.find_all(exp.Literal):
             if literal.is_string and "start" in literal.meta and (moment := self._moment(literal)):
-                edits.append((literal, moment))
+                edits.append((literal.meta["start"], literal.meta["end"], moment))
         sql = self._sql
-        for node, new in sorted(edits, key=lambda edit: -edit[0].meta["start"]):
-            sql = sql[: node.meta["start"]] + new + sql[node.meta["end"] + 1 :]
+        for start, end, new in sorted(edits, reverse=True):
+            sql = sql[:start] + new + sql[end + 1 :]
         return sql
 
-    def _is_ours(self, use: Node) -> bool:
-        """Whether the name is the table's column, and not a subquery's or a part of something else."""
-        chained = isinstance(use.parent, exp.Dot) and use is use.parent.this
-        select = use.find_ancestor(exp.Select)
-        return (isinstance(use, exp.Column) or chained) and not (select and select.find(exp.From))
+    def _find_mentions(self) -> Iterator[_Mention]:
+        ws, table = self._ws, self._table
+        names = {column.lower(): column for column in table.titles if column in table.columns}
+        for node, parts in tree.columns(self._tree):
+            if column := names.get(parts[0].name.lower()):
+                sql, kind = ".".join(ws.dialect.quote(part.name) for part in parts), table.columns[column]
+                if parts[1:]:
+                    field = ws.query("sources/select", source=table.rows, columns={"field": sql}, where=None)
+                    with contextlib.suppress(EngineError):  # for the check of the whole expression to report
+                        kind = ws.columns(field)["field"]
+                yield _Mention(node, parts[0].meta["start"], parts[-1].meta["end"], sql, kind)
 
-    def _read(self, column: TextColumn, node: Node) -> Typed:
-        use, text = tree.use_of(node), (self._ws.dialect.quote(self._names[node.name.lower()]), "VARCHAR")
-        parent = use.parent
+    def _text(self, mention: _Mention) -> TextColumn:
+        cell = mention.sql if self._table.all_text else f"trim(CAST({mention.sql} AS VARCHAR))"
+        subject = f"The column {self._sql[mention.start : mention.end + 1]}"
+        return self._texts.setdefault(cell.lower(), TextColumn(self._ws, self._table, self._table.rows, cell, subject))
+
+    def _within(self, node: Node | None) -> list[_Mention]:
+        return [self._mentions[at] for at in tree.starts(node) if at in self._mentions] if node else []
+
+    def _read(self, mention: _Mention) -> Typed:
+        column, use, text = self._text(mention), tree.use_of(mention.node), (mention.sql, "VARCHAR")
+        parent, all_text = use.parent, self._table.all_text
+        # The time between two columns is real time, whatever their zones.
+        spans = len({each.sql.lower() for each in self._within(parent)}) > 1
         if use.strings and not any(use.strings) and isinstance(parent, exp.Predicate):
             # A text file cannot tell a blank from ''.
-            return (f"coalesce({text[0]}, '')", "VARCHAR") if self._table.all_text else text
+            return (f"coalesce({mention.sql}, '')", "VARCHAR") if all_text else text
         if use.others and (typed := self._beside(column, use)):
-            return typed if typed[1] != "VARCHAR" else text
+            return text if typed == (column.cell, "VARCHAR") else typed
         if use.shifted or isinstance(parent, _ARITHMETIC) or (parent is None and self._option == "value"):
-            return self._temporal(column, self._spans_columns(parent)) or numbers.exact_numbers(column, padded=True)
+            return self._temporal(column, spans) or numbers.exact_numbers(column, padded=True)
         if isinstance(parent, exp.Is) and isinstance(parent.expression, exp.Null):
-            figures = sum(value[-1].isdigit() and " " not in value[:2] for value in column.sample)
-            return (column.present(), "VARCHAR") if self._table.all_text and 2 * figures > len(column.sample) else text
+            figures = sum(value[-1].isdigit() for value in column.sample)
+            return (column.present(), "VARCHAR") if all_text and 2 * figures > len(column.sample) else text
         if parent is None or isinstance(parent, exp.Connector | exp.Not | exp.Is | exp.If):
-            return text if use.others or not self._table.all_text else lossless(self._ws, column.rows, text[0])
-        result = self._kind(parent, as_text=node)
-        converts = isinstance(parent, exp.Cast | exp.Date) and result != "VARCHAR"
-        if result and not converts:
-            return text
-        zoned = result == dates.ZONED or isinstance(parent, exp.AtTimeZone | exp.TimeToUnix)
-        typed = self._natural(column, zoned or self._spans_columns(parent), compact=is_moment(result or ""))
+            return text if use.others or not all_text else lossless(self._ws, column.rows, mention.sql)
+        result = self._kind(parent, as_text=mention)
+        if result and not (isinstance(parent, exp.Cast | exp.Date) and result != "VARCHAR"):
+            return self._in_text(column, mention, parent) or text
+        zoned = spans or result == dates.ZONED or isinstance(parent, exp.AtTimeZone | exp.TimeToUnix)
+        zoned |= isinstance(parent, exp.Anonymous) and parent.name.lower().startswith(("timezone", "epoch"))
+        typed = self._natural(column, zoned, compact=is_moment(result or ""))
         return typed if typed[1] != "VARCHAR" else text
+
+    def _in_text(self, column: TextColumn, mention: _Mention, parent: Node) -> Typed | None:
+        """Dates that are made into text are written year first, as SQL writes them. Dates that are cut up stay."""
+        if not dates.holds_dates(column) or _ISO_DAY.match(column.sample[0]) or tree.is_parsed(parent):
+            return None
+        if self._table.all_text and isinstance(parent, exp.Cast | exp.DPipe | exp.Concat | exp.ConcatWs):
+            return self._as_dates(column, zoned=False)
+        side = parent
+        while isinstance(side.parent, exp.Func | exp.DPipe | exp.Paren) and not isinstance(side.parent, exp.Connector):
+            side = side.parent
+        use = tree.use_of(side)
+        if use.ordered and any(map(dates.is_date, use.strings)) and len(self._within(side)) == 1:
+            raise OptionError(
+                f"{column.subject} holds dates such as {column.sample[0]!r}, which do not sort as text. "
+                "Compare the column itself, or cast it to DATE."
+            )
+        return None
 
     def _beside(self, column: TextColumn, use: Use) -> Typed | None:
         """By what it is compared with. None if that says nothing."""
-        kinds = {self._kind(other) for other in use.others if not other.is_string}
+        kinds, text = {self._kind(other) for other in use.others if not other.is_string}, (column.cell, "VARCHAR")
         figures = [string for string in use.strings if re.search(r"\d", string)]
-        date = any(map(dates.is_date, figures))
+        date = any(dates.is_date(string) or _MONTH_FIRST.fullmatch(string) for string in figures)
         if any(is_moment(kind or "") for kind in kinds) or (date and use.ordered):
             return self._as_dates(column, dates.ZONED in kinds or any(map(dates.zone, figures)))
+        truths = (
+            isinstance(use.parent, exp.Predicate)
+            and _are_truths(use.strings or ["true"])
+            and _are_truths(column.sample)
+        )
+        if truths and not kinds & {"VARCHAR", None}:  # which are saved as TRUE, True or true
+            return f"CAST({column.present()} AS BOOLEAN)", "BOOLEAN"
         if any(is_number(kind or "") for kind in kinds):
             return numbers.exact_numbers(column, padded=True)
         if use.strings:
             if figures and (temporal := self._temporal(column, any(map(dates.zone, figures)), compact=date)):
-                return temporal
+                months = use.ordered and is_moment(temporal[1]) and all(map(_YEAR_FIRST.fullmatch, figures))
+                return (f"CAST({temporal[0]} AS VARCHAR)", "VARCHAR") if months else temporal
             if use.ordered and all(map(_NUMBER.fullmatch, use.strings)):
                 return self._in_order(column, use.strings)
-            return None if use.shifted else (column.cell, "VARCHAR")
+            return None if use.shifted else text
         if kinds & {"VARCHAR", "BOOLEAN"} and not use.ordered:
-            return lossless(self._ws, column.rows, column.cell) if "BOOLEAN" in kinds else (column.cell, "VARCHAR")
+            return lossless(self._ws, column.rows, column.cell) if "BOOLEAN" in kinds else text
         if not (use.ordered or isinstance(use.parent, exp.Predicate)):
             return None
         # Beside other text, all are numbers or dates, or none is.
-        peers = [self._texts.get(other.name.lower()) for other in use.others if isinstance(other, exp.Column)]
-        own, *rest = (self._natural(each, zoned=True) for each in (column, *peers) if each)
+        peers = [
+            each for other in use.others for each in self._within(other) if each.node is other and is_text(each.kind)
+        ]
+        own, *rest = (self._natural(each, zoned=True) for each in (column, *map(self._text, peers)))
         if not use.ordered and any(kind == "VARCHAR" for _, kind in rest):
-            return column.cell, "VARCHAR"
+            return text
         listed = isinstance(use.parent, exp.In) and own[1] == "DOUBLE"  # a subquery lists codes, not amounts
-        return (column.cell, "VARCHAR") if listed else own
+        return text if listed else own
 
     def _in_order(self, column: TextColumn, bounds: list[str]) -> Typed:
-        """Beside a number in quotes. Codes stay text, unless that puts one of them on the other side of it."""
+        """Beside a number in quotes. Codes stay text; numbers with a word among them too, if that changes no answer."""
         try:
             sql, kind = numbers.exact_numbers(column)
-        except numbers.NotNumbers:
+        except numbers.NotNumbers as error:
             amount = numbers.readings(column, padded=True)[0]
-            if column.example(" OR ".join(f"({column.cell} < '{at}') <> ({amount} < {at})" for at in bounds)):
-                raise
+            codes = column.example(f"regexp_full_match({column.cell}, '[A-Z-]*\\d+[A-Z][\\w-]*|[A-Z-]+\\d[\\w-]*')")
+            if not codes and column.example(
+                " OR ".join(f"({column.cell} < '{at}') <> ({amount} < {at})" for at in bounds)
+            ):
+                raise OptionError(f"{error.words} To compare it as text, cast it to VARCHAR.") from None
             return column.cell, "VARCHAR"
         # DuckDB would round '2.5' to the column's type.
         return (f"CAST({sql} AS DOUBLE)", "DOUBLE") if any("." in bound for bound in bounds) else (sql, kind)
@@ -144,10 +200,6 @@ class Readings:
             self._dates[column.cell] = dates.dates(column)
         return self._dates[column.cell].instants() if zoned else self._dates[column.cell].written
 
-    def _spans_columns(self, node: Node | None) -> bool:
-        """The time between two columns is real time, whatever their zones."""
-        return node is not None and len(tree.names(node) & self._names.keys()) > 1
-
     def _moment(self, literal: Node) -> str | None:
         """A date in quotes that is used as one, written as DuckDB cannot mistake it."""
         text, use = literal.name.strip(), tree.use_of(literal)
@@ -167,26 +219,24 @@ class Readings:
         (value,) = self._ws.row("sources/select", source=one_row, columns={"": f"CAST({sql} AS VARCHAR)"}, where=None)
         return f"'{value}'" if cast else f"CAST('{value}' AS {kind})"
 
-    def _kind(self, node: Node, as_text: Node | None = None) -> str | None:
+    def _kind(self, node: Node, as_text: _Mention | None = None) -> str | None:
         """The type that DuckDB gives an expression; None if it gives none, or that waits on a column of text."""
+        kinds = self._kinds | ({as_text.start: "VARCHAR"} if as_text else {})
 
         def placeholder(each: Node) -> Node:
-            name = each.this if isinstance(each, exp.Column) else each
-            if not isinstance(name, exp.Identifier) or name.name.lower() not in self._names or not self._is_ours(each):
+            starts = tree.starts(each) if isinstance(each, exp.Column | exp.Identifier) else ()
+            if not starts or starts[0] not in self._mentions:
                 return each
-            start, column = name.meta["start"], self._names[name.name.lower()]
-            if as_text is not None and start == next(as_text.find_all(exp.Identifier)).meta["start"]:
-                return exp.var("CAST(NULL AS VARCHAR)")
-            kind = self._kinds.get(start) if name.name.lower() in self._texts else self._table.columns[column]
-            return exp.var(f"CAST(NULL AS {kind})") if kind else exp.null()
+            return exp.var(f"CAST(NULL AS {kinds[starts[0]]})") if starts[0] in kinds else exp.null()
 
         probe = node.transform(placeholder).sql("duckdb")
         try:
             ((_, kind),) = self._ws.engine.describe(f"SELECT {probe}\n")
         except EngineError:
             return None
-        waits = as_text is None and any(
-            each.name.lower() in self._texts and each.meta["start"] not in self._kinds
-            for each in node.find_all(exp.Identifier)
-        )
-        return None if waits and (probe == "NULL" or kind in ("INTEGER", '"NULL"')) else kind
+        waits = not as_text and any(each.start not in kinds for each in self._within(node))
+        return None if waits and kind in ("INTEGER", '"NULL"') else kind
+
+
+def _are_truths(values: list[str]) -> bool:
+    return bool(values) and {value.lower() for value in values} <= {"true", "false"}

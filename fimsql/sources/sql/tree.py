@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import sqlglot
@@ -32,6 +33,52 @@ def parse(option: str, sql: str, dialect: str = "duckdb") -> Node:
 
 def names(tree: Node) -> set[str]:
     return {identifier.name.lower() for identifier in tree.find_all(exp.Identifier)}
+
+
+def starts(node: Node) -> list[int]:
+    """Where its names start in the SQL."""
+    return sorted(name.meta["start"] for name in node.find_all(exp.Identifier) if "start" in name.meta)
+
+
+def columns(tree: Node) -> Iterator[tuple[Node, list[exp.Identifier]]]:
+    """What may name a column of the table, with the parts of that name. A subquery's own columns are passed over."""
+    for node in tree.find_all(exp.Column, exp.Identifier):
+        select = node.find_ancestor(exp.Select)
+        if select and select.find(exp.From):
+            continue
+        if isinstance(node, exp.Column):
+            parts = [part for part in node.parts if isinstance(part, exp.Identifier) and "start" in part.meta]
+            yield from [(node, parts)] * bool(parts)
+        elif isinstance(node, exp.Identifier) and isinstance(node.parent, exp.Dot) and node is node.parent.this:
+            yield node, [node]  # as in day.year()
+
+
+def is_parsed(node: Node) -> bool:
+    """Whether it stands inside strptime(), for which the user gives the format."""
+    while node.parent and not isinstance(node, exp.StrToTime) and "strptime" not in node.name.lower():
+        node = node.parent
+    return isinstance(node, exp.StrToTime) or "strptime" in node.name.lower()
+
+
+def without_tidying(sql: str) -> str:
+    """Without trim(name) and nullif(name, ''), which change nothing in a text file, and would not take a date."""
+    try:
+        tokens = sqlglot.tokenize(sql, "duckdb")
+    except sqlglot.errors.TokenError:
+        return sql
+    for at, token in enumerate(tokens):
+        words = ["''" if sql[each.start : each.end + 1] == "''" else each.text.lower() for each in tokens[at : at + 6]]
+        tidies = words[:2] + words[3:4] == ["trim", "(", ")"] or words[:2] + words[3:] == [
+            "nullif",
+            "(",
+            ",",
+            "''",
+            ")",
+        ]
+        if tidies and sql[tokens[at + 2].start] != "'":
+            for gone in (token, *tokens[at + 3 : at + 5] * (words[0] == "nullif")):
+                sql = sql[: gone.start] + " " * (gone.end - gone.start + 1) + sql[gone.end + 1 :]
+    return sql
 
 
 @dataclass(frozen=True)

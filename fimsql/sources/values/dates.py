@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import re
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ ZONED = "TIMESTAMP WITH TIME ZONE"
 _DATE = re.compile(r"(\d{1,4}|[A-Za-z]{3,9})([-/. ])(\d\d?|[A-Za-z]{3,9})(?:\2|, )(\d{1,4})(?:$|[ T,])")
 _COMPACT = re.compile(r"((?:19|20)\d\d)()([01]\d)([0-3]\d)(?:$|[ T])")
 _ZONE = r":\d\d(?:\.\d+)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)$"
+# A year of two digits that would be further off than this may well be a past one, as a birth's is.
+_YEARS_AHEAD = 15
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?")
 _CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p")
@@ -85,10 +88,14 @@ def dates(column: TextColumn, order: str | None = None) -> Dates:
     fitting = {name: readings[name] for name, misfit in zip(readings, misfits, strict=True) if misfit is None}
     if not fitting:
         odd = " and ".join(map(repr, dict.fromkeys(misfits)))
+        remedy = "" if re.search("[1-9]", misfits[0] or "1") else column.as_blank(misfits[0] or "")
         beside = f"dates such as {first.string!r}, but also {odd}" if misfits[0] != first.string else odd
-        raise SourceError(f"{column.subject} holds {beside}, which cannot be read as {' or '.join(readings)}.")
+        raise SourceError(f"{column.subject} holds {beside}, which cannot be read as {' or '.join(readings)}.{remedy}")
     name = _only_order(column, fitting, dashes=first[2] == "-")
     stamp = fitting[name]
+    short_year = len(first[1]) < 4 and len(first[4]) < 4
+    if short_year and (far := column.example(f"year({stamp}) > {datetime.date.today().year + _YEARS_AHEAD}")):
+        raise SourceError(f"{column.subject} holds {far!r}, whose century is in doubt. Read it with strptime().")
     day = f"CAST({stamp} AS DATE)"
     written = (stamp, "TIMESTAMP") if column.example(f"{stamp} <> {day}") else (day, "DATE")
     return Dates(column, written, name if len(first[1]) < 3 and first[3].isdigit() else None)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from fimsql.sources.columns import Typed
 from fimsql.sources.values.text_column import TextColumn, lossless
 from fimsql.spec.errors import SourceError
@@ -24,7 +26,7 @@ def numbers(column: TextColumn, padded: bool = False) -> str:
     fitting = [reading for reading, misfit in zip(ways, misfits, strict=True) if misfit is None]
     if not fitting:
         if neither := column.misfits([f"coalesce({', '.join(ways)})"])[0]:
-            remedy = f" If it stands for a blank, add `missing={neither[:30]!r}`." * bool(column.table.file)
+            remedy = "" if re.search("[1-9]", neither) else column.as_blank(neither)
             raise NotNumbers(f"{column.subject} holds {neither[:80]!r}, which is not a number.{remedy}")
         raise NotNumbers(f"{column.subject} holds both {misfits[0]!r} and {misfits[-1]!r}.")
     if len(fitting) == 2:

@@ -41,6 +41,10 @@ class TextColumn:
         """A value that meets the condition, if there is one."""
         return next((value for (value,) in self._fetch("sources/values/probes:example", condition=condition)), None)
 
+    def as_blank(self, value: str) -> str:
+        """Advice for a value that may stand for none."""
+        return f" If it stands for a blank, add `missing={value[:30]!r}`." * bool(self.table.file)
+
     def present(self) -> str:
         """NULL where it holds one of the words for a missing number or date."""
         return self.ws.expression("sources/values/blanked", cell=self.cell, blanks=MISSING, fold=True)

@@ -8,6 +8,8 @@ MISSING = ("", "-", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "nul
 NO_ID = ("NULL", "null", "(null)", "\\N", "#N/A", "<NA>", "NaN", "nan", "None")
 #: What spreadsheets call the row or column that sums the others,
 TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Grand total", "GRAND TOTAL", "Subtotal", "Gesamtergebnis")
+#: what pandas does, which could also be a name,
+MARGIN = "All"
 #: and what they put beside an id for its subtotal.
 SUBTOTAL = r"(?i)^(?:total|subtotal|somme|summe) | (?:total|subtotal|count|sum|ergebnis)$"
 #: As items these are names too, but more often than not they were meant as blanks.

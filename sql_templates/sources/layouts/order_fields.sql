@@ -1,29 +1,38 @@
 {# An order's fields, which a shop's export has on its first row only. #}
 
 {% block pattern %}
--- Reads the rows, in the file's order. Gives the rows and the baskets; the baskets that have the column on one row;
--- whether that is always their first; whether any has it on several; and minus the logarithm of the chance of that.
-SELECT coalesce(sum(size), 0), count(*), count(*) FILTER (filled = 1), bool_and(filled = 0 OR place = top),
-    bool_or(filled > 1), sum(ln(size)) FILTER (filled = 1)
+-- Reads the rows, in the file's order. Gives the rows, whether any lacks the column, the orders, and those that have it.
+-- Then, over the orders of several rows that have it: their number, its rows, the rows that are filled though they start
+-- no run of the order or the other way round, and minus the logarithm of the chance that it is on first rows.
+SELECT coalesce(sum(size), 0), bool_or(filled < size), count(*), count(*) FILTER (filled > 0),
+    count(*) FILTER (telling), coalesce(sum(filled) FILTER (telling), 0), coalesce(sum(astray) FILTER (telling), 0),
+    coalesce(sum(ln(size / filled)) FILTER (telling), 0)
 FROM (
-    SELECT count(*) AS size, count(*) FILTER (filled) AS filled, min(place) AS top, min(place) FILTER (filled) AS place
+    SELECT count(*) AS size, count(*) FILTER (filled) AS filled, count(*) FILTER (filled <> starts) AS astray,
+        size > 1 AND bool_or(filled) AS telling
     FROM (
-        SELECT {% for key in keys %}{{ key }} AS key{{ loop.index }}, {% endfor %}row_number() OVER () AS place,
-            CAST({{ column | name }} AS VARCHAR) <> '' AS filled
-        FROM {{ rows }}
-        WHERE {% for key in keys %}{{ " AND " if not loop.first }}{{ key }} IS NOT NULL{% endfor +%}
-        {{ "LIMIT %d" % limit if limit }}
-    ) AS lines
-    GROUP BY {% for key in keys %}key{{ loop.index }}{{ ", " if not loop.last }}{% endfor +%}
+        SELECT id, filled, id IS DISTINCT FROM lag(id) OVER () AS starts
+        FROM (
+            SELECT hash({{ keys | join(", ") }}) AS id, (CAST({{ column | name }} AS VARCHAR) <> '') IS TRUE AS filled
+            FROM {{ rows }}
+            WHERE {% for key in keys %}{{ " AND " if not loop.first }}{{ key }} IS NOT NULL{% endfor +%}
+            {{ "LIMIT %d" % limit if limit }}
+        )
+    )
+    GROUP BY id
 )
 {% endblock %}
 
 {% block filled %}
--- Reads the rows. Gives them with these columns on every row of their basket.
-SELECT * REPLACE (
+-- Reads the rows. Gives them with these columns on every row of their order: from the nearest row above, if there is one.
+SELECT * EXCLUDE (fimsql_place) REPLACE (
     {% for column in columns %}
-    max({{ column | name }}) OVER (PARTITION BY {{ keys | join(", ") }}) AS {{ column | name }}{{ "," if not loop.last }}
+    coalesce(
+        last_value(CASE WHEN CAST({{ column | name }} AS VARCHAR) <> '' THEN {{ column | name }} END IGNORE NULLS) OVER (its_order ORDER BY fimsql_place ASC),
+        max({{ column | name }}) OVER its_order
+    ) AS {{ column | name }}{{ "," if not loop.last }}
     {% endfor %}
 )
-FROM {{ rows }}
+FROM (SELECT *, row_number() OVER () AS fimsql_place FROM {{ rows }})
+WINDOW its_order AS (PARTITION BY {{ keys | join(", ") }})
 {% endblock %}
