@@ -11,6 +11,7 @@ import pytest
 from conftest import ROOT
 
 import fimsql.api.mine
+from docs import api_reference
 from fimsql.cli import cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -67,3 +68,24 @@ def test_every_command_and_option_is_documented():
         option.opts[-1] for command in cli.commands.values() for option in command.params if option.opts[0][0] == "-"
     }
     assert not [word for word in sorted(words) if not re.search(rf"{word}(?![\w-])", manual)]
+
+
+def test_the_api_reference_is_current():
+    assert (ROOT / "docs/api.md").read_text() == api_reference.reference(), (
+        "run: python docs/api_reference.py > docs/api.md"
+    )
+
+
+def test_every_public_parameter_is_described():
+    things = [thing for _, things in api_reference.SECTIONS.values() for thing in things]
+    things += [member for thing in things for _, member in api_reference.members(thing)]
+    elsewhere = {"`mine`": fimsql.mine, "`Result.rules`": fimsql.Result.rules}
+    for thing in things:
+        text, described, after = api_reference.parsed(thing)
+        shared = {
+            name
+            for words, other in elsewhere.items()
+            if words in text + after
+            for name in api_reference.parsed(other)[1]
+        }
+        assert text and api_reference.parameters(thing).keys() <= described.keys() | shared, thing

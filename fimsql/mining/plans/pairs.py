@@ -26,7 +26,10 @@ def count_pairs(lists: BasketLists, lines: Lines | None, one_in: int, **context:
 
 
 def _slices(lines: Lines, shared: bool) -> int:
-    """First items are counted in slices, side by side and each in the cache; but each slice reads every line."""
+    """First items are counted in slices, side by side and each in the cache; but each slice reads every line.
+
+    A slice is picked by a remainder, since sorting the lists to cut them costs more than it saves.
+    """
     wanted = min(lines.pairs_of_items, lines.pairs_of_lines) / tuning.SLICE_COUNTERS
     if wanted < 1 or (shared and lines.lines > tuning.REREAD_LINES):
         return 1

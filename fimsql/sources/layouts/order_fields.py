@@ -78,10 +78,10 @@ def _is_order_field(
     """None if it stands as an order's field would, but in too few orders to tell."""
     name = column if column in table.columns else table.exact[column]
     for limit in (_GLANCE, None):
-        rows, blanks, baskets, having, telling, filled, astray, surprise = ws.row(
+        rows, blanks, baskets, having, telling, filled, empty, astray, surprise = ws.row(
             "sources/layouts/order_fields:pattern", rows=table.rows, keys=orders, column=name, limit=limit
         )
-        on_top, lone = astray <= (1 - _NEARLY_ALL) * filled, telling >= _NEARLY_ALL * filled
+        on_top, lone = astray <= (1 - _NEARLY_ALL) * min(filled, empty), telling >= _NEARLY_ALL * filled
         if not (blanks and (on_top or lone)):
             return False
         if rows < _GLANCE:

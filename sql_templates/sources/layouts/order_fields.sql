@@ -2,11 +2,11 @@
 
 {% block pattern %}
 -- Reads the rows, in the file's order. Gives the rows, whether any lacks the column, the orders, and those that have it.
--- Then, over the orders of several rows that have it: their number, its rows, the rows that are filled though they start
--- no run of the order or the other way round, and minus the logarithm of the chance that it is on first rows.
+-- Then, over the orders of several rows that have it: their number, their rows with it and without, those that are
+-- filled though they start no run of the order or the other way round, and minus the logarithm of the chance that it is on first rows.
 SELECT coalesce(sum(size), 0), bool_or(filled < size), count(*), count(*) FILTER (filled > 0),
-    count(*) FILTER (telling), coalesce(sum(filled) FILTER (telling), 0), coalesce(sum(astray) FILTER (telling), 0),
-    coalesce(sum(ln(size / filled)) FILTER (telling), 0)
+    count(*) FILTER (telling), coalesce(sum(filled) FILTER (telling), 0), coalesce(sum(size - filled) FILTER (telling), 0),
+    coalesce(sum(astray) FILTER (telling), 0), coalesce(sum(ln(size / filled)) FILTER (telling), 0)
 FROM (
     SELECT count(*) AS size, count(*) FILTER (filled) AS filled, count(*) FILTER (filled <> starts) AS astray,
         size > 1 AND bool_or(filled) AS telling

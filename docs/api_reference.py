@@ -1,0 +1,92 @@
+"""Writes the API reference from the docstrings: `python docs/api_reference.py > docs/api.md`."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import fimsql
+from fimsql import bounds
+from fimsql.analysis.profile import Profile
+from fimsql.compat import mlxtend
+from fimsql.mining.methods.sample import Estimate
+from fimsql.mining.run import Pass
+from fimsql.output.table import Outcome
+
+_PUBLIC = [getattr(fimsql, name) for name in fimsql.__all__]
+_CLASSES = [each for each in _PUBLIC if inspect.isclass(each)]
+_RESULTS = [fimsql.Result, fimsql.Table, Outcome, Profile, Pass, Estimate]
+_ERRORS = sorted((each for each in _CLASSES if issubclass(each, Exception)), key=lambda each: len(each.__mro__))
+#: Each section's prefix, and what is in it.
+SECTIONS: dict[str, tuple[str, list[Any]]] = {
+    "Functions": ("fimsql.", sorted(filter(inspect.isfunction, _PUBLIC), key=lambda each: each is not fimsql.mine)),
+    "Results": ("", _RESULTS),
+    "Settings": ("fimsql.", [each for each in _CLASSES if each not in _RESULTS + _ERRORS]),
+    "Errors": ("fimsql.", _ERRORS),
+    "Sampling bounds": (
+        "fimsql.bounds.",
+        [
+            each
+            for name, each in vars(bounds).items()
+            if inspect.isfunction(each) and each.__module__ == bounds.__name__ and name[0] != "_"
+        ],
+    ),
+    "In place of mlxtend": ("fimsql.compat.mlxtend.", [getattr(mlxtend, name) for name in mlxtend.__all__]),
+}
+
+
+def members(kind: type) -> Iterator[tuple[str, Any]]:
+    """A class's own public methods and properties. Those of settings and errors are not for users."""
+    for name, member in vars(kind).items() if kind in _RESULTS else ():
+        if name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property)):
+            yield name, member
+
+
+def parameters(thing: Any) -> dict[str, str]:
+    """Their names, with their defaults as text."""
+    if isinstance(thing, property) or (inspect.isclass(thing) and not hasattr(thing, "__dataclass_fields__")):
+        return {}
+    return {
+        name: "" if each.default is each.empty else repr(each.default).replace("<factory>", "{}")
+        for name, each in inspect.signature(thing).parameters.items()
+        if name != "self"
+    }
+
+
+def parsed(thing: Any) -> tuple[str, dict[str, str], str]:
+    """The docstring's text before the descriptions, each description by name, and the text after."""
+    text = re.sub(r"(?m)^>>> .*\n(?:.+\n)*\n", "", inspect.getdoc(thing) or "")
+    before, listed, after = [*re.split(r"\n\n(?:Args|Attributes):\n((?: +.*(?:\n|$))+)", text), "", ""][:3]
+    entries = re.findall(r"(?m)^    (\w+): (.*(?:\n {8}.*)*)", listed)
+    return before, {name: " ".join(words.split()) for name, words in entries}, after.strip()
+
+
+def _entry(heading: str, thing: Any) -> Iterator[str]:
+    before, described, after = parsed(thing)
+    defaults = parameters(thing)
+    yield f"{heading}\n\n{before}"
+    if described:
+        rows = (
+            f"| `{name}` | {f'`{defaults[name]}`' if defaults.get(name) else ''} | {words} |"
+            for name, words in described.items()
+        )
+        yield "\n".join(["| name | default | meaning |", "| --- | --- | --- |", *rows])
+    if shared := [f"`{name}`" for name in defaults if name not in described]:
+        yield f"{after} It takes {', '.join(shared)}.".strip()
+
+
+def reference() -> str:
+    parts = ["# API reference", "`docs/api_reference.py` writes this page from the docstrings."]
+    for title, (prefix, things) in SECTIONS.items():
+        parts.append(f"## {title}")
+        for thing in things:
+            parts += _entry(f"### `{prefix}{thing.__name__}`", thing)
+            for name, member in members(thing):
+                parts += _entry(f"#### `{thing.__name__}.{name}{'()' * inspect.isfunction(member)}`", member)
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
