@@ -34,7 +34,7 @@ def test_integers_and_bits(ws):
 
 
 def test_ranges_ids_and_hashes(ws):
-    numbers = ws.make("all", rows=Query("SELECT i, row_number() OVER () AS id FROM range(900) AS t(i)"))
+    numbers = ws.store(Query("SELECT i, row_number() OVER () AS id FROM range(900) AS t(i)"))
     assert numbers.rows == 900
     assert fetch(ws, f"SELECT min(i), max(i), count(DISTINCT id) FROM {numbers}") == [(0, 899, 900)]
     for key in ("i", "CAST(i AS VARCHAR)"):
@@ -44,7 +44,7 @@ def test_ranges_ids_and_hashes(ws):
 
 def test_lists(ws):
     lists = "SELECT list_append(list_value(30, 4), 200) AS codes, list_value(3, 1) AS places, 2 AS two"
-    table = ws.make("all", rows=Query(lists))
+    table = ws.store(Query(lists))
     holds = [
         "list_sort(codes, 'ASC') = list_value(4, 30, 200)",
         "list_concat(codes, CASE WHEN two = 0 THEN codes END) = codes",
