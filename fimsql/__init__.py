@@ -12,6 +12,7 @@ from fimsql.spec.methods import SON, Apriori, Sample, Toivonen
 from fimsql.spec.source import Taxonomy
 
 if TYPE_CHECKING:
+    from fimsql.api.findings import findings
     from fimsql.api.mine import mine
     from fimsql.api.profile import profile
     from fimsql.api.recommend import recommend
@@ -40,6 +41,7 @@ __all__ = [
     "Taxonomy",
     "Toivonen",
     "bounds",
+    "findings",
     "mine",
     "profile",
     "recommend",
@@ -49,6 +51,7 @@ __all__ = [
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
 _LATE = {
+    "findings": "api.findings",
     "mine": "api.mine",
     "profile": "api.profile",
     "recommend": "api.recommend",

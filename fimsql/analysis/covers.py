@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from fimsql.baskets.codes import Coded
 from fimsql.db.query import Relation, WorkTable
 
@@ -13,15 +15,18 @@ def covers(coded: Coded, itemsets: Relation) -> WorkTable:
     return ws.make("analysis/covers:covers", itemsets=itemsets, lines=coded.lines(), lengths=lengths)
 
 
-def values_and_customers(coded: Coded, itemsets: Relation) -> tuple[WorkTable | None, WorkTable | None]:
+def values_and_customers(
+    coded: Coded, itemsets: Relation, roles: Sequence[str] = ("value", "customer")
+) -> tuple[WorkTable | None, WorkTable | None]:
     """id, code, value for each item of each itemset; and id, customers. Each is None if its column was not named."""
     ws, source = coded.ws, coded.transactions
-    if not {"value", "customer"} & set(source.carried):
+    if not (wanted := set(roles) & set(source.carried)):
         return None, None
+    coded = Coded(source, ws.make("analysis/covers:codes", codes=coded.codes, itemsets=itemsets))
     held = covers(coded, itemsets)
     values = customers = None
-    if "value" in source.carried:
+    if "value" in wanted:
         values = ws.make("analysis/covers:values", holders=held, itemsets=itemsets, rows=coded.rows)
-    if "customer" in source.carried:
+    if "customer" in wanted:
         customers = ws.make("analysis/covers:customers", holders=held, rows=source.rows)
     return values, customers

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from fimsql.analysis.covers import values_and_customers
 from fimsql.baskets.sizes import naming_huge_baskets
-from fimsql.db.query import Query, Relation
+from fimsql.baskets.strata import Strata
+from fimsql.db.query import Query, Relation, WorkTable
+from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
-from fimsql.mining.search import Miner
-from fimsql.spec.measures import MEASURES, OPTIONAL_MEASURES
+from fimsql.mining.search import Frequent, Miner
+from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES, OPTIONAL_MEASURES
 from fimsql.spec.selection import RuleOptions, Selection
 
 
@@ -27,27 +29,48 @@ def itemset_rows(miner: Miner, selection: Selection) -> Query:
     )
 
 
-def rule_rows(miner: Miner, selection: Selection, options: RuleOptions) -> Query:
+def rule_rows(miner: Miner, selection: Selection, options: RuleOptions, strata: Strata | None = None) -> Query:
+    """`strata` are needed if the options compare like with like."""
     frequent, vocabulary = miner.frequent(selection, for_rules=True), miner.vocabulary
-    ws, coded, labels = frequent.ws, frequent.coded, vocabulary.labels
+    ws = frequent.ws
     with naming_huge_baskets(vocabulary.transactions):
         rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), options)
-    itemsets = frequent.exact.complete
+    table, test = rules.table, LikeForLike(ws, None)
+    if strata:
+        alike = LikeForLike.of(frequent.whole, used(frequent, table, "id", "antecedent_id", "consequent_id"), strata)
+        table, test = alike.expect(table), test if options.test == "fisher" else alike
+    if options.significant:
+        tried = rules.tried(every_pair=bool(test.counts))
+        cutoff = options.significant / max(1, tried)
+        ws.note(f"With {tried:,} rules tested, significance at {options.significant:g} takes p <= {cutoff:.3g}.")
+        table = test.significant(table, cutoff)
+    return described(frequent, table, vocabulary.labels, options)
 
-    def used(*columns: str) -> Query:
-        return ws.query("analysis/tables:used", itemsets=itemsets, rules=rules, columns=columns)
 
-    sides = ws.make(
-        "analysis/tables:named", itemsets=used("antecedent_id", "consequent_id"), codes=coded.codes, labels=labels
-    )
-    values, customers = values_and_customers(coded, used("id"))
+def used(frequent: Frequent, rules: Relation, *columns: str) -> Query:
+    """The itemsets whose ids stand in these columns of the rules."""
+    return frequent.ws.query("analysis/tables:used", itemsets=frequent.exact.complete, rules=rules, columns=columns)
+
+
+def described(frequent: Frequent, rules: WorkTable, labels: WorkTable | None, options: RuleOptions) -> Query:
+    """The rules with their items, their measures, and the money and customers behind them."""
+    ws, coded = frequent.ws, frequent.coded
+    sides = used(frequent, rules, "antecedent_id", "consequent_id")
+    values, customers = values_and_customers(coded, used(frequent, rules, "id"))
+    measures = MEASURES | (ADJUSTED_MEASURES if options.adjust else {})
     return ws.query(
         "analysis/tables:rules",
         rules=rules,
-        sides=sides,
-        measures=MEASURES | {name: OPTIONAL_MEASURES[name] for name in options.measure},
+        sides=ws.make("analysis/tables:named", itemsets=sides, codes=coded.codes, labels=labels),
+        measures=measures | {name: OPTIONAL_MEASURES[name] for name in options.measure},
         tested=options.significant,
         labelled=labels,
-        values=values and ws.make("analysis/covers:consequent_values", rules=rules, itemsets=itemsets, values=values),
+        values=values and consequent_values(frequent, rules, values),
         customers=customers,
     )
+
+
+def consequent_values(frequent: Frequent, rules: WorkTable, values: WorkTable) -> WorkTable:
+    """id, consequent_id, value."""
+    itemsets = frequent.exact.complete
+    return frequent.ws.make("analysis/covers:consequent_values", rules=rules, itemsets=itemsets, values=values)

@@ -27,6 +27,7 @@ def mine(
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
+    within: str | Sequence[str] | None = None,
     taxonomy: object = None,
     exclude: object = None,
     ignore_case: bool = False,
@@ -71,6 +72,8 @@ def mine(
         where: An SQL condition that rows must meet.
         max_basket_size: Leave out the baskets with more items.
         by: A column or expression, or several, whose every value is mined on its own.
+        within: A column or expression, or several, such as the month. Rules are then adjusted among the baskets that
+            are alike in it, as well as in size.
         taxonomy: A source of items and their categories, or a `Taxonomy`.
         exclude: Items to leave out. Their baskets still count.
         ignore_case: Merge items that differ only by letter case.

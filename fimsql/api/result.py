@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from fimsql.analysis.findings import MAX_LENGTH, TOP, check_findings, find
 from fimsql.analysis.tables import itemset_rows, rule_rows
-from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.dataset import Dataset, read
+from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query
 from fimsql.db.workspace import Statement
 from fimsql.mining.methods.sample import Estimate
@@ -16,8 +19,10 @@ from fimsql.mining.run import Pass
 from fimsql.mining.search import Miner
 from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, arrange
 from fimsql.output.summary import note_anonymous, note_busiest_segment, summarize
-from fimsql.output.table import Table
-from fimsql.spec.arguments import Fraction
+from fimsql.output.table import Outcome, Table
+from fimsql.spec.arguments import Fraction, texts
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.methods import Search
 from fimsql.spec.selection import MAX_RULES, RuleOptions, Selection, check_showing
 from fimsql.spec.thresholds import Support
 
@@ -32,6 +37,8 @@ class Result:
     def __init__(self, data: Dataset, miner: Miner, support: Support, estimate: Estimate | None) -> None:
         self._data, self._miner, self._support, self.estimate = data, miner, support, estimate
         self._frequent = miner.frequent(miner.asked, for_rules=False)
+        #: The strata of the latest rules that had any.
+        self._compared: Strata | None = None
 
     @property
     def baskets(self) -> int:
@@ -70,7 +77,8 @@ class Result:
 
     def summary(self) -> str:
         """The baskets, the thresholds in force and the method, in words."""
-        return summarize(self._data, self._frequent, self._support, self.estimate)
+        mined = summarize(self._data, self._frequent, self._support, self.estimate)
+        return f"{mined}\n{self._compared.summary}" if self._compared else mined
 
     def itemsets(
         self,
@@ -106,7 +114,10 @@ class Result:
         antecedent: object = None,
         consequent: object = None,
         non_redundant: bool = False,
+        adjust: bool = False,
+        within: str | Sequence[str] | None = None,
         significant: Fraction | None = None,
+        test: str | None = None,
         measure: str | Iterable[str] | None = None,
         min_customers: int | None = None,
         sort: str | None = None,
@@ -120,7 +131,10 @@ class Result:
             min_lift: How many times likelier than usual it must make its consequent.
             max_consequent_length: The most items in a consequent, or "all".
             non_redundant: Drop a rule if a smaller antecedent does as well.
-            significant: Only rules that are significant at this level, corrected for their number.
+            adjust: Add `expected`, `adjusted_lift` and `extra`, which compare baskets of like size.
+            within: As for `mine`. Given only here, it has the source read and mined again.
+            significant: Only rules that are significant at this level, like for like, corrected for their number.
+            test: "fisher" tests all baskets together, whatever their size.
             measure: More columns, such as "jaccard".
             min_customers: Only those with this many customers. It needs `customer`.
             sort: A column to order by, highest first; or such as "lift asc".
@@ -128,14 +142,33 @@ class Result:
 
         The other arguments are those of `mine`.
         """
+        within = texts(within) or self._data.spec.within
         options, selection = RuleOptions.of(locals()), Selection.of(locals()).within(self._miner.asked)
         columns = self._columns(selection, options)
-        rows = rule_rows(self._miner, selection, options)
-        if not (selection.min_customers or selection.top):
-            note_busiest_segment(self._data, rows)
+        if within != self._data.spec.within:
+            return self._again(within)._rules(columns, selection, options)
+        return self._rules(columns, selection, options)
+
+    def findings(
+        self,
+        *,
+        containing: object = None,
+        antecedent: object = None,
+        consequent: object = None,
+        sort: str = "extra",
+        top: int = TOP,
+    ) -> Outcome:
+        """What `fimsql.findings` gives for these baskets. It has its own thresholds, and is closed with the result.
+
+        The arguments are those of `fimsql.findings`.
+        """
+        selection = replace(Selection.of(locals()).within(self._miner.asked), closed=False, maximal=False)
+        self._data.ws.check_open()
+        check_findings(selection, self._data.spec)
         if self.estimate:
-            self._data.ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
-        return self._table("rules", rows, columns, selection)
+            raise OptionError("Findings need exact counts, which `method=sample` does not give.")
+        longest = min(MAX_LENGTH, self._miner.search.max_length or MAX_LENGTH)
+        return find(self._data, selection, Search(max_length=longest))
 
     def report(self, path: str | os.PathLike[str], **rule_options: Any) -> None:
         """Write the rules as one HTML page that works offline. It needs the `report` extra.
@@ -161,6 +194,24 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary(), *map(str, self.passes), *self.notes])
+
+    def _rules(self, columns: list[str], selection: Selection, options: RuleOptions) -> Table:
+        strata = self._data.strata if options.like_for_like else None
+        self._compared = strata or self._compared
+        rows = rule_rows(self._miner, selection, options, strata)
+        if not (selection.min_customers or selection.top):
+            note_busiest_segment(self._data, rows)
+        if self.estimate:
+            self._data.ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
+        return self._table("rules", rows, columns, selection)
+
+    def _again(self, within: tuple[str, ...]) -> Result:
+        """The same search, with other columns read for the strata."""
+        data = read(self._data.ws, replace(self._data.spec, within=within), self._support)
+        if data.transactions.groups.baskets != self.baskets:
+            raise SourceError("The source gave other baskets when it was read again. Give `within=` to `mine`.")
+        self._compared = data.strata
+        return Result(data, replace(self._miner, vocabulary=data.vocabulary), self._support, None)
 
     def _columns(self, selection: Selection, options: RuleOptions | None) -> list[str]:
         self._data.ws.check_open()

@@ -6,18 +6,21 @@ import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from fimsql import sources
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.labels import given_labels
 from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
+from fimsql.baskets.strata import Strata, stratify
 from fimsql.baskets.taxonomy import ItemTable, extend
 from fimsql.baskets.transactions import Transactions, number
 from fimsql.db.connect import connect
 from fimsql.db.query import Relation, WorkTable
 from fimsql.db.session import Session
 from fimsql.sources import BasketRows, Inputs
+from fimsql.sources.columns import match_title
 from fimsql.spec.errors import FimsqlError
 from fimsql.spec.layouts import File
 from fimsql.spec.source import SourceSpec
@@ -29,6 +32,13 @@ class Dataset:
     source: BasketRows
     vocabulary: Vocabulary
     inputs: Inputs
+    spec: SourceSpec
+    #: item, label: what a finding's items must differ in.
+    across: WorkTable | None = None
+
+    @cached_property
+    def strata(self) -> Strata:
+        return stratify(self.transactions, self.spec.within, bool(self.source.attributes))
 
     @property
     def transactions(self) -> Transactions:
@@ -67,7 +77,8 @@ def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
     # Opened first, so that a wrong name here is found before the work.
     names = None if spec.labels is None else sources.open_table(ws, spec.labels, "labels")
     tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
-    rows = sources.load(ws, spec)
+    listed = names and spec.across and match_title(names.titles, spec.across)
+    rows = sources.load(ws, replace(spec, across=None) if listed else spec)
     inputs = _inputs(ws, spec)
     transactions = number(ws, rows, support, spec.max_basket_size)
     if rows.item_type == "VARCHAR" and not spec.ignore_case:
@@ -82,11 +93,19 @@ def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
         table = ItemTable.of(ws, tree, spec.taxonomy.item, spec.item, rows.aliases)
         transactions, levels = extend(transactions, table, spec.taxonomy.levels, spec.ignore_case)
     named: Relation | None = transactions.rows if "label" in rows.carried else None
+    across: Relation | None = (
+        ws.query("baskets/labels:across", rows=transactions.rows) if spec.across and not listed else None
+    )
     if names:
-        named = given_labels(transactions, ItemTable.of(ws, names, None, spec.item, rows.aliases), spec)
+        table = ItemTable.of(ws, names, None, spec.item, rows.aliases)
+        if listed:
+            across = given_labels(transactions, table, replace(spec, label=spec.across))
+        if spec.label or not listed or len(table.others) > 1:
+            named = given_labels(transactions, table, spec, besides=listed or ())
     labelled = ws.make("baskets/labels:labels", rows=named) if named else None
     vocabulary = Vocabulary(transactions, spec.ignore_case, rows.attributes + levels, labelled, rows.aliases)
-    return Dataset(rows, replace(vocabulary, transactions=vocabulary.excluding(spec.exclude)), inputs)
+    vocabulary = replace(vocabulary, transactions=vocabulary.excluding(spec.exclude))
+    return Dataset(rows, vocabulary, inputs, spec, ws.make("baskets/labels:labels", rows=across) if across else None)
 
 
 def _inputs(ws: Session, spec: SourceSpec) -> Inputs:

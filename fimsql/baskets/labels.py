@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from fimsql.baskets.taxonomy import ItemTable
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation
@@ -26,12 +28,16 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
     return tuple(found.get(name, [name])[0] for name in names)
 
 
-def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Relation:
+def given_labels(
+    transactions: Transactions, names: ItemTable, spec: SourceSpec, besides: Sequence[str] = ()
+) -> Relation:
+    """item, label. The columns `besides` have another use."""
+    others = [column for column in names.others if column not in besides]
     if not names.others:
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
-    if not spec.label and len(names.others) > 1:
-        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
-    label = names.table.find(spec.label, "label") if spec.label else names.others[0]
+    if not spec.label and len(others) > 1:
+        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(others)}.")
+    label = names.table.find(spec.label, "label") if spec.label else others[0]
     return transactions.ws.query(
         "baskets/labels:given", counts=transactions.item_counts, table=names, label=label, fold=spec.ignore_case
     )

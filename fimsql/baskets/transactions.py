@@ -42,6 +42,8 @@ class Transactions:
     ws: Workspace
     rows: Relation  # basket, group_id, item (NULL for none), and the columns carried; repeats may remain
     groups: Groups
+    #: The rows as they came, with no category added and no item excluded. They give the baskets' sizes.
+    own_rows: Relation = ""
     carried: tuple[str, ...] = ()
     #: basket, group_id, key1..N, segment1..M; None where the user's own integer is the basket.
     keys: WorkTable | None = None
@@ -55,6 +57,13 @@ class Transactions:
     def item_counts(self) -> WorkTable:
         """group_id, item, n. Repeated rows are counted, so n is an upper bound."""
         return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
+
+    def with_min_count(self, count: int) -> Transactions:
+        """The same baskets, with this threshold in every group."""
+        groups = self.ws.make("baskets/transactions:min_count", groups=self.groups.table, count=count)
+        changed = replace(self, groups=Groups.of(self.ws, groups))
+        vars(changed)["item_counts"] = self.item_counts  # which hold for any threshold
+        return changed
 
     def reading(self, template: str, **context: object) -> Transactions:
         """The same baskets, with their rows passed through a template."""
@@ -72,6 +81,6 @@ def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | 
         rows = ws.query("baskets/transactions:without", rows=rows, baskets=large)
         keys = keys and ws.make("baskets/transactions:without", rows=keys, baskets=large)
     groups = Groups.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=keys, support=support, **shape))
-    transactions = Transactions(ws, rows, groups, source.carried, too_large=large.rows if large else 0)
+    transactions = Transactions(ws, rows, groups, rows, source.carried, too_large=large.rows if large else 0)
     columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
     return replace(transactions, keys=keys, key_columns=tuple(columns)) if keys else transactions

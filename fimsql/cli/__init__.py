@@ -13,6 +13,7 @@ import click
 
 from fimsql.cli.console import say
 from fimsql.cli.decisions import profile_command, recommend_command, score_command
+from fimsql.cli.findings import findings_command
 from fimsql.cli.macros import macros_command
 from fimsql.cli.mining import itemsets_command, rules_command
 from fimsql.cli.report import report_command
@@ -53,6 +54,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        findings_command,
         itemsets_command,
         rules_command,
         profile_command,
@@ -70,7 +72,7 @@ def cli() -> None:
     """Frequent itemsets and association rules, mined in SQL where the data already is.
 
     \b
-    fimsql rules orders.csv --basket order_id --item product
+    fimsql findings orders.csv --basket order_id --item product
     """
 
 

@@ -8,20 +8,20 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from fimsql.cli.options import take
+from fimsql.cli.options import source_arguments, take
 from fimsql.output import display, files
 from fimsql.spec.errors import OptionError
 from fimsql.spec.wording import as_flags
 
 if TYPE_CHECKING:
-    from fimsql.output.table import Table
+    from fimsql.output.table import Outcome, Table
 
 # In a log, passes are reported only once the run has taken this long.
 _QUIET_SECONDS = 5
@@ -122,3 +122,15 @@ class Destination:
                         shutil.copyfileobj(written, sys.stdout.buffer)
         sys.stdout.flush()
         return None
+
+
+def run(command: Callable[..., Outcome], options: dict[str, Any]) -> None:
+    """Call one of the API's commands with these options, and deliver its table."""
+    destination, verbose = Destination.take(options), options.pop("verbose", False)
+    source, keywords = source_arguments(options)
+    with progress(verbose):
+        outcome = command(source, **keywords)
+    with outcome:
+        say(outcome.summary)
+        say_notes(outcome.notes)
+        destination.deliver(outcome, keywords.get("sort"))

@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import fimsql
 from fimsql.cli import options as shared
-from fimsql.cli.console import Destination, progress, say, say_notes
+from fimsql.cli.console import progress, run
 from fimsql.cli.options import Command, option, source_arguments
 from fimsql.output.display import printable
-
-if TYPE_CHECKING:
-    from fimsql.output.table import Outcome
 
 
 def _profile(options: dict[str, Any]) -> None:
@@ -40,23 +36,12 @@ def _command(options: dict[str, Any]) -> str:
 
 def _score(options: dict[str, Any]) -> None:
     """Count saved rules on other data, and show both sets of figures side by side."""
-    _deliver(fimsql.score, options)
+    run(fimsql.score, options)
 
 
 def _recommend(options: dict[str, Any]) -> None:
     """Say what to offer a cart, or each basket of SOURCE, from its own rules or saved ones."""
-    _deliver(fimsql.recommend, options)
-
-
-def _deliver(command: Callable[..., Outcome], options: dict[str, Any]) -> None:
-    destination, verbose = Destination.take(options), options.pop("verbose", False)
-    source, keywords = source_arguments(options)
-    with progress(verbose):
-        outcome = command(source, **keywords)
-    with outcome:
-        say(outcome.summary)
-        say_notes(outcome.notes)
-        destination.deliver(outcome, keywords.get("sort"))
+    run(fimsql.recommend, options)
 
 
 profile_command = Command(

@@ -16,8 +16,6 @@ from fimsql.spec.selection import RuleOptions, Selection, check_showing
 if TYPE_CHECKING:
     from fimsql import Result, Table
 
-_RULE_OPTIONS = ("min_confidence", "min_lift", "max_consequent_length", "non_redundant", "significant", "measure")
-
 
 @contextlib.contextmanager
 def mined(options: dict[str, Any], rules: bool) -> Iterator[tuple[Result, Table]]:
@@ -25,8 +23,8 @@ def mined(options: dict[str, Any], rules: bool) -> Iterator[tuple[Result, Table]
     verbose = options.pop("verbose", False)
     method = take_method(options)
     showing = take(options, "min_customers", "sort", "top")
-    rule_options = take(options, *_RULE_OPTIONS, "max_rules")
-    check_showing(Selection.of(showing), RuleOptions.of(rule_options) if rules else None, method, options)
+    rule_options = take(options, *(each.name for each in dataclasses.fields(RuleOptions)))
+    check_showing(Selection.of(showing), RuleOptions.of(options | rule_options) if rules else None, method, options)
     if not rules and list(showing) == ["top"]:
         options |= showing  # so that no threshold is needed
     source, keywords = source_arguments(options)
@@ -73,6 +71,7 @@ RULE_GROUPS = {
     "What is mined": shared.MINED,
     "Thresholds": shared.THRESHOLDS,
     "Rules": shared.RULES,
+    "Like for like": shared.LIKE_FOR_LIKE,
     "What is shown": shared.SHOWN + shared.RULES_SHOWN,
     "Names, money and people": shared.BEHIND,
     "How": shared.HOW,
@@ -82,7 +81,7 @@ RULE_GROUPS = {
 itemsets_command = Command(
     "itemsets",
     _itemsets,
-    {title: options for title, options in RULE_GROUPS.items() if title != "Rules"}
+    {title: options for title, options in RULE_GROUPS.items() if title not in ("Rules", "Like for like")}
     | {"What is shown": shared.SHOWN, "Limits": shared.LIMITS, "Output": shared.OUTPUT},
     [
         "fimsql itemsets orders.csv --basket order_id --item product --top 20",

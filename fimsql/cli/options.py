@@ -14,7 +14,7 @@ from fimsql.cli.reading import READING_OPTIONS, reading_arguments
 from fimsql.spec.errors import OptionError
 from fimsql.spec.measures import OPTIONAL_MEASURES
 from fimsql.spec.methods import COUNTINGS, MAX_ITEMSETS, METHODS, Method
-from fimsql.spec.selection import MAX_RULES
+from fimsql.spec.selection import MAX_RULES, TESTS
 
 Groups = Mapping[str, Sequence[Option]]
 
@@ -60,28 +60,41 @@ RULES = [
 ]
 SORT = option("--sort", "COLUMN", "Order by this column, highest first; or by 'COLUMN asc'.")
 TOP = option("--top", "K", "The first K rows, per segment.", type=int)
+CONTAINING = option("--containing", "ITEM", "Only with this item. Repeat for all of several.", multiple=True)
 SHOWN = [
     option("--closed", None, "Only itemsets with no superset of the same count."),
     option("--maximal", None, "Only itemsets with no frequent superset."),
-    option("--containing", "ITEM", "Only with this item. Repeat for all of several.", multiple=True),
+    CONTAINING,
     SORT,
     option("--top", "K", "The first K rows, per segment. For itemsets, no threshold is needed.", type=int),
 ]
 MEASURE = option("--measure", "NAME", f"Add a column: {', '.join(OPTIONAL_MEASURES)}.", multiple=True)
-RULES_SHOWN = [
+SIDES = [
     option("--antecedent", "ITEM", "Only with this item, or from this attribute or level, on the left.", multiple=True),
     option("--consequent", "ITEM", "Draw the right side from these items, attributes or levels.", multiple=True),
+]
+RULES_SHOWN = [
+    *SIDES,
     option("--non-redundant", None, "Drop a rule if a smaller antecedent does as well."),
-    option("--significant", "ALPHA", "Only rules that pass Fisher's exact test, corrected for their number."),
     MEASURE,
+]
+WITHIN = option(
+    "--within", "COL_OR_SQL", "Compare baskets that are also alike in this, such as the month.", multiple=True
+)
+LIKE_FOR_LIKE = [
+    option("--adjust", None, "Add expected, adjusted_lift and extra, which compare baskets of like size."),
+    WITHIN,
+    option("--significant", "ALPHA", "Only rules that are significant like for like, corrected for their number."),
+    option("--test", None, "fisher tests all baskets together, whatever their size.", type=click.Choice(TESTS)),
 ]
 LABELS = [
     option("--label", "COL", "The column of the items' names."),
     option("--labels", "SOURCE", "A table of items and their names."),
 ]
+VALUE = option("--value", "COL", "Add the sum of this column, or of an expression such as qty*price, behind each row.")
 BEHIND = [
     *LABELS,
-    option("--value", "COL", "Add the sum of this column, or of an expression such as qty*price, behind each row."),
+    VALUE,
     option("--customer", "COL", "Add the number of customers behind each row."),
     option("--min-customers", "N", "Only rows with this many customers.", type=int),
 ]

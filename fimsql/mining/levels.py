@@ -10,6 +10,7 @@ from fimsql.baskets.codes import Coded
 from fimsql.db.query import MANY, WorkTable
 from fimsql.db.workspace import Statement
 from fimsql.mining import tuning
+from fimsql.mining.budget import Thresholds
 from fimsql.mining.guard import Guard
 from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.plans import choose
@@ -25,6 +26,9 @@ def apriori(coded: Coded, search: Search) -> Run:
     ws, start = coded.ws, len(coded.ws.statements)
     ws.heading("Pass 1")
     plan, table = _first_pass(coded, search.counting)
+    thresholds = search.budget and Thresholds(ws, search.budget, coded.transactions.groups.lowest_min_count)
+    if thresholds:  # an extension that was set aside would escape the budget
+        plan.sets_aside = False
     guard = Guard(
         ws, plan, search.limit, search.max_length, proves=not (plan.ancestors or (search.condensed and plan.sets_aside))
     )
@@ -32,11 +36,16 @@ def apriori(coded: Coded, search: Search) -> Run:
     levels: list[WorkTable] = []
     passes: list[Pass] = []
     for length in itertools.count(1):
+        kept = table
+        if thresholds:
+            kept = thresholds.keep(table)
+            table = kept if length == search.max_length else thresholds.extend(kept)
+            plan.min_count = thresholds.min_count
         families = ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=plan.sets_aside and length > 1)
         level = Level(length, table, generated, pruned, *map(int, families))
-        levels.append(table)
+        levels.append(kept)
         passes.append(_record(level, plan, ws.statements[start:]))
-        start, found = len(ws.statements), found + table.rows
+        start, found = len(ws.statements), found + kept.rows
         if ws.sees_data:
             log.info("%s", passes[-1])
             guard.check_found(found)
@@ -47,13 +56,16 @@ def apriori(coded: Coded, search: Search) -> Run:
         plan.prepare(level)
         guard.check_trial(level, found)
         (table, pruned), generated = plan.extend(level), level.candidates
-        if ws.sees_data and level.table.rows > tuning.WORTH_SLIMMING:
-            levels[-1] = ws.make("mining/levels:slim", level=level.table)
+        if ws.sees_data and kept.rows > tuning.WORTH_SLIMMING:
+            levels[-1] = ws.make("mining/levels:slim", level=kept)
     del plan, guard  # and with them, their words
     ws.heading("All the itemsets")
     set_aside = [each.length for each in passes if each.set_aside]
     nodes = ws.make("mining/levels:nodes", levels=levels, set_aside=set_aside)
-    return Run(Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside), tuple(passes))
+    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside)
+    if thresholds:
+        return Run(itemsets, tuple(passes), min_counts=tuple(thresholds.min_counts))
+    return Run(itemsets, tuple(passes))
 
 
 def _first_pass(coded: Coded, counting: str) -> tuple[Plan, WorkTable]:

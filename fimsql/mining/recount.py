@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fimsql.baskets.codes import Coded
-from fimsql.db.query import WorkTable
+from fimsql.db.query import Relation, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, gather
 
@@ -25,4 +25,15 @@ def count(coded: Coded, itemsets: WorkTable, lists: BasketLists | None = None) -
         pair_words=words,
         lines=lists.lines,
         weights=weights,
+    )
+
+
+def count_by_cell(coded: Coded, itemsets: Relation, cells: WorkTable) -> WorkTable:
+    """id, cell, n: the same count, split among the baskets' `cells` (basket, cell). Zeros are left out."""
+    ws, lists = coded.ws, gather(coded)
+    members = ws.make("mining/recount:members", itemsets=itemsets)
+    pairs = ws.make("mining/recount:pairs", members=members)
+    words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, cells=cells, weights=[1]))
+    return ws.make(
+        "mining/recount:by_cell", itemsets=itemsets, members=members, pair_words=words, lists=lists, cells=cells
     )

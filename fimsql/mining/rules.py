@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 
 from fimsql.baskets.constraints import Wanted
 from fimsql.db.query import Relation, WorkTable
-from fimsql.mining.fisher import fisher
 from fimsql.mining.itemsets import Itemsets, choices
 from fimsql.mining.search import Frequent
 from fimsql.spec.errors import LimitError
@@ -14,11 +14,35 @@ from fimsql.spec.measures import MEASURES
 from fimsql.spec.selection import RuleOptions, Selection
 
 
-def ap_genrules(frequent: Frequent, selection: Selection, wanted: Wanted | None, options: RuleOptions) -> WorkTable:
-    """id, length, group_id, total, n, antecedent_id, a, consequent_id, c, and p_value if asked for.
+@dataclass(frozen=True)
+class Rules:
+    #: id, length, group_id, total, n, antecedent_id, a, consequent_id, c. The ids are `frequent.exact.complete`'s.
+    table: WorkTable
+    frequent: Frequent
+    wanted: Wanted | None
+    #: The itemsets that they were drawn from, if not all.
+    selected: WorkTable | None
+    max_consequent_length: int | None
 
-    The ids are those of `frequent.exact.complete`.
-    """
+    def tried(self, every_pair: bool) -> int:
+        """How many rules might have come out, for Bonferroni's correction.
+
+        At a low threshold a pair is frequent by the same luck that makes it significant. So `every_pair` of frequent
+        items is counted, whether it was frequent or not.
+        """
+        itemsets, largest = self.frequent.exact, self.max_consequent_length
+        if not every_pair:
+            return _possible(itemsets, self.selected, largest)
+        source = self.frequent.whole.transactions
+        items, pairs = map(
+            int, source.ws.row("mining/probes:items", counts=source.item_counts, groups=source.groups.table)
+        )
+        if self.wanted:
+            pairs = min(pairs, 2 * items * self.wanted.items.rows)
+        return pairs + _possible(itemsets, self.selected, largest, shortest=3)
+
+
+def ap_genrules(frequent: Frequent, selection: Selection, wanted: Wanted | None, options: RuleOptions) -> Rules:
     ws = frequent.ws
     ws.heading("Rules")
     narrowed = bool(wanted or selection.condensed or frequent.max_length != frequent.itemsets.max_length)
@@ -46,9 +70,7 @@ def ap_genrules(frequent: Frequent, selection: Selection, wanted: Wanted | None,
         options=options,
         measures=MEASURES,
     )
-    if options.significant:
-        return fisher(ws, kept, options.significant, _possible(itemsets, selected, options.max_consequent_length))
-    return kept
+    return Rules(kept, frequent, wanted, selected, options.max_consequent_length)
 
 
 def _confident(
@@ -96,7 +118,7 @@ def _beaten(itemsets: Itemsets, rules: Relation) -> WorkTable:
     return ws.make("db/relations:union", tables=levels)
 
 
-def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | None) -> int:
+def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | None, shortest: int = 2) -> int:
     """How many rules the itemsets could make, before any look at their confidence."""
     shapes = Counter({(length, length): n for length, n in itemsets.by_length.items()})
     if selected:
@@ -105,6 +127,7 @@ def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | Non
     return sum(
         n * (sum(choices(open_, min(largest or length, length - 1), 2**62)) - 1)
         for (length, open_), n in shapes.items()
+        if length >= shortest
     )
 
 

@@ -47,3 +47,5 @@ class Run:
     method: str = "Apriori"
     #: What the method has to say of its work, such as the number of chunks.
     details: Mapping[str, float] = field(default_factory=dict)
+    #: Under a budget, the threshold that each length came to, from one item on.
+    min_counts: tuple[int, ...] = ()

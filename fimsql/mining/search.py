@@ -17,6 +17,7 @@ from fimsql.mining.closed import closed_or_maximal
 from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.levels import apriori
 from fimsql.mining.methods import top
+from fimsql.mining.methods.deepest import within_budget
 from fimsql.mining.methods.son import son
 from fimsql.mining.methods.toivonen import toivonen
 from fimsql.mining.run import Run
@@ -46,11 +47,16 @@ class Frequent:
         return self.coded.ws
 
     @cached_property
+    def whole(self) -> Coded:
+        """The same codes, over all the baskets."""
+        return Coded(self.everything, self.coded.codes) if self.everything else self.coded
+
+    @cached_property
     def exact(self) -> Itemsets:
         """The itemsets with every count right, as rules need."""
         if not self.everything:
             return self.itemsets
-        counts = recount.count(Coded(self.everything, self.coded.codes), self.itemsets.complete)
+        counts = recount.count(self.whole, self.itemsets.complete)
         return Itemsets(self.ws, counts, self.itemsets.max_length, self.itemsets.limit, expanded=True)
 
     @cached_property
@@ -102,7 +108,7 @@ class Miner:
         if key not in self._found:
             with naming_huge_baskets(self.vocabulary.transactions):
                 self._found[key] = self._mine(key)
-            if not self._found[key].itemsets.nodes.rows:
+            if not (self._found[key].itemsets.nodes.rows or self.search.budget):
                 note_nothing_frequent(self.vocabulary.transactions, narrowed=key.constrained)
         return self._found[key]
 
@@ -128,6 +134,9 @@ class Miner:
 
         if selection.top:
             transactions = top.lower_until(transactions, selection.top, tally)
+        if search.budget:
+            coded, run = within_budget(transactions, search, search.budget)
+            return Frequent(coded, run, max_length, everything.with_min_count(run.min_counts[0]) if wanted else None)
         coded = encode(transactions)
         if isinstance(self.method, SON):
             run = son(coded, search, self.method)

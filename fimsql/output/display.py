@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Given up in this order when the terminal is narrow.
 _EXPENDABLE = ("consequent_count", "antecedent_count", "conviction", "length", "leverage", "support")
-_LIST_WIDTH = 24
+# And after them, where the adjusted lift says it better.
+_ADJUSTED_EXPENDABLE = ("p_value", "lift", "expected")
+_LIST_WIDTH, _RELATED_SHOWN = 24, 3
 
 Records = Sequence[Sequence[Any]]
 
@@ -37,6 +39,8 @@ def cell(column: str, value: object) -> str:
     if isinstance(value, float):
         if column == "p_value" and not value:  # too small for a double
             return "<1e-300"
+        if column in ("expected", "extra") and abs(value) >= 1:
+            return f"{value:,.1f}"
         if column == "value":
             return f"{value:,.2f}"
         return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
@@ -57,6 +61,10 @@ def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = 
     from rich.text import Text
 
     values = _by_column(columns, rows)
+    if "related" in values:
+        values["related"] = list(map(_first_few, values["related"]))
+        if not any(values["related"]):
+            del values["related"]
     cells = {column: [cell(column, value) for value in column_values] for column, column_values in values.items()}
     wraps = {column for column in values if any(isinstance(value, list) for value in values[column])}
 
@@ -64,7 +72,7 @@ def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = 
         widest = max(map(cell_len, [column, *cells[column]]))
         return 2 + (min(widest, _LIST_WIDTH) if column in wraps else widest)
 
-    for column in _EXPENDABLE:
+    for column in _EXPENDABLE + _ADJUSTED_EXPENDABLE * ("adjusted_lift" in cells):
         if column != keep and sum(map(room, cells)) > width:
             cells.pop(column, None)
             cells.pop(f"new_{column}", None)
@@ -113,6 +121,11 @@ def html(columns: Sequence[str], rows: Records, size: int, kind: str) -> str:
         f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
         f"<p>{footer(len(rows), size, kind)}</p>"
     )
+
+
+def _first_few(items: list[Any]) -> list[Any]:
+    more = len(items) - _RELATED_SHOWN
+    return [*items[:_RELATED_SHOWN], f"and {more:,} more"] if more > 1 else items
 
 
 def _by_column(columns: Sequence[str], rows: Records) -> dict[str, list[Any]]:

@@ -14,14 +14,34 @@ from fimsql.spec.wording import counted, percent
 _MANY_SEGMENTS, _MANY_RULES = 5, 1_000
 
 
-def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Estimate | None = None) -> str:
-    groups, run = frequent.coded.transactions.groups, frequent.run
-    source = data.source
-    baskets = counted(estimate.population if estimate else groups.baskets, "basket")
+def describe(data: Dataset, depth: str, population: int | None = None) -> str:
+    """The baskets, how deep they were mined, and what was left out."""
+    source, groups = data.source, data.transactions.groups
+    baskets = counted(population or groups.baskets, "basket")
     if source.baskets_before_where is not None:
         baskets += f" (of {source.baskets_before_where:,} before the filter)"
     if source.segments:
         baskets += f" in {counted(groups.table.rows, 'segment')}"
+    lines = [f"{baskets}. {depth}".rstrip()]
+    if source.rows_without_basket:
+        lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no basket id.")
+    if data.transactions.too_large:
+        lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
+    return "\n".join(lines)
+
+
+def depth(min_counts: Sequence[int]) -> str:
+    """The thresholds that a budget came to, from one item on."""
+    names = {2: "pairs", 3: "triples"}
+    parts = [
+        f"{names.get(length, f'sets of {length}')} in at least {counted(count, 'basket')}"
+        for length, count in enumerate(min_counts[1:] or min_counts, 2)
+    ]
+    return f"Searched: {', and '.join(parts)}."
+
+
+def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Estimate | None = None) -> str:
+    groups, run = frequent.coded.transactions.groups, frequent.run
     threshold = counted(groups.highest_min_count, "basket")
     if groups.lowest_min_count != groups.highest_min_count:
         threshold = f"{groups.lowest_min_count:,} to {threshold}, by segment"
@@ -32,11 +52,7 @@ def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Est
     elif support.fraction is not None:
         floor = f", and no fewer than {support.count:,}" if 1 < support.count == groups.lowest_min_count else ""
         threshold += f" ({percent(support.fraction)}{floor})"
-    lines = [f"{baskets}. Frequent: in at least {threshold}."]
-    if source.rows_without_basket:
-        lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no basket id.")
-    if data.transactions.too_large:
-        lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
+    lines = [describe(data, f"Frequent: in at least {threshold}.", estimate.population if estimate else None)]
     if estimate:
         lines.append(
             f"This is an estimate from a sample of {groups.baskets:,} baskets, and the counts are the sample's. With "

@@ -18,7 +18,7 @@ from fimsql.sources.sql.fields import field
 from fimsql.sources.table import SourceTable
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
-from fimsql.spec.source import SourceSpec
+from fimsql.spec.source import SourceSpec, option_of
 from fimsql.spec.wording import nearest
 
 _LAYOUT_HELP = """Say how the baskets are laid out:
@@ -63,7 +63,7 @@ def _layout(layout: Layout | str | None, spec: SourceSpec) -> Layout | None:
     if isinstance(layout, OneHot | Attributes) and spec.item:
         raise OptionError(f"`layout={name}` takes no `item=`: its items come from the columns.")
     if isinstance(layout, Lists | OneHot | Attributes):
-        for role in spec.carry.keys() & {"label", "value"}:
+        for role in spec.carry.keys() & {"label", "value", "across"}:
             raise OptionError(f"`{role}=` needs a row per basket and item, which `layout={name}` does not have.")
     return layout
 
@@ -99,7 +99,7 @@ def _read(ws: Session, table: SourceTable, spec: SourceSpec, layout: Layout | No
 
 def _other_columns(table: SourceTable, spec: SourceSpec, source: object) -> list[str]:
     named = [*((name, "basket") for name in spec.basket), *((entry, "by") for entry in spec.by)]
-    named += [(name, role) for role, name in spec.carry.items()]
+    named += [(name, option_of(role)) for role, name in spec.carry.items()]
     taken = {field(table, *each).column for each in named} | set(index_names(source))
     return [column for column in table.titles if column not in taken]
 

@@ -20,7 +20,7 @@ from fimsql.sources.sql.fields import Field, field
 from fimsql.sources.table import SourceTable
 from fimsql.spec.errors import EngineError, OptionError, SourceError
 from fimsql.spec.layouts import File
-from fimsql.spec.source import SourceSpec
+from fimsql.spec.source import SourceSpec, option_of
 
 #: The most rows of a file or a frame that are sent to a warehouse.
 MAX_LOADED = 200_000
@@ -46,7 +46,7 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
     items = [field(table, name, "column") for name in loading.picked_columns(spec.layout)]
     items += [field(table, spec.item, "item")] if spec.item else []
     every = [Field("column", column, column) for column in table.titles]
-    carried = [field(table, name, role) for role, name in spec.carry.items()]
+    carried = [field(table, name, option_of(role)) for role, name in spec.carry.items()]
     columns = keys | remote.columns([*(items or every), *carried]) | segments
     where = remote.checked("where", spec.where) if spec.where and spec.where.strip() else None
     if not spec.layout and not (keys and spec.item):  # to be refused, with the columns found and no wait

@@ -43,5 +43,7 @@ OPTIONAL_MEASURES = {
 
 ITEMSET_COLUMNS = ("itemset", "length", "count", "support")
 RULE_COLUMNS = ("antecedent", "consequent", "count", "antecedent_count", "consequent_count", *MEASURES)
+#: Like for like, over `n` and the count that is `expected`. A basket behind the rule adds to both, so neither is zero.
+ADJUSTED_MEASURES = {"expected": "expected", "adjusted_lift": "n / expected", "extra": "n - expected"}
 #: The columns of any result that hold lists.
-LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|\w+_labels")
+LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|related|\w+_labels")

@@ -15,6 +15,18 @@ COUNTINGS = ("auto", "bitmaps", "joins")
 
 
 @dataclass(frozen=True)
+class Budget:
+    """Where the user gives no threshold, each level's is the lowest that keeps within these."""
+
+    min_count: int
+    items: int
+    #: Of each length from two on.
+    itemsets: int
+    #: For each pass from the third on.
+    candidates: int = 2_000_000
+
+
+@dataclass(frozen=True)
 class Search:
     """How far to mine, and how to count."""
 
@@ -23,6 +35,7 @@ class Search:
     counting: str = "auto"
     #: Only closed or maximal itemsets are wanted, so the limit is on those counted, not on all they stand for.
     condensed: bool = False
+    budget: Budget | None = None
 
     @classmethod
     def of(cls, max_itemsets: int, max_length: int | None, counting: str = "auto") -> Search:

@@ -9,10 +9,11 @@ from typing import Any
 
 from fimsql.spec.arguments import chance, choice, fraction, texts, whole
 from fimsql.spec.errors import OptionError
-from fimsql.spec.measures import ITEMSET_COLUMNS, OPTIONAL_MEASURES, RULE_COLUMNS
+from fimsql.spec.measures import ADJUSTED_MEASURES, ITEMSET_COLUMNS, OPTIONAL_MEASURES, RULE_COLUMNS
 from fimsql.spec.methods import Method, Sample
 
 MAX_RULES = 20_000_000
+TESTS = ("like-for-like", "fisher")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ class RuleOptions:
     #: None for any.
     max_consequent_length: int | None = 1
     non_redundant: bool = False
+    adjust: bool = False
     significant: float | None = None
+    test: str | None = None
     measure: tuple[str, ...] = ()
     max_rules: int = MAX_RULES
 
@@ -83,24 +86,34 @@ class RuleOptions:
         lift, longest = given.min_lift, arguments.get("max_consequent_length", 1)
         if lift is not None and not (isinstance(lift, int | float) and 0 <= lift < float("inf")):
             raise OptionError(f"`min_lift={lift}` must be a number, 0 or more.")
+        if given.test is not None and given.significant is None:
+            raise OptionError("`test=` says how `significant=0.05` tests, which was not given.")
         measures = texts(re.sub(r"[-\s]", "_", name.strip().lower()) for name in texts(given.measure))
         return replace(
             given,
             min_confidence=fraction(given.min_confidence, "min_confidence", zero=True),
             max_consequent_length=None if longest in ("all", None) else whole(longest, "max_consequent_length"),
             significant=None if given.significant is None else chance(given.significant, "significant"),
+            adjust=bool(given.adjust or arguments.get("within")),
+            test=given.test and choice(given.test, "test", TESTS),
             measure=tuple(choice(name, "measure", OPTIONAL_MEASURES) for name in measures),
             max_rules=whole(given.max_rules, "max_rules"),
         )
 
+    @property
+    def like_for_like(self) -> bool:
+        return self.adjust or bool(self.significant and self.test != "fisher")
+
 
 def check_showing(selection: Selection, rules: RuleOptions | None, method: Method, carried: Iterable[str]) -> list[str]:
     """Give the columns that the table will have, labels and segments aside, having checked that they will do."""
-    columns = [*RULE_COLUMNS, *rules.measure] if rules else [*ITEMSET_COLUMNS]
-    if rules and rules.significant:
-        if isinstance(method, Sample):
-            raise OptionError("`significant=` needs exact counts, which `method=sample` does not give.")
-        columns.append("p_value")
+    columns = [*ITEMSET_COLUMNS]
+    if rules:
+        columns = [*RULE_COLUMNS, *(ADJUSTED_MEASURES if rules.adjust else ()), *rules.measure]
+        columns += ["p_value"] * bool(rules.significant)
+        if (rules.significant or rules.adjust) and isinstance(method, Sample):
+            asked = "`significant=`" if rules.significant else "`adjust=True`"
+            raise OptionError(f"{asked} needs exact counts, which `method=sample` does not give.")
     columns += [column for role, column in (("value", "value"), ("customer", "customers")) if role in carried]
     if selection.min_customers and "customers" not in columns:
         raise OptionError("`min_customers=` needs `customer=`, the column that says whose basket it is.")
@@ -109,6 +122,7 @@ def check_showing(selection: Selection, rules: RuleOptions | None, method: Metho
         remedies = {"value": "`value=COL`", "customers": "`customer=COL`"}
         if rules:
             remedies |= {"p_value": "`significant=0.05`"} | {name: f"`measure={name}`" for name in OPTIONAL_MEASURES}
+            remedies |= dict.fromkeys(ADJUSTED_MEASURES, "`adjust=True`")
         if column not in columns and column in remedies:
             raise OptionError(f"To sort by {column}, add {remedies[column]}.")
         choice(column, "sort", columns)

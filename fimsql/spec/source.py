@@ -39,6 +39,7 @@ class SourceSpec:
     where: str | None = None
     max_basket_size: int | None = None
     by: tuple[str, ...] = ()
+    within: tuple[str, ...] = ()
     taxonomy: Taxonomy | None = None
     exclude: tuple[str, ...] = ()
     ignore_case: bool = False
@@ -47,6 +48,7 @@ class SourceSpec:
     value: str | None = None
     customer: str | None = None
     time: str | None = None
+    across: str | None = None
     memory_limit: str | None = None
     threads: int | None = None
 
@@ -54,9 +56,9 @@ class SourceSpec:
     def of(cls, arguments: Mapping[str, Any]) -> SourceSpec:
         """From an entry point's `locals()`."""
         given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
-        for name in given.keys() & {"basket", "by", "exclude"}:
+        for name in given.keys() & {"basket", "by", "within", "exclude"}:
             given[name] = texts(given[name])
-        for name in given.keys() & {"item", "where", "label", "value", "customer", "time"}:
+        for name in given.keys() & {"item", "where", "label", "value", "customer", "time", "across"}:
             # A frame's columns may have numbers for names.
             if not isinstance(given[name], str | int):
                 wide = " For a column per item, use `layout=onehot`." * (name == "item")
@@ -71,6 +73,12 @@ class SourceSpec:
     @property
     def carry(self) -> dict[str, str]:
         """The other columns that go along with each row, by role."""
-        roles = {"value": self.value, "customer": self.customer, "time": self.time}
+        roles = {"value": self.value, "customer": self.customer, "time": self.time, "across": self.across}
+        roles |= {f"within{at}": entry for at, entry in enumerate(self.within, 1)}
         roles["label"] = self.label if self.labels is None else None
         return {role: entry for role, entry in roles.items() if entry}
+
+
+def option_of(role: str) -> str:
+    """The option that names a carried column."""
+    return role.rstrip("0123456789")

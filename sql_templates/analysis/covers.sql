@@ -1,5 +1,10 @@
 {# The baskets behind itemsets, with their money and their customers. #}
 
+{% block codes %}
+-- Reads the codes. Gives those that the itemsets hold.
+SELECT * FROM {{ codes }} WHERE code IN (SELECT code FROM (SELECT unnest(codes) AS code FROM {{ itemsets }} AS s) AS m)
+{% endblock %}
+
 {% block lengths %}
 -- Reads itemsets. Gives their lengths.
 SELECT DISTINCT length FROM {{ itemsets }} AS s
@@ -47,13 +52,15 @@ GROUP BY m.id, m.consequent_id
 
 {% block customers %}
 -- Reads the baskets that hold each itemset. Gives how many customers they belong to, and how many belong to none.
+{% from "analysis/_items.sql" import known_customer %}
 SELECT h.id, count(DISTINCT b.customer) AS customers, count(CASE WHEN b.known = 0 THEN 1 END) AS without_customer
 FROM {{ holders }} AS h
 JOIN (
     SELECT basket, customer, count(customer) OVER (PARTITION BY basket) AS known
     FROM (
-        SELECT DISTINCT basket, CASE WHEN trim(CAST(customer AS VARCHAR)) NOT IN ('', 'nan', 'NaN') THEN customer END AS customer
+        SELECT DISTINCT basket, {{ known_customer("customer") }} AS customer
         FROM {{ rows }} AS r
+        WHERE basket IN (SELECT basket FROM {{ holders }})
     ) AS owners
 ) AS b ON b.basket = h.basket
 GROUP BY h.id

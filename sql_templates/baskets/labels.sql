@@ -8,6 +8,11 @@ JOIN {{ table.rows }} AS t
     ON {{ "lower" if fold }}(CAST(t.{{ table.key | name }} AS VARCHAR)) = {{ "lower" if fold }}(CAST(i.item AS VARCHAR))
 {% endblock %}
 
+{% block across %}
+-- Reads the rows. Gives each with what a finding's items must differ in.
+SELECT item, across AS label FROM {{ rows }} AS r
+{% endblock %}
+
 {% block labels %}
 -- Reads rows of item, label. Gives each item its commonest name that is not blank.
 SELECT item, label

@@ -44,7 +44,7 @@ GROUP BY item, ancestor
 SELECT r.basket, r.group_id, {{ item }} AS item{% for column in carried %}, r.{{ column }}{% endfor +%}
 FROM {{ rows }} AS r
 UNION ALL
-SELECT r.basket, r.group_id, k.ancestor{% for column in carried %}, {{ "NULL" if column == "label" else "r." ~ column }}{% endfor +%}
+SELECT r.basket, r.group_id, k.ancestor{% for column in carried %}, {{ "NULL" if column in ("label", "across") else "r." ~ column }}{% endfor +%}
 FROM {{ rows }} AS r
 JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
 {% endblock %}

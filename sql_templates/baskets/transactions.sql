@@ -58,6 +58,11 @@ SELECT group_id, baskets, {{ min_count("baskets", support.count, support.fractio
 FROM sizes
 {% endblock %}
 
+{% block min_count %}
+-- Reads the groups. Gives them with the threshold {{ count }}.
+SELECT group_id, baskets, CAST({{ count }} AS BIGINT) AS min_count FROM {{ groups }}
+{% endblock %}
+
 {% block item_counts %}
 -- Reads the rows. Gives how many each item has in each group: no fewer than the baskets that hold it.
 SELECT {{ "group_id" if grouped else "min(group_id) AS group_id" }}, item, count(*) AS n

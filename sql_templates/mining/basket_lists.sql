@@ -39,10 +39,11 @@ GROUP BY parent
 {% block slots %}
 -- Reads pairs and the baskets' lists. Numbers, from 0, the baskets of each first item that may hold {{ least }} of its pairs.
 {% import "mining/_words.sql" as words %}
+{% set cell = ", cell" if cells else "" %}
 -- The basket is named only where its list will have to be read.
-SELECT CASE WHEN p.in_tail > 0 THEN l.basket END AS basket, l.head, l.code,
-    CAST(row_number() OVER (PARTITION BY l.code) - 1 AS INTEGER) AS slot
-FROM (SELECT basket, head, unnest(codes) AS code FROM {{ lists }}) AS l
+SELECT CASE WHEN p.in_tail > 0 THEN l.basket END AS basket, l.head, l.code{{ cell }},
+    CAST(row_number() OVER (PARTITION BY l.code{{ cell }}) - 1 AS INTEGER) AS slot
+FROM (SELECT basket, head{{ cell }}, unnest(codes) AS code FROM {{ lists }}{{ " JOIN %s USING (basket)" % cells if cells }}) AS l
 JOIN {{ partners }} AS p ON p.code = l.code
 WHERE bit_count(l.head & p.head) + p.in_tail >= {{ least }}
 {% endblock %}
@@ -50,13 +51,14 @@ WHERE bit_count(l.head & p.head) + p.in_tail >= {{ least }}
 {% block hits %}
 -- Reads pairs, the baskets' lists and their slots. Gives a row for each basket of each pair.
 {% import "mining/_words.sql" as words %}
-SELECT s.*, a.slot
+{% set cell = ", cell" if cells else "" %}
+SELECT s.*, a.slot{{ cell }}
 FROM {{ slots }} AS a
 JOIN (SELECT *, {{ words.bit_of("last") }} AS bits FROM {{ pairs }} WHERE last > {{ tail }}) AS s ON s.parent = a.code
 WHERE (a.head & s.bits) <> 0
 UNION ALL
-SELECT s.*, 0 AS bits, h.slot
-FROM (SELECT a.code, a.slot, unnest(l.codes) AS other FROM {{ slots }} AS a JOIN {{ lists }} AS l ON l.basket = a.basket) AS h
+SELECT s.*, 0 AS bits, h.slot{{ cell }}
+FROM (SELECT a.code, a.slot{{ cell }}, unnest(l.codes) AS other FROM {{ slots }} AS a JOIN {{ lists }} AS l ON l.basket = a.basket) AS h
 JOIN {{ pairs }} AS s ON s.parent * {{ radix }} + s.last = h.code * {{ radix }} + h.other AND s.last <= {{ tail }}
 WHERE h.other > h.code AND h.other <= {{ tail }}
 {% endblock %}
@@ -65,15 +67,15 @@ WHERE h.other > h.code AND h.other <= {{ tail }}
 -- Projection. Reads pairs and their baskets' slots. Gives each pair's baskets as bits, a row per block.
 -- Each first item numbers only its own baskets, which keeps the words few and full.
 {% import "mining/_words.sql" as words %}
-{% set width = weights | length %}
-SELECT p.id, p.parent, p.last, {{ "w.block * %d + %d AS block" % (shards, shard) if shards > 1 else "w.block" }}, {{ words.names(weights, "w") }}
+{% set width, cell = weights | length, ", cell" if cells else "" %}
+SELECT p.id, p.parent, p.last{{ cell }}, {{ "w.block * %d + %d AS block" % (shards, shard) if shards > 1 else "w.block" }}, {{ words.names(weights, "w") }}
 FROM (
-    SELECT id, block, {{ words.gather(weights, "word", "bits") }}
+    SELECT id{{ cell }}, block, {{ words.gather(weights, "word", "bits") }}
     FROM (
-        SELECT id, divide(slot, {{ WORD * width }}) AS block, divide(slot, {{ WORD }}) % {{ width }} AS word, {{ words.bit_of("slot") }} AS bits
+        SELECT id{{ cell }}, divide(slot, {{ WORD * width }}) AS block, divide(slot, {{ WORD }}) % {{ width }} AS word, {{ words.bit_of("slot") }} AS bits
         FROM {{ hits }} AS hits
     ) AS placed
-    GROUP BY id, block
+    GROUP BY id{{ cell }}, block
 ) AS w
 JOIN {{ pairs }} AS p ON p.id = w.id
 {% endblock %}

@@ -36,6 +36,30 @@ LEFT JOIN (
 ) AS c ON c.id = s.id
 {% endblock %}
 
+{% block by_cell %}
+-- Reads itemsets, and the words of their pairs in each cell. Gives each itemset's count in each cell where it has any.
+SELECT id, cell, CAST(sum(bit_count(w0)) AS BIGINT) AS n
+FROM (
+    SELECT m.id, w.cell, w.w0
+    FROM {{ members }} AS m
+    JOIN {{ pair_words }} AS w ON w.parent = m.parent AND w.last = m.last
+    WHERE m.length = 2
+    UNION ALL
+    SELECT m.id, w.cell, bit_and(w.w0) AS w0
+    FROM {{ members }} AS m
+    JOIN {{ pair_words }} AS w ON w.parent = m.parent AND w.last = m.last
+    WHERE m.length > 2
+    GROUP BY m.id, w.cell, w.block
+    HAVING count(*) = min(m.length) - 1 AND bit_and(w.w0) <> 0
+) AS w
+GROUP BY id, cell
+UNION ALL
+SELECT s.id, l.cell, count(*) AS n
+FROM (SELECT cell, unnest(codes) AS code FROM {{ lists }} AS l JOIN {{ cells }} AS k ON k.basket = l.basket) AS l
+JOIN (SELECT id, list_extract(codes, 1) AS code FROM {{ itemsets }} AS s WHERE length = 1) AS s ON s.code = l.code
+GROUP BY s.id, l.cell
+{% endblock %}
+
 {% block frequent %}
 -- Reads the same itemsets, counted on each part of the baskets. Gives those that are frequent in the whole.
 SELECT s.id, s.codes, s.length, t.n, s.perfect, s.perfect_count

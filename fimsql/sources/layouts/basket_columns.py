@@ -17,7 +17,7 @@ from fimsql.sources.values import dates
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn
 from fimsql.spec.errors import EngineError, SourceError
-from fimsql.spec.source import SourceSpec
+from fimsql.spec.source import SourceSpec, option_of
 
 
 class BasketColumns:
@@ -36,7 +36,7 @@ class BasketColumns:
         self._ws = ws
         keys = list(dict.fromkeys(field(table, entry, "basket") for entry in spec.basket))
         by = [field(table, entry, "by") for entry in spec.by]
-        carry = {role: field(table, entry, role) for role, entry in spec.carry.items()}
+        carry = {role: field(table, entry, option_of(role)) for role, entry in spec.carry.items()}
         where = [Field("where", spec.where, None)] if spec.where and spec.where.strip() else []
 
         def columns(fields: Sequence[Field | None]) -> list[str]:
@@ -56,7 +56,8 @@ class BasketColumns:
         )
         # In a shop's export, what says which basket a row is in, or whether it counts, may be a field of its order.
         of_items = [*columns([item, carry.get("value")]), *cells]
-        of_baskets = columns([*keys, *where, *by, carry.get("customer"), carry.get("time")])
+        of_orders = [each for each in carry.values() if each.option in ("customer", "time", "within")]
+        of_baskets = columns([*keys, *where, *by, *of_orders])
         of_baskets = [column for column in of_baskets if column not in of_items]
         order = None
         if keys and table.file:
@@ -166,9 +167,9 @@ class BasketColumns:
 
     def _carried(self, field: Field) -> Typed:
         ws, table, role = self._ws, self.table, field.option
-        if role == "label":
+        if role in ("label", "across"):
             return self.comparable(f"CAST({self.value(field)[0]} AS VARCHAR)", "VARCHAR")
-        if role == "customer":
+        if role in ("customer", "within"):
             return self.stored(field)
         if field.column and is_text(table.columns[field.column]):
             column = TextColumn.of(ws, table, field.column)

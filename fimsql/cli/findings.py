@@ -1,0 +1,45 @@
+"""`fimsql findings`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import fimsql
+from fimsql.cli import options as shared
+from fimsql.cli.console import run
+from fimsql.cli.options import Command, option
+
+
+def _findings(options: dict[str, Any]) -> None:
+    """Start here: the 20 things most worth knowing, each real and each new, with no threshold to choose."""
+    run(fimsql.findings, options)
+
+
+findings_command = Command(
+    "findings",
+    _findings,
+    {
+        "Source": shared.SOURCE,
+        "What is mined": [*shared.MINED, shared.WITHIN],
+        "What is shown": [
+            option("--top", "K", "The most findings, per segment.  [default: 20]", type=int),
+            option("--sort", "extra|value", "What weighs most: the baskets beyond those expected, or --value."),
+            option("--across", "COL", "Only items that differ in this column, of --labels or of the data."),
+            shared.CONTAINING,
+            *shared.SIDES,
+            option("--max-length", "N", "The most items in a finding.  [default: 3]", type=int),
+        ],
+        "Names, money and people": [
+            *shared.LABELS,
+            shared.VALUE,
+            option("--customer", "COL", "Add the number of customers. A finding then needs 5."),
+        ],
+        "Limits": shared.LIMITS,
+        "Output": shared.OUTPUT,
+    },
+    [
+        "fimsql findings orders.csv --basket order_id --item product",
+        "fimsql findings orders.csv --basket order_id --item sku --labels products.csv --label name --across aisle",
+        "fimsql findings passengers.csv --layout attributes --bin Age=6,18,60 --consequent Survived",
+    ],
+)

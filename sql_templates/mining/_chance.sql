@@ -1,0 +1,18 @@
+{# In a stratum of `size` baskets, `a` hold one side and `k` the other. By chance, those with both are hypergeometric. #}
+{% macro mean(a, k, size) %}{{ a }} * {{ k }} / {{ size }}{% endmacro %}
+
+{% macro variance(a, k, size) -%}
+{{ a }} * {{ k }} * ({{ size }} - {{ a }}) * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1))
+{%- endmacro %}
+
+{# Doubles add up differently in each order, and would break ties differently in each run. So terms are summed as whole
+   numbers, at the finest scale that their sum, which is at most `most`, allows. #}
+{% macro scale(most) %}power(2.0, 61 - ceil(ln(CAST({{ most }} AS DOUBLE)) / ln(2.0))){% endmacro %}
+
+{% macro total(term) %}CAST(sum(CAST({{ term }} * scale AS BIGINT)) AS DOUBLE) / min(scale){% endmacro %}
+
+{# Bennett's bound on the chance of being `gap` from the mean, on one given side. #}
+{% macro bennett(gap, variance) -%}
+{% set exponent = "((%s + %s) * ln(1 + %s / %s) - %s)" % (variance, gap, gap, variance, gap) %}
+CASE WHEN {{ gap }} <= 0 OR {{ variance }} <= 0 THEN 1 WHEN {{ exponent }} > 744 THEN 0 ELSE exp(-{{ exponent }}) END
+{%- endmacro %}

@@ -1,0 +1,66 @@
+{# Comparing like with like. #}
+
+{% block counts %}
+-- Reads the counts by cell. Gives them by stratum, which is one item smaller for a basket that holds the consequent.
+WITH by_cell AS (
+    SELECT id, cell, n FROM {{ by_cell }}
+    UNION ALL SELECT -1 AS id, cell, count(*) AS n FROM {{ cells }} GROUP BY cell
+)
+SELECT id, stratum, CAST(sum(lacking) AS DOUBLE) AS lacking, CAST(sum(holding) AS DOUBLE) AS holding
+FROM (
+    SELECT id, divide(cell, 2) AS stratum, n AS lacking, CASE WHEN cell % 2 = 0 THEN n ELSE 0 END AS holding FROM by_cell
+    UNION ALL SELECT id, divide(cell - 1, 2) - 1 AS stratum, 0 AS lacking, n AS holding FROM by_cell WHERE cell % 2 <> 0
+) AS placed
+GROUP BY id, stratum
+{% endblock %}
+
+{% block expected %}
+-- Reads rules, and their itemsets' counts by stratum. Gives each rule the count to expect by chance, and its variance.
+{% import "mining/_chance.sql" as chance %}
+{% if not counts %}
+SELECT r.*, {{ chance.mean("CAST(a AS DOUBLE)", "c", "total") }} AS expected FROM {{ rules }} AS r
+{% else %}
+{% set base = "given_id" if given else "-1" %}
+WITH consequents AS (
+    SELECT d.given_id, c.id, c.stratum, c.holding AS k, b.lacking - c.lacking + c.holding AS size
+    FROM (SELECT DISTINCT {{ base }} AS given_id, consequent_id FROM {{ rules }}) AS d
+    JOIN {{ counts }} AS c ON c.id = d.consequent_id AND c.holding > 0
+    LEFT JOIN {{ counts }} AS b ON b.id = d.given_id AND b.stratum = c.stratum
+),
+-- Each rule starts from the strata of its rarer side.
+met AS (
+    SELECT r.id, r.antecedent_id, r.consequent_id, r.a AS most, x.stratum, x.lacking, y.k, y.size
+    FROM {{ rules }} AS r
+    JOIN {{ counts }} AS x ON x.id = r.antecedent_id
+    LEFT JOIN consequents AS y ON y.id = r.consequent_id AND y.stratum = x.stratum{{ " AND y.given_id = r.given_id" if given }}
+    WHERE r.a <= r.c
+    UNION ALL
+    SELECT r.id, r.antecedent_id, r.consequent_id, r.c AS most, y.stratum, x.lacking, y.k, y.size
+    FROM {{ rules }} AS r
+    JOIN consequents AS y ON y.id = r.consequent_id{{ " AND y.given_id = r.given_id" if given }}
+    LEFT JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.stratum = y.stratum
+    WHERE r.a > r.c
+)
+SELECT r.*, s.expected, s.variance
+FROM {{ rules }} AS r
+JOIN (
+    SELECT id, antecedent_id, consequent_id, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected,
+        {{ chance.total(chance.variance("a", "k", "size")) }} AS variance
+    FROM (
+        SELECT m.id, m.antecedent_id, m.consequent_id, {{ chance.scale("m.most") }} AS scale, m.k, m.size,
+            m.lacking + coalesce(z.holding - z.lacking, 0) AS a
+        FROM met AS m
+        LEFT JOIN {{ counts }} AS z ON z.id = m.id AND z.stratum = m.stratum
+    ) AS terms
+    GROUP BY id, antecedent_id, consequent_id
+) AS s ON s.id = r.id AND s.antecedent_id = r.antecedent_id AND s.consequent_id = r.consequent_id
+{% endif %}
+{% endblock %}
+
+{% block significant %}
+-- Reads rules with what was expected of them. Gives those that are significant.
+{% import "mining/_chance.sql" as chance %}
+SELECT *
+FROM (SELECT r.*, CAST({{ chance.bennett("(n - expected)", "variance") }} AS DOUBLE) AS p_value FROM {{ rules }} AS r) AS tested
+WHERE p_value <= {{ cutoff | double }}
+{% endblock %}
