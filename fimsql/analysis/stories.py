@@ -23,6 +23,8 @@ class Link:
     group: int
     count: int
     adjusted_lift: float
+    #: Its extra baskets, or its value.
+    weight: float
     codes: frozenset[int]
 
 

@@ -11,6 +11,9 @@ from fimsql.db.workspace import Workspace
 from fimsql.mining import recount
 from fimsql.mining.fisher import fisher
 
+#: The chance of any false result, where the user names none.
+ALPHA = 0.05
+
 
 @dataclass(frozen=True)
 class LikeForLike:

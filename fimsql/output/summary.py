@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query
@@ -34,8 +36,9 @@ def depth(min_counts: Sequence[int]) -> str:
     """The thresholds that a budget came to, from one item on."""
     names = {2: "pairs", 3: "triples"}
     parts = [
-        f"{names.get(length, f'sets of {length}')} in at least {counted(count, 'basket')}"
-        for length, count in enumerate(min_counts[1:] or min_counts, 2)
+        f"{' and '.join(names.get(length, f'sets of {length}') for length, _ in same)} in at least "
+        f"{counted(count, 'basket')}"
+        for count, same in groupby(enumerate(min_counts[1:] or min_counts, 2), itemgetter(1))
     ]
     return f"Searched: {', and '.join(parts)}."
 

@@ -22,8 +22,11 @@ class Budget:
     items: int
     #: Of each length from two on.
     itemsets: int
-    #: For each pass from the third on.
-    candidates: int = 2_000_000
+
+    @property
+    def candidates(self) -> int:
+        """For each pass from the third on."""
+        return 20 * self.itemsets
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ crossing AS (
     HAVING count(*) = min(r.length) - 1
 )
 {% endif %}
-SELECT r.id, r.consequent_id, r.group_id, r.n, r.adjusted_lift, r.crosses
+SELECT r.id, r.consequent_id, r.group_id, r.n, r.adjusted_lift, r.weight, r.crosses
     {% for i in range(1, longest + 1) %}
     , CASE WHEN s.length >= {{ i }} THEN list_extract(s.codes, {{ i }}) END AS code{{ i }}
     {% endfor %}

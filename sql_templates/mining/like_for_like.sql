@@ -27,16 +27,17 @@ WITH consequents AS (
     JOIN {{ counts }} AS c ON c.id = d.consequent_id AND c.holding > 0
     LEFT JOIN {{ counts }} AS b ON b.id = d.given_id AND b.stratum = c.stratum
 ),
+scaled AS (SELECT *, {{ chance.scale("least(a, c)") }} AS scale FROM {{ rules }}),
 -- Each rule starts from the strata of its rarer side.
 met AS (
-    SELECT r.id, r.antecedent_id, r.consequent_id, r.a AS most, x.stratum, x.lacking, y.k, y.size
-    FROM {{ rules }} AS r
+    SELECT r.id, r.antecedent_id, r.consequent_id, r.scale, x.stratum, x.lacking, y.k, y.size
+    FROM scaled AS r
     JOIN {{ counts }} AS x ON x.id = r.antecedent_id
     LEFT JOIN consequents AS y ON y.id = r.consequent_id AND y.stratum = x.stratum{{ " AND y.given_id = r.given_id" if given }}
     WHERE r.a <= r.c
     UNION ALL
-    SELECT r.id, r.antecedent_id, r.consequent_id, r.c AS most, y.stratum, x.lacking, y.k, y.size
-    FROM {{ rules }} AS r
+    SELECT r.id, r.antecedent_id, r.consequent_id, r.scale, y.stratum, x.lacking, y.k, y.size
+    FROM scaled AS r
     JOIN consequents AS y ON y.id = r.consequent_id{{ " AND y.given_id = r.given_id" if given }}
     LEFT JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.stratum = y.stratum
     WHERE r.a > r.c
@@ -47,10 +48,10 @@ JOIN (
     SELECT id, antecedent_id, consequent_id, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected,
         {{ chance.total(chance.variance("a", "k", "size")) }} AS variance
     FROM (
-        SELECT m.id, m.antecedent_id, m.consequent_id, {{ chance.scale("m.most") }} AS scale, m.k, m.size,
-            m.lacking + coalesce(z.holding - z.lacking, 0) AS a
+        SELECT m.id, m.antecedent_id, m.consequent_id, m.scale, m.k, m.size, m.lacking + coalesce(z.moved, 0) AS a
         FROM met AS m
-        LEFT JOIN {{ counts }} AS z ON z.id = m.id AND z.stratum = m.stratum
+        LEFT JOIN (SELECT id, stratum, holding - lacking AS moved FROM {{ counts }} WHERE holding <> lacking) AS z
+            ON z.id = m.id AND z.stratum = m.stratum
     ) AS terms
     GROUP BY id, antecedent_id, consequent_id
 ) AS s ON s.id = r.id AND s.antecedent_id = r.antecedent_id AND s.consequent_id = r.consequent_id
