@@ -9,12 +9,12 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import commands, csv_load, engines, holdout, peers, scale, workloads
+from benchmarks import commands, csv_load, engines, holdout, peers, scale, shuffles, workloads
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "rules", "derive"),
-    *("command", "macro", "csv", "scale", "holdout", "postgres", "spark"),
+    *("command", "macro", "csv", "scale", "shuffles", "holdout", "postgres", "spark"),
 )
 
 
@@ -48,6 +48,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "command": lambda: commands.groceries(rounds),
         "macro": lambda: commands.macro(rounds),
         "scale": scale.table,
+        "shuffles": shuffles.table,
         "holdout": holdout.table,
         "csv": csv_load.table,
         "postgres": lambda: engines.table(engines.on_postgres, rounds),

@@ -13,6 +13,7 @@ from fimsql.spec.source import Taxonomy
 
 if TYPE_CHECKING:
     from fimsql.api.findings import findings
+    from fimsql.api.lookup import cover, items
     from fimsql.api.mine import mine
     from fimsql.api.profile import profile
     from fimsql.api.recommend import recommend
@@ -41,7 +42,9 @@ __all__ = [
     "Taxonomy",
     "Toivonen",
     "bounds",
+    "cover",
     "findings",
+    "items",
     "mine",
     "profile",
     "recommend",
@@ -52,6 +55,8 @@ __all__ = [
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
 _LATE = {
     "findings": "api.findings",
+    "cover": "api.lookup",
+    "items": "api.lookup",
     "mine": "api.mine",
     "profile": "api.profile",
     "recommend": "api.recommend",

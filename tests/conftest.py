@@ -45,6 +45,10 @@ def fill(con, baskets, table="sales", kind="INTEGER"):
     ).fetchall()
 
 
+def records(table):
+    return [dict(zip(table.columns, row, strict=True)) for row in table]
+
+
 def work_tables(con):
     tables = "SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'fimsql%'"
     return con.execute(tables).fetchall()

@@ -79,13 +79,13 @@ def test_the_api_reference_is_current():
 def test_every_public_parameter_is_described():
     things = [thing for _, things in api_reference.SECTIONS.values() for thing in things]
     things += [member for thing in things for _, member in api_reference.members(thing)]
-    elsewhere = {"`mine`": fimsql.mine, "`Result.rules`": fimsql.Result.rules}
+    elsewhere = {"`mine`": fimsql.mine, "`Result.rules`": fimsql.Result.rules, "`fimsql.findings`": fimsql.findings}
     for thing in things:
         text, described, after = api_reference.parsed(thing)
         shared = {
             name
             for words, other in elsewhere.items()
             if words in text + after
-            for name in api_reference.parsed(other)[1]
+            for name in api_reference.parameters(other)
         }
         assert text and api_reference.parameters(thing).keys() <= described.keys() | shared, thing

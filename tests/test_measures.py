@@ -5,7 +5,7 @@ import random
 
 import brute
 import pytest
-from conftest import fill
+from conftest import fill, records
 from scipy import stats
 
 import fimsql
@@ -20,10 +20,6 @@ FORMULAS = {
     "phi": lambda ab, a, b: (ab - a * b) / math.sqrt(a * b * (1 - a) * (1 - b)),
     "imbalance": lambda ab, a, b: abs(a - b) / (a + b - ab),
 }
-
-
-def records(table):
-    return [dict(zip(table.columns, row, strict=True)) for row in table]
 
 
 def cells(rule, total):
@@ -59,7 +55,7 @@ def test_significance_is_fishers_test_with_bonferronis_correction(con, seed):
     with fimsql.mine("sales", basket="basket", item="item", connection=con, min_support=0.04, max_length=3) as found:
         tested = len(found.rules(0, **shown))
         rules = records(found.rules(0.3, **shown))
-        significant = records(found.rules(0.3, significant=0.05, **shown))
+        significant = records(found.rules(0.3, significant=0.05, test="fisher", **shown))
     chances = [stats.fisher_exact(cells(rule, len(baskets)), "greater").pvalue for rule in rules]
     expected = [(rule, p) for rule, p in zip(rules, chances, strict=True) if p <= 0.05 / tested]
     assert [rule.pop("p_value") for rule in significant] == pytest.approx(

@@ -2,6 +2,7 @@
 
 import math
 import random
+from types import SimpleNamespace
 
 import brute
 import pytest
@@ -9,6 +10,7 @@ from conftest import fill, work_tables
 
 import fimsql
 from fimsql.mining import tuning
+from fimsql.mining.methods import son
 
 COLUMNS = {"basket": "basket", "item": "item"}
 
@@ -28,7 +30,7 @@ def check(con, baskets, method, **options):
 def test_son_in_batches_on_sorted_data(con, monkeypatch, seed):
     rng = random.Random(seed)
     baskets = sorted(brute.random_baskets(rng) * 3 + [[1, 2, 3]] * 12)
-    monkeypatch.setattr(tuning, "BYTES_PER_ROW", 10**12)
+    monkeypatch.setattr(son, "tuning", SimpleNamespace(**vars(tuning) | {"BYTES_PER_ROW": 10**12}))
     details, _ = check(con, baskets, fimsql.SON(chunks=4), min_count=12)
     assert details["chunks"] == details["batches"] == 4
 

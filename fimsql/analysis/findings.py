@@ -5,10 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from fimsql.analysis.links import MIN_ADJUSTED_LIFT, MIN_CUSTOMERS, as_itemsets, kin, real_rules, vet, weighed
+from fimsql.analysis.links import (
+    MIN_ADJUSTED_LIFT,
+    MIN_CUSTOMERS,
+    as_itemsets,
+    kin,
+    namesakes,
+    real_rules,
+    vet,
+    weighed,
+)
 from fimsql.analysis.stories import Stories, Story
 from fimsql.analysis.tables import described
 from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.sizes import without_huge
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.like_for_like import ALPHA, LikeForLike
 from fimsql.mining.rules import ap_genrules
@@ -52,6 +62,8 @@ def check_findings(selection: Selection, spec: SourceSpec) -> None:
 
 
 def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
+    if (usual := without_huge(data.transactions)) is not data.transactions:
+        data = data.with_transactions(usual)
     top, by_value = selection.top or TOP, selection.sort == "value"
     found = _search(data, selection, replace(search, budget=BUDGET if by_value else _FIRST_BUDGET))
     settled = not by_value and found.settled(top)
@@ -72,9 +84,9 @@ def _search(data: Dataset, selection: Selection, search: Search) -> _Found:
     alike = LikeForLike.of(frequent.whole, frequent.exact.complete, data.strata)
     real = real_rules(frequent, rules.table, alike, ALPHA / max(1, tried))
     links, crossing = weighed(data, frequent, real, selection.sort == "value")
-    stories = Stories(links, kin(data, frequent), selection.top or TOP, recur=selection.constrained).pick(
-        crossing, lambda batch, picked: vet(frequent, batch, picked, selection.constrained)
-    )
+    recur = selection.constrained
+    teller = Stories(links, kin(data, frequent), namesakes(data, frequent, recur), selection.top or TOP, recur)
+    stories = teller.pick(crossing, lambda batch, picked: vet(frequent, batch, picked, recur))
     return _Found(frequent, real, tried, len(crossing), stories)
 
 

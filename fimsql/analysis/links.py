@@ -53,14 +53,25 @@ def weighed(data: Dataset, frequent: Frequent, rules: WorkTable, by_value: bool)
 
 
 def kin(data: Dataset, frequent: Frequent) -> list[tuple[int, int]]:
-    ws, coded = data.ws, frequent.coded
-    pairs = []
-    if ancestors := coded.ancestors():
-        pairs += ws.fetch("db/relations:all", rows=ancestors)
+    ancestors = frequent.coded.ancestors()
+    return (
+        [(int(low), int(high)) for low, high in data.ws.fetch("db/relations:all", rows=ancestors)] if ancestors else []
+    )
+
+
+def namesakes(data: Dataset, frequent: Frequent, constrained: bool) -> dict[int, int]:
+    """Who names items wants to hear of each of an attribute's values, unless the one is just the other's opposite."""
+    ws, attributes = data.ws, None
     if data.source.attributes:
-        names = ws.load("attributes", {"prefix": "VARCHAR"}, [(f"{name}=",) for name in data.source.attributes])
-        pairs += ws.fetch("analysis/findings:opposites", codes=coded.codes, attributes=names)
-    return [(int(one), int(other)) for one, other in pairs]
+        attributes = ws.load("attributes", {"prefix": "VARCHAR"}, [(f"{name}=",) for name in data.source.attributes])
+    elif not data.labels:
+        return {}
+    codes, only_two = frequent.coded.codes, attributes and constrained
+    return dict(
+        ws.fetch(
+            "analysis/findings:namesakes", codes=codes, labels=data.labels, attributes=attributes, only_two=only_two
+        )
+    )
 
 
 def vet(frequent: Frequent, batch: Sequence[Link], picked: Sequence[Link], by_baskets: bool) -> dict[int, set[int]]:

@@ -16,7 +16,7 @@ from fimsql.baskets.labels import unlabelled
 from fimsql.baskets.transactions import Groups, Transactions
 from fimsql.db.session import Session
 from fimsql.mining.search import Miner
-from fimsql.output.order import View
+from fimsql.output.order import View, key_titles
 from fimsql.output.summary import summarize
 from fimsql.output.table import Outcome
 from fimsql.spec.errors import LimitError, OptionError, SourceError
@@ -135,7 +135,7 @@ def _offers(ranker: Ranker, saved: SavedRules, data: Dataset | None, fill: bool,
         labels=data and data.labels,
         as_text=list(types[0].values())[-1] != list(types[-1].values())[-1],
     )
-    titles = {f"key{i}": "basket" if len(keys) == 1 else key for i, key in enumerate(keys, 1)}
+    titles = key_titles(keys)
     order = (*((key, False) for key in titles), ("rank", False))
     columns = ["rank", "item", "because", "confidence", *["item_label"] * labelled]
     titles |= {column: column for column in columns + ["because_labels"] * saved.labelled}

@@ -11,6 +11,7 @@ from itertools import combinations, islice
 STRONG = 2
 #: A related item's links must also reach half of the finding's own, or this.
 _SURELY_STRONG = 5
+_AS_STRONGLY = 0.75
 _FIRST_BATCH = 100
 
 
@@ -35,9 +36,11 @@ class Story:
     #: The items that say much the same as some of the link's own, each with those that it echoes.
     echoes: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
 
-    def retold_by(self, link: Link) -> bool:
-        echoed = [self.echoes.get(code, set()) for code in link.codes]
-        return all(echoed) and len(set().union(*echoed)) >= len(self.link.codes)
+    def retold_by(self, codes: Iterable[int], may_add: bool) -> bool:
+        """With `may_add`, a further item makes it a new story."""
+        echoed = [self.echoes.get(code, set()) for code in codes]
+        enough = all(echoed) if may_add else sum(map(bool, echoed)) >= 2
+        return enough and len(set().union(*echoed)) >= len(self.link.codes)
 
 
 #: Given some links and those picked so far: for each that is fit to be picked, the others that it is too much like.
@@ -45,13 +48,16 @@ Vet = Callable[[Sequence[Link], Sequence[Link]], Mapping[int, set[int]]]
 
 
 class Stories:
-    """`kin` are the items that stand for one another: a product and its category, or an attribute's only two values.
+    """`kin` are the items that stand for one another: a product and its category.
 
+    `namesakes` gives one code to the items that a reader takes for one thing: those of a label, or of an attribute.
     Unless items may `recur`, none is in two stories.
     """
 
-    def __init__(self, links: Iterable[Link], kin: Iterable[tuple[int, int]], top: int, recur: bool) -> None:
-        self._top, self._recur = top, recur
+    def __init__(
+        self, links: Iterable[Link], kin: Iterable[tuple[int, int]], namesakes: Mapping[int, int], top: int, recur: bool
+    ) -> None:
+        self._top, self._recur, self._namesakes = top, recur, namesakes
         self._by_group: dict[int, list[Story]] = defaultdict(list)
         self._used: set[int] = set()
         self._kin: dict[int, set[int]] = defaultdict(set)
@@ -81,14 +87,15 @@ class Stories:
         return (
             len(told) < self._top
             and self._used.isdisjoint(link.codes)
-            and not any(story.retold_by(link) for story in told)
+            and not any(story.retold_by(map(self._named, link.codes), self._recur) for story in told)
+            and not any(self._of_one_family(link, story) for story in told if story.related)
         )
 
     def _tell(self, link: Link) -> Story:
         story = Story(link)
         for code in link.codes:
             for echo in (code, *self._kin[code]):
-                story.echoes[echo].add(code)
+                story.echoes[self._named(echo)].add(code)
         if not self._recur:
             self._relate(story)
             self._used.update(link.codes, story.related)
@@ -106,6 +113,14 @@ class Stories:
         for other in sorted(
             (each for each in weakest if weakest[each] >= enough), key=lambda each: (-weakest[each], each)
         ):
-            story.echoes[other].update(codes)
+            story.echoes[self._named(other)].update(codes)
             if other not in self._used and all(other in strong[member] for member in story.related):
                 story.related.append(other)
+
+    def _of_one_family(self, link: Link, story: Story) -> bool:
+        """Whether each of its items goes with some member of that clique about as strongly as with the others."""
+        enough, members = max(STRONG, _AS_STRONGLY * link.adjusted_lift), [*story.link.codes, *story.related]
+        return all(any(self._strong[code].get(member, 0) >= enough for member in members) for code in link.codes)
+
+    def _named(self, code: int) -> int:
+        return self._namesakes.get(code, code)

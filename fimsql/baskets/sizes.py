@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from fimsql.baskets.transactions import Transactions
 from fimsql.spec.errors import LimitError
 from fimsql.spec.wording import counted, percent
+
+STALLING_PAIRS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,39 @@ class Sizes:
         mean = sum(size * n for size, n in self.baskets.items()) / running[-1]
         return {"smallest": ordered[0], "median": median, "mean": mean, "99%": high, "largest": ordered[-1]}
 
+    @property
+    def usual(self) -> int:
+        """A basket with more items is far larger than most."""
+        return int(max(50, 20 * self.spread()["median"]))
+
+    def pairs(self, above: int = 0) -> int:
+        """Those in the baskets above a size."""
+        return sum(size * (size - 1) // 2 * n for size, n in self.baskets.items() if size > above)
+
     def huge(self) -> str | None:
         """A sentence on the baskets that are far larger than most, if there are any."""
-        usual = int(max(50, 20 * self.spread()["median"]))
-        pairs = {size: size * (size - 1) * n for size, n in self.baskets.items()}
+        usual = self.usual
         if not (huge := [size for size in self.baskets if size > usual]):
             return None
         return (
             f"{counted(sum(self.baskets[size] for size in huge), 'basket')} of {min(huge):,} items or more make "
-            f"{percent(sum(pairs[size] for size in huge) / sum(pairs.values()))} of all pairs. "
-            f"`max_basket_size={usual}` leaves them out."
+            f"{percent(self.pairs(usual) / self.pairs())} of all pairs. `max_basket_size={usual}` leaves them out."
         )
+
+
+def without_huge(transactions: Transactions, costing: int = STALLING_PAIRS) -> Transactions:
+    """Without the baskets that are far larger than most, if they make more pairs than this."""
+    ws = transactions.ws
+    # Counting rows is quicker than counting distinct items, and clears most data.
+    by_rows = ws.fetch("baskets/probes:row_counts", rows=transactions.own_rows)
+    rough = Sizes({int(size): int(n) for size, n in by_rows}, 0, 0)
+    if rough.pairs(rough.usual) <= costing:
+        return transactions
+    sizes = Sizes.of(replace(transactions, rows=transactions.own_rows))
+    if sizes.pairs(sizes.usual) <= costing:
+        return transactions
+    large = ws.make("baskets/transactions:large", rows=transactions.own_rows, most=sizes.usual)
+    return replace(transactions.without(large), too_large=transactions.too_large + large.rows)
 
 
 @contextlib.contextmanager

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fimsql.db.query import MANY, Query, Relation, WorkTable
@@ -52,6 +52,7 @@ class Transactions:
     ancestors: WorkTable | None = None
     #: The baskets that were left out for their size.
     too_large: int = 0
+    support: Support = field(default_factory=Support)
 
     @cached_property
     def item_counts(self) -> WorkTable:
@@ -65,6 +66,19 @@ class Transactions:
         vars(changed)["item_counts"] = self.item_counts  # which hold for any threshold
         return changed
 
+    def without(self, baskets: Relation) -> Transactions:
+        """The other baskets, in groups that are counted anew."""
+        ws = self.ws
+        rows, own_rows = (
+            ws.query("baskets/transactions:without", rows=each, baskets=baskets) for each in (self.rows, self.own_rows)
+        )
+        keys = self.keys and ws.make("baskets/transactions:without", rows=self.keys, baskets=baskets)
+        segments = sum(column.startswith("segment") for column in self.key_columns)
+        groups = ws.make(
+            "baskets/transactions:groups", rows=rows, numbers=keys, support=self.support, segments=segments
+        )
+        return replace(self, rows=rows, own_rows=own_rows, keys=keys, groups=Groups.of(ws, groups))
+
     def reading(self, template: str, **context: object) -> Transactions:
         """The same baskets, with their rows passed through a template."""
         return replace(self, rows=self.ws.query(template, rows=self.rows, carried=self.carried, **context))
@@ -76,11 +90,11 @@ def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | 
     if source.segments or not source.integer_key:
         keys = ws.make("baskets/transactions:keys", rows=source.table, **shape)
     rows = ws.query("baskets/transactions:numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
-    large = ws.make("baskets/transactions:large", rows=rows, most=max_size) if max_size else None
-    if large and large.rows:
-        rows = ws.query("baskets/transactions:without", rows=rows, baskets=large)
-        keys = keys and ws.make("baskets/transactions:without", rows=keys, baskets=large)
     groups = Groups.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=keys, support=support, **shape))
-    transactions = Transactions(ws, rows, groups, rows, source.carried, too_large=large.rows if large else 0)
     columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
-    return replace(transactions, keys=keys, key_columns=tuple(columns)) if keys else transactions
+    transactions = Transactions(
+        ws, rows, groups, rows, source.carried, keys, tuple(columns) if keys else ("basket",), support=support
+    )
+    if max_size and (large := ws.make("baskets/transactions:large", rows=rows, most=max_size)).rows:
+        return replace(transactions.without(large), too_large=large.rows)
+    return transactions

@@ -14,6 +14,7 @@ import click
 from fimsql.cli.console import say
 from fimsql.cli.decisions import profile_command, recommend_command, score_command
 from fimsql.cli.findings import findings_command
+from fimsql.cli.lookup import cover_command, items_command
 from fimsql.cli.macros import macros_command
 from fimsql.cli.mining import itemsets_command, rules_command
 from fimsql.cli.report import report_command
@@ -58,6 +59,8 @@ class _Commands(click.Group):
         itemsets_command,
         rules_command,
         profile_command,
+        items_command,
+        cover_command,
         recommend_command,
         score_command,
         report_command,

@@ -49,7 +49,7 @@ profile_command = Command(
     _profile,
     {
         "Source": shared.SOURCE,
-        "What is looked at": [shared.WHERE, shared.MAX_BASKET_SIZE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "What is looked at": [*shared.FILTERS, *shared.LABELS],
         "Limits": [*shared.RESOURCES, shared.VERBOSE],
     },
     ["fimsql profile orders.csv --basket order_id --item product"],

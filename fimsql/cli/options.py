@@ -43,6 +43,7 @@ TAXONOMY = [
     option("--taxonomy", "SOURCE", "A table of items and their categories, to mine across levels."),
     option("--level", "COL", "Use this column of the taxonomy; nearest level first.", multiple=True),
 ]
+FILTERS = [WHERE, MAX_BASKET_SIZE, EXCLUDE, IGNORE_CASE]
 MINED = [WHERE, MAX_BASKET_SIZE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
 MIN_SUPPORT = option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%.")
 MIN_COUNT = option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int)

@@ -35,6 +35,11 @@ class View:
         )
 
 
+def key_titles(keys: Sequence[str]) -> dict[str, str]:
+    """The public names of key1, key2, ...: the user's own, where there are several."""
+    return {f"key{i}": "basket" if len(keys) == 1 else key for i, key in enumerate(keys, 1)}
+
+
 def arrange(
     ws: Workspace,
     rows: Query,

@@ -67,13 +67,20 @@ WHERE r.place = 1
 ORDER BY r.weight DESC, r.length ASC{% for i in range(1, longest + 1) %}, code{{ i }} ASC{% endfor +%}
 {% endblock %}
 
-{% block opposites %}
--- Reads the codes. Gives the two values of each attribute that has no more.
-SELECT min(c.code) AS one, max(c.code) AS other
-FROM {{ codes }} AS c
-JOIN {{ attributes }} AS a ON substring(c.item, 1, length(a.prefix)) = a.prefix
-GROUP BY c.group_id, a.prefix
-HAVING count(*) = 2
+{% block namesakes %}
+-- Reads the codes. Gives each whose label, or else attribute, an earlier one of its group has too, with the first of those.
+{% set same = "PARTITION BY c.group_id, " ~ ("a.prefix" if attributes else "trim(l.label)") %}
+SELECT code, first_code
+FROM (
+    SELECT c.code, min(c.code) OVER ({{ same }}) AS first_code, count(*) OVER ({{ same }}) AS codes
+    FROM {{ codes }} AS c
+    {% if attributes %}
+    JOIN {{ attributes }} AS a ON substring(c.item, 1, length(a.prefix)) = a.prefix
+    {% else %}
+    JOIN {{ labels }} AS l ON l.item = c.item
+    {% endif %}
+) AS named
+WHERE code <> first_code{{ " AND codes = 2" if only_two }}
 {% endblock %}
 
 {% block itemsets %}
@@ -96,7 +103,7 @@ SELECT r.* FROM {{ rules }} AS r JOIN {{ picked }} AS p ON p.id = r.id AND p.con
 {% block findings %}
 -- Reads the picked rules. Gives each with its related items, as a list that may be empty.
 SELECT r.*, coalesce(k.codes, list_slice(r.consequent, 1, 0)) AS related
-    {{- ", coalesce(k.labels, list_slice(r.consequent_labels, 1, 0)) AS related_labels" if labelled }}
+    {{- ", coalesce(k.labels, list_slice(list_value(CAST('' AS VARCHAR)), 1, 0)) AS related_labels" if labelled }}
 FROM {{ rules }} AS r
 LEFT JOIN {{ related }} AS k ON k.id = r.id
 {% endblock %}

@@ -25,6 +25,11 @@ FROM (
 GROUP BY size
 {% endblock %}
 
+{% block row_counts %}
+-- Reads the rows. Gives how many baskets have each number of them.
+SELECT size, count(*) AS baskets FROM (SELECT count(item) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes GROUP BY size
+{% endblock %}
+
 {% block highest %}
 -- Reads the rows. Gives the item with the highest support, its count, and the size of its group.
 SELECT CAST(h.item AS VARCHAR) AS item, h.n, g.baskets

@@ -120,7 +120,7 @@ OPTIONS = {
     "sides": ({"antecedent": "tea", "consequent": ["milk", "Bread"], "labels": "tree"}, {}),
     "business": (
         {"label": "title", "value": "price", "customer": "person", "max_length": 2},
-        {"significant": 0.5, "measure": ["phi", "zhang", "odds_ratio", "chi_squared", "cosine"]},
+        {"significant": 0.5, "test": "fisher", "measure": ["phi", "zhang", "odds_ratio", "chi_squared", "cosine"]},
     ),
     "taxonomy": ({"taxonomy": "tree", "min_count": 9}, None),
     "son": ({"method": fimsql.SON(2), "min_count": 8}, {"max_consequent_length": "all"}),

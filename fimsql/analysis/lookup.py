@@ -1,0 +1,56 @@
+"""For checking a finding: the baskets behind it, and the items by part of their name."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from fimsql.baskets.dataset import Dataset
+from fimsql.output.order import arrange, key_titles
+from fimsql.output.summary import describe
+from fimsql.output.table import Outcome
+from fimsql.spec.selection import Selection
+
+
+def baskets_holding(data: Dataset, selection: Selection) -> Outcome:
+    ws, source, wanted = data.ws, data.transactions, data.vocabulary.wanted(selection)
+    assert wanted
+    keys = key_titles(data.source.keys)
+    rows = ws.make(
+        "analysis/lookup:baskets",
+        rows=data.vocabulary.holding(wanted).rows,
+        wanted=wanted,
+        numbers=source.keys,
+        keys=keys,
+        labels=data.labels,
+        carried=source.carried,
+    )
+    columns = [*keys, *(role for role in ("customer", "value") if role in source.carried), "length", "itemset"]
+    view = arrange(
+        ws,
+        ws.query("db/relations:all", rows=rows),
+        columns + ["itemset_labels"] * bool(data.labels),
+        tuple((key, False) for key in keys),
+        selection,
+        source.groups.table,
+        data.source.segments,
+    )
+    outcome = Outcome(ws, "baskets", replace(view, titles=view.titles | keys), data.inputs, not source.groups.baskets)
+    outcome.summary = describe(data, f"{rows.rows:,} of them hold what was named.")
+    return outcome
+
+
+def items_named(data: Dataset, words: list[str], selection: Selection) -> Outcome:
+    ws, groups = data.ws, data.transactions.groups
+    rows = ws.query(
+        "analysis/lookup:items",
+        counts=data.transactions.item_counts,
+        rows=data.transactions.rows,
+        labels=data.labels,
+        words=ws.load("words", {"word": "VARCHAR"}, [(word,) for word in words]) if words else None,
+        baskets=groups.baskets,
+    )
+    columns = ["item", *["item_label"] * bool(data.labels), "count", "support"]
+    view = arrange(ws, rows, columns, (("count", True), ("item", False)), selection, groups.table, ())
+    outcome = Outcome(ws, "items", view, data.inputs, not groups.baskets)
+    outcome.summary = describe(data, "")
+    return outcome
