@@ -12,6 +12,7 @@ from fimsql.spec.methods import SON, Apriori, Sample, Toivonen
 from fimsql.spec.source import Taxonomy
 
 if TYPE_CHECKING:
+    from fimsql.api.compare import compare
     from fimsql.api.findings import findings
     from fimsql.api.lookup import cover, items
     from fimsql.api.mine import mine
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from fimsql.api.recommend import recommend
     from fimsql.api.result import Result
     from fimsql.api.score import score
+    from fimsql.api.substitutes import substitutes
     from fimsql.export.script import sql
     from fimsql.output.table import Table
 
@@ -42,6 +44,7 @@ __all__ = [
     "Taxonomy",
     "Toivonen",
     "bounds",
+    "compare",
     "cover",
     "findings",
     "items",
@@ -50,6 +53,7 @@ __all__ = [
     "recommend",
     "score",
     "sql",
+    "substitutes",
 ]
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
@@ -57,6 +61,8 @@ _LATE = {
     "findings": "api.findings",
     "cover": "api.lookup",
     "items": "api.lookup",
+    "compare": "api.compare",
+    "substitutes": "api.substitutes",
     "mine": "api.mine",
     "profile": "api.profile",
     "recommend": "api.recommend",

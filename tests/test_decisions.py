@@ -92,14 +92,14 @@ def test_the_holdout_learns_only_from_earlier_baskets(con):
     fill(con, [[1, 2]] * 40 + [[3, 4]] * 10)
     source = "SELECT *, basket % 5 AS day FROM sales"
     with fimsql.recommend(source, holdout=True, connection=con, **COLUMNS) as table:
-        assert table.fetchall()[0] == ("rules", 10, 0, 0, 0)
+        assert table.fetchall()[0] == pytest.approx(("rules", 10, 0, 0, 0, 0, 0.2775), abs=1e-4)
     with fimsql.recommend(source, holdout=True, time="day", top=1, connection=con, **COLUMNS) as table:
-        assert [row[1:] for row in table] == [(10, 1, 10, 1), (10, 1, 10, 1), (10, 1, 8, 0.8)]
+        assert [row[1:5] for row in table] == [(10, 1, 10, 1), (10, 1, 10, 1), (10, 1, 8, 0.8), (10, 1, 10, 1)]
 
 
 def test_rules_beat_bestsellers_in_the_shop():
     with fimsql.recommend(**SHOP, holdout=True, time="time") as table:
-        rules, _, bestsellers = (row[-1] for row in table)
+        rules, _, bestsellers, _ = (row[4] for row in table)
     assert rules > 2 * bestsellers
 
 

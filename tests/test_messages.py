@@ -78,7 +78,7 @@ def test_a_session_beside_a_relation(con):
 def test_recommend_names_the_huge_baskets_and_its_own_options(tmp_path):
     path = write(tmp_path, "1 2\n" * 50 + (" ".join(map(str, range(10, 310))) + "\n") * 6, "a.dat")
     for limit in ("--max-itemsets", "--max-rules"):
-        error = run("recommend", path, limit, 1000, status=1).stderr
+        error = run("recommend", path, "--min-count", 5, limit, 1000, status=1).stderr
         assert "6 baskets of 300 items" in error and "--max-basket-size 50" in error
         assert all(option in run("recommend", "--help").stdout for option in re.findall(r"--[\w-]+", error))
     assert "Left out: 6 baskets" in run("recommend", path, "--max-basket-size", 50, "--max-rules", 1000).stderr

@@ -18,7 +18,6 @@ from fimsql.analysis.links import (
 from fimsql.analysis.stories import Stories, Story
 from fimsql.analysis.tables import described
 from fimsql.baskets.dataset import Dataset
-from fimsql.baskets.sizes import without_huge
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.like_for_like import ALPHA, LikeForLike
 from fimsql.mining.rules import ap_genrules
@@ -62,8 +61,7 @@ def check_findings(selection: Selection, spec: SourceSpec) -> None:
 
 
 def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
-    if (usual := without_huge(data.transactions)) is not data.transactions:
-        data = data.with_transactions(usual)
+    data = data.without_huge()
     top, by_value = selection.top or TOP, selection.sort == "value"
     found = _search(data, selection, replace(search, budget=BUDGET if by_value else _FIRST_BUDGET))
     settled = not by_value and found.settled(top)

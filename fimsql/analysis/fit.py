@@ -15,7 +15,7 @@ _COLUMN_NAME = re.compile(r"\w[^/?&:;]*\??")
 _RANGE = re.compile(r"[(\[](-inf|-?\d+(?:\.\d+)?(?:e[-+]\d+)?),(inf|-?\d+(?:\.\d+)?(?:e[-+]\d+)?)\)")
 
 
-def check(rules: WorkTable, dataset: Dataset, ignore_case: bool, for_categories: str) -> None:
+def check(rules: WorkTable, dataset: Dataset, ignore_case: bool) -> None:
     """Refuse rules with other categories or bins than the data's, and note any other items that it lacks."""
     ws, data = dataset.ws, dataset.transactions
     absent = ws.fetch("analysis/fit:absent", rules=rules, counts=data.item_counts, fold=ignore_case, most=_LOOKED_AT)
@@ -31,7 +31,7 @@ def check(rules: WorkTable, dataset: Dataset, ignore_case: bool, for_categories:
             if family not in present and len(values) > 1:
                 raise OptionError(
                     f"The rules have items such as {f'{family}={values[0]}'!r}, and the data has no {family}. "
-                    f"{for_categories}"
+                    "Give the `taxonomy=` or the `layout=` that they were mined with."
                 )
             _check_bins(rules, data, family, values, present.get(family, []))
     _, missing, items = absent[0]

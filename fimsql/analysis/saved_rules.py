@@ -17,7 +17,7 @@ from fimsql.sources import Inputs, SourceTable
 from fimsql.sources.files.paths import EmptyFile, scratch_file
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn, lossless
-from fimsql.spec.errors import EngineError, SourceError
+from fimsql.spec.errors import EngineError, OptionError, SourceError
 from fimsql.spec.measures import RULE_COLUMNS
 
 FIGURES = ("count", "support", "confidence", "lift", "leverage")
@@ -37,19 +37,14 @@ class SavedRules:
     labelled: bool
     inputs: Inputs
 
-    @classmethod
-    def of(cls, data: Dataset, rows: Query) -> SavedRules:
-        """Rules that were just mined."""
-        lists = {name: name for name in (*_SIDES, *_LABELS * bool(data.labels))}
-        figures = {figure: figure for figure in FIGURES}
-        table = data.ws.make("analysis/saved_rules:rules", source=rows, lists=lists, figures=figures, segments=())
-        return cls(data.ws, table, (), FIGURES, bool(data.labels), data.inputs)
-
-    @property
-    def by(self) -> tuple[str, ...]:
-        """The segments' columns, under the names that they had in the data."""
+    def segmented_by(self, given: tuple[str, ...]) -> tuple[str, ...]:
+        """The segments' columns in the data: those given, or else under the names that they had when mined."""
+        if given and len(given) != len(self.segments):
+            raise OptionError(f"`by=` must name as many columns as the rules have segments: {len(self.segments)}.")
         taken = {f"{name}_segment" for name in (*RULE_COLUMNS, "baskets", "value", "customers", "p_value")}
-        return tuple(name.removesuffix("_segment") if name.lower() in taken else name for name in self.segments)
+        return given or tuple(
+            name.removesuffix("_segment") if name.lower() in taken else name for name in self.segments
+        )
 
     def spelled_as(self, data: Dataset) -> SavedRules:
         """With each item and segment written as the data writes it, which a file's format may have changed."""

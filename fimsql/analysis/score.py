@@ -11,10 +11,8 @@ from fimsql.db.session import Session
 from fimsql.mining.recount import count
 from fimsql.output.order import arrange
 from fimsql.output.table import Outcome
-from fimsql.spec.arguments import choice
-from fimsql.spec.errors import OptionError
 from fimsql.spec.measures import MEASURES
-from fimsql.spec.selection import Selection, sort_key
+from fimsql.spec.selection import Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
@@ -22,18 +20,15 @@ from fimsql.spec.wording import counted
 
 def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) -> Outcome:
     saved = open_rules(ws, rules)
-    segments = spec.by or saved.by
-    if len(segments) != len(saved.segments):
-        raise OptionError(f"`by=` must name as many columns as the rules have segments: {len(saved.segments)}.")
+    segments = saved.segmented_by(spec.by)
     columns = ["antecedent", "consequent"]
     for figure in FIGURES:
         columns += [figure] * (figure in saved.figures) + [f"new_{figure}"]
     columns += ["new_antecedent_count", "new_consequent_count"]
-    if selection.sort:
-        choice(sort_key(selection.sort)[0], "sort", columns)
+    selection = selection.sorting(columns)
     data = dataset.read(ws, replace(spec, by=segments), Support())
     saved, baskets = saved.spelled_as(data), data.transactions.groups.baskets
-    fit.check(saved.table, data, spec.ignore_case, "Give the `taxonomy=` or the `layout=` that they were mined with.")
+    fit.check(saved.table, data, spec.ignore_case)
 
     coded, members = saved.code(data.transactions, spec.ignore_case)
     parts = ws.make("analysis/saved_rules:parts", members=members)

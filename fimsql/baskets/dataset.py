@@ -13,6 +13,7 @@ from fimsql import sources
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.labels import given_labels
 from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
+from fimsql.baskets.sizes import STALLING_PAIRS, without_huge
 from fimsql.baskets.strata import Strata, stratify
 from fimsql.baskets.taxonomy import ItemTable, extend
 from fimsql.baskets.transactions import Transactions, number
@@ -51,6 +52,11 @@ class Dataset:
     @property
     def ws(self) -> Session:
         return self.inputs.ws
+
+    def without_huge(self, costing: int = STALLING_PAIRS) -> Dataset:
+        """For a search that chooses its own depth, which a few huge baskets must not stall."""
+        usual = without_huge(self.transactions, costing)
+        return self if usual is self.transactions else self.with_transactions(usual)
 
     def with_transactions(self, transactions: Transactions) -> Dataset:
         return replace(self, vocabulary=replace(self.vocabulary, transactions=transactions))

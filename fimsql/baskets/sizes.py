@@ -54,7 +54,7 @@ class Sizes:
         )
 
 
-def without_huge(transactions: Transactions, costing: int = STALLING_PAIRS) -> Transactions:
+def without_huge(transactions: Transactions, costing: int) -> Transactions:
     """Without the baskets that are far larger than most, if they make more pairs than this."""
     ws = transactions.ws
     # Counting rows is quicker than counting distinct items, and clears most data.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import WorkTable
+from fimsql.db.query import Relation, WorkTable
 from fimsql.spec.wording import counted
 
 
@@ -24,7 +24,18 @@ class Strata:
     summary: str
 
 
-def stratify(transactions: Transactions, within: Sequence[str], attributes: bool) -> Strata:
+@dataclass(frozen=True)
+class Split:
+    """A further way in which baskets must be alike, such as their customer. A basket with no part has no cell."""
+
+    title: str
+    #: basket, and in `column` its part: a number from 0.
+    baskets: Relation
+    column: str
+    parts: int
+
+
+def stratify(transactions: Transactions, within: Sequence[str], attributes: bool, split: Split | None = None) -> Strata:
     """`within` are the user's names for the carried within1, within2, ..."""
     ws, rows = transactions.ws, transactions.own_rows
     sizes = None if attributes else ws.make("baskets/strata:sizes", rows=rows)
@@ -33,12 +44,14 @@ def stratify(transactions: Transactions, within: Sequence[str], attributes: bool
     classes = ws.make("baskets/strata:classes", rows=rows, within=len(within)) if within else None
     if classes and (mixed := int(ws.row("baskets/strata:mixed", classes=classes)[0])):
         ws.note(f"`within=` has several values in {counted(mixed, 'basket')}. Each counts under its lowest.")
-    alike = " and ".join(["size"] * bool(sizes) + list(within))
+    alike = " and ".join(["size"] * bool(sizes) + list(within) + ([split.title] if split else []))
     summary = f"Like for like: baskets are compared with those alike in {alike}." if alike else "Like for like:"
     if not sizes:
         cause = "each row is a record of attributes" if attributes else "sizes hardly vary"
         summary += f" {'Size' if alike else 'size'} makes no strata, since {cause}."
-    return Strata(ws.make("baskets/strata:cells", sizes=sizes, classes=classes) if alike else None, summary)
+    return Strata(
+        ws.make("baskets/strata:cells", sizes=sizes, classes=classes, split=split) if alike else None, summary
+    )
 
 
 def _sizes_vary(transactions: Transactions, sizes: WorkTable) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import Relation
+from fimsql.db.query import Relation, WorkTable
 from fimsql.db.workspace import Workspace
 from fimsql.sources import SourceTable
 from fimsql.spec.arguments import texts
@@ -40,9 +40,12 @@ class ItemTable:
 
 
 def extend(
-    transactions: Transactions, table: ItemTable, picked: Sequence[str], ignore_case: bool
+    transactions: Transactions, table: ItemTable, picked: Sequence[str], ignore_case: bool, checked: bool = True
 ) -> tuple[Transactions, tuple[str, ...]]:
-    """The transactions with every item as text and joined by its ancestors; and the names of the levels."""
+    """The transactions with every item as text and joined by its ancestors; and the names of the levels.
+
+    If `checked`, the table must have some of the items.
+    """
     ws, key = transactions.ws, table.key
     levels = tuple(table.table.find(level, "level") for level in texts(picked)) or tuple(table.others)
     if not levels or key in levels:
@@ -60,16 +63,20 @@ def extend(
         binary=binary,
     )
     missing, items = ws.row("baskets/probes:coverage", counts=transactions.item_counts, paths=paths)
-    if items and missing == items:
+    if checked and items and missing == items:
         raise SourceError(f"None of the items is in the taxonomy's column {key}. Its first column must hold the items.")
     if missing:
         ws.note(f"{missing:,} of {items:,} items are not in the taxonomy, and have no category.")
-    ancestors = ws.make("baskets/taxonomy:ancestors", paths=paths, levels=len(levels))
+    return with_ancestors(transactions, ws.make("baskets/taxonomy:ancestors", paths=paths, levels=len(levels))), levels
+
+
+def with_ancestors(transactions: Transactions, ancestors: WorkTable) -> Transactions:
+    ws = transactions.ws
     rows = ws.make(
         "baskets/taxonomy:rows",
         rows=transactions.rows,
         ancestors=ancestors,
         carried=transactions.carried,
-        binary=binary,
+        binary=ws.dialect.binary_text,
     )
-    return replace(transactions, rows=rows, ancestors=ancestors), levels
+    return replace(transactions, rows=rows, ancestors=ancestors)

@@ -17,6 +17,7 @@ from fimsql.cli.findings import findings_command
 from fimsql.cli.lookup import cover_command, items_command
 from fimsql.cli.macros import macros_command
 from fimsql.cli.mining import itemsets_command, rules_command
+from fimsql.cli.questions import compare_command, substitutes_command
 from fimsql.cli.report import report_command
 from fimsql.cli.sample_size import sample_size_command
 from fimsql.cli.script import sql_command
@@ -61,6 +62,8 @@ class _Commands(click.Group):
         profile_command,
         items_command,
         cover_command,
+        compare_command,
+        substitutes_command,
         recommend_command,
         score_command,
         report_command,

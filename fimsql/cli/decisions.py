@@ -75,20 +75,25 @@ recommend_command = Command(
     {
         "What to offer": [
             option("--cart", "ITEM", "Recommend for this cart, not for each basket. Repeat it.", multiple=True),
+            option("--per-item", None, "Give each item's companions: the table of what is bought together."),
             option("--rules", "SOURCE", "Use rules that `fimsql rules` saved, in place of mining."),
             option("--top", "K", "Items to offer.  [default: 5]", type=int),
             option("--fill", None, "Make up the number with bestsellers."),
         ],
+        "What they bought before": [
+            option("--customer", "COL", "Draw also on the customer's earlier baskets."),
+            option("--shopper", "ID", "The customer whose --cart it is."),
+            option("--time", "COL", "What makes a basket later. By default, its id."),
+        ],
         "How well it does": [
             option("--holdout", None, "Hide an item in the latest fifth of the baskets, and report the hit rate."),
-            option("--time", "COL", "What makes a basket later. By default, its id."),
             option("--seed", "N", "Picks the hidden items.  [default: 0]", type=int),
         ],
         "Source": shared.SOURCE,
-        "What is mined": [shared.WHERE, shared.MAX_BASKET_SIZE, shared.EXCLUDE, shared.IGNORE_CASE, *shared.LABELS],
+        "What is mined": [*shared.MINED, *shared.LABELS],
         "Thresholds": [
             shared.MIN_SUPPORT,
-            option("--min-count", "N", "The same in baskets. With neither: 0.05%, and 5 baskets.", type=int),
+            option("--min-count", "N", "The same in baskets. With neither: 5, or as a budget allows.", type=int),
             option("--max-length", "N", "The most items in a rule.  [default: 2]", type=int),
             option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0]"),
             shared.MIN_LIFT,
@@ -99,6 +104,7 @@ recommend_command = Command(
     [
         "fimsql recommend orders.csv --basket order_id --item product --cart pasta --cart basil",
         "fimsql recommend --rules rules.csv --cart pasta",
+        "fimsql recommend orders.csv --basket order_id --item product --per-item -o bought_together.csv",
         "fimsql recommend orders.csv --basket order_id --item product --holdout --time ordered_at",
     ],
     [click.Argument(["source"], required=False)],

@@ -20,7 +20,7 @@ class LikeForLike:
     ws: Workspace
     #: id, stratum, and the itemset's baskets there: as `lacking` a rule's consequent, and as `holding` it. The id -1 is
     #: the empty itemset. None where there is one stratum, so that the plain counts will do.
-    counts: WorkTable | None
+    counts: Relation | None
 
     @classmethod
     def of(cls, coded: Coded, itemsets: Relation, strata: Strata) -> LikeForLike:

@@ -44,7 +44,9 @@ def cell(column: str, value: object) -> str:
         if column == "value":
             return f"{value:,.2f}"
         return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
-    if isinstance(value, int) and column.endswith(("count", "baskets", "customers", "items", "pairs", "hits")):
+    if isinstance(value, int) and column.endswith(
+        ("count", "baskets", "customers", "items", "pairs", "hits", "count_a", "count_b")
+    ):
         return f"{value:,}"
     return "" if value is None else printable(str(value))
 

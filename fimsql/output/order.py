@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from fimsql.db.query import Query
@@ -38,6 +38,14 @@ class View:
 def key_titles(keys: Sequence[str]) -> dict[str, str]:
     """The public names of key1, key2, ...: the user's own, where there are several."""
     return {f"key{i}": "basket" if len(keys) == 1 else key for i, key in enumerate(keys, 1)}
+
+
+def segment_titles(segments: Sequence[str], others: Collection[str]) -> dict[str, str]:
+    """The public names of segment1, segment2, ..., beside the table's other columns."""
+    taken = {title.casefold() for title in others}
+    return {
+        f"segment{i}": f"{name}_segment" if name.casefold() in taken else name for i, name in enumerate(segments, 1)
+    }
 
 
 def arrange(
@@ -76,10 +84,7 @@ def arrange(
 
     if not segments:
         return View(shown(rows, selection.top), titles, order)
-    leading = {
-        f"segment{i}": f"{name}_segment" if name.casefold() in (*titles, "baskets") else name
-        for i, name in enumerate(segments, 1)
-    }
+    leading = segment_titles(segments, [*titles, "baskets"])
     # The largest segment leads, as its figures are the surest.
     by_segment = (("baskets", True), *((column, False) for column in leading), *order)
     varied = ws.query("output/order:varied", rows=rows, order=order) if mirrored else rows

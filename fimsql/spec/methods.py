@@ -41,9 +41,11 @@ class Search:
     budget: Budget | None = None
 
     @classmethod
-    def of(cls, max_itemsets: int, max_length: int | None, counting: str = "auto") -> Search:
+    def of(
+        cls, max_itemsets: int, max_length: int | None, counting: str = "auto", budget: Budget | None = None
+    ) -> Search:
         longest = None if max_length is None else whole(max_length, "max_length")
-        return cls(whole(max_itemsets, "max_itemsets"), longest, choice(counting, "counting", COUNTINGS))
+        return cls(whole(max_itemsets, "max_itemsets"), longest, choice(counting, "counting", COUNTINGS), budget=budget)
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,12 @@ class Selection:
     def constrained(self) -> bool:
         return bool(self.containing or self.antecedent or self.consequent)
 
+    def sorting(self, columns: Iterable[str]) -> Selection:
+        """Itself, if it sorts by one of these."""
+        if self.sort is not None:
+            choice(sort_key(self.sort)[0], "sort", columns)
+        return self
+
     def within(self, mined: Selection) -> Selection:
         """This selection, narrowed by what was asked of `mine`."""
         allowed = {name.casefold() for name in mined.consequent}
@@ -135,4 +141,4 @@ def sort_key(sort: str) -> tuple[str, bool]:
     column = re.sub(r"[-\s]", "_", column)
     if direction:
         return column, direction == "desc"
-    return column, column not in ("itemset", "antecedent", "consequent", "p_value")
+    return column, column not in ("itemset", "sequence", "antecedent", "consequent", "item", "substitute", "p_value")

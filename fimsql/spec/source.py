@@ -49,6 +49,7 @@ class SourceSpec:
     customer: str | None = None
     time: str | None = None
     across: str | None = None
+    between: str | None = None
     memory_limit: str | None = None
     threads: int | None = None
 
@@ -58,7 +59,7 @@ class SourceSpec:
         given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
         for name in given.keys() & {"basket", "by", "within", "exclude"}:
             given[name] = texts(given[name])
-        for name in given.keys() & {"item", "where", "label", "value", "customer", "time", "across"}:
+        for name in given.keys() & {"item", "where", "label", "value", "customer", "time", "across", "between"}:
             # A frame's columns may have numbers for names.
             if not isinstance(given[name], str | int):
                 wide = " For a column per item, use `layout=onehot`." * (name == "item")
@@ -74,6 +75,7 @@ class SourceSpec:
     def carry(self) -> dict[str, str]:
         """The other columns that go along with each row, by role."""
         roles = {"value": self.value, "customer": self.customer, "time": self.time, "across": self.across}
+        roles["side"] = self.between
         roles |= {f"within{at}": entry for at, entry in enumerate(self.within, 1)}
         roles["label"] = self.label if self.labels is None else None
         return {role: entry for role, entry in roles.items() if entry}
@@ -81,4 +83,4 @@ class SourceSpec:
 
 def option_of(role: str) -> str:
     """The option that names a carried column."""
-    return role.rstrip("0123456789")
+    return "between" if role == "side" else role.rstrip("0123456789")

@@ -15,6 +15,11 @@ class Support:
     count: int = 1
 
     @classmethod
+    def given(cls, min_support: Fraction | None, min_count: int | None) -> Support | None:
+        """None where the user leaves the depth to a budget."""
+        return None if min_support is None and min_count is None else cls.of(min_support, min_count)
+
+    @classmethod
     def of(cls, min_support: Fraction | None, min_count: int | None, segmented: bool = False) -> Support:
         if min_support is None and min_count is None:
             return cls(0.01, 10 if segmented else 2)

@@ -7,7 +7,3 @@
     SELECT id, 1 AS side, {{ "unnest(antecedent)" | element }} AS item FROM {{ rules }}
     UNION ALL SELECT id, 2 AS side, {{ "unnest(consequent)" | element }} AS item FROM {{ rules }}
 ){% endmacro %}
-
-{% macro known_customer(customer) -%}
-CASE WHEN trim(CAST({{ customer }} AS VARCHAR)) NOT IN ('', 'nan', 'NaN') THEN {{ customer }} END
-{%- endmacro %}

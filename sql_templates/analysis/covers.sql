@@ -52,15 +52,15 @@ GROUP BY m.id, m.consequent_id
 
 {% block customers %}
 -- Reads the baskets that hold each itemset. Gives how many customers they belong to, and how many belong to none.
-{% from "analysis/_items.sql" import known_customer %}
+{% from "baskets/_known.sql" import known %}
 SELECT h.id, count(DISTINCT b.customer) AS customers, count(CASE WHEN b.known = 0 THEN 1 END) AS without_customer
 FROM {{ holders }} AS h
 JOIN (
     SELECT basket, customer, count(customer) OVER (PARTITION BY basket) AS known
     FROM (
-        SELECT DISTINCT basket, {{ known_customer("customer") }} AS customer
+        SELECT DISTINCT basket, {{ known("customer") }} AS customer
         FROM {{ rows }} AS r
-        WHERE basket IN (SELECT basket FROM {{ holders }})
+        WHERE basket IN (SELECT basket FROM {{ holders }} AS h)
     ) AS owners
 ) AS b ON b.basket = h.basket
 GROUP BY h.id

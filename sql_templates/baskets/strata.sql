@@ -43,10 +43,13 @@ SELECT count(*) AS baskets FROM {{ classes }} WHERE classes > 1
 -- Reads the baskets' sizes and classes. Gives each its cell, and the groups their own. A size is its own band up to 8,
 -- and from there four bands make a doubling. The cell is odd if one item fewer is in the band before.
 {% macro band(size) %}CASE WHEN {{ size }} <= 8 THEN {{ size }} ELSE 8 + CAST(ceil(4 * ln(CAST({{ size }} AS DOUBLE) / 8) / ln(2.0) - 1e-9) AS INTEGER) END{% endmacro %}
-SELECT basket, CAST({{ "k.class" if classes else "s.group_id" }} AS BIGINT) * 256
+{% set class = "class" if classes else "0" if split else "group_id" %}
+SELECT basket, {{ "(CAST(%s AS BIGINT) * %d + %s)" % (class, split.parts, split.column) if split else "CAST(%s AS BIGINT)" % class }} * 256
     {% if sizes %}
-    + 3 * {{ band("s.size") }} - {{ band("greatest(s.size - 1, 0)") }}
+    + 3 * {{ band("size") }} - {{ band("greatest(size - 1, 0)") }}
     {% endif %}
     AS cell
-FROM {% if sizes %}{{ sizes }} AS s{% endif %}{{ " JOIN " if sizes and classes }}{% if classes %}{{ classes }} AS k{% endif %}{{ " USING (basket)" if sizes and classes }}
+{% for table in (sizes, classes, split and split.baskets) if table %}
+{{ "FROM" if loop.first else "JOIN" }} {{ table }} AS t{{ loop.index }}{{ " USING (basket)" if not loop.first }}
+{% endfor %}
 {% endblock %}

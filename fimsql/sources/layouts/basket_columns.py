@@ -56,7 +56,7 @@ class BasketColumns:
         )
         # In a shop's export, what says which basket a row is in, or whether it counts, may be a field of its order.
         of_items = [*columns([item, carry.get("value")]), *cells]
-        of_orders = [each for each in carry.values() if each.option in ("customer", "time", "within")]
+        of_orders = [each for each in carry.values() if each.option in ("customer", "time", "within", "between")]
         of_baskets = columns([*keys, *where, *by, *of_orders])
         of_baskets = [column for column in of_baskets if column not in of_items]
         order = None
@@ -169,7 +169,7 @@ class BasketColumns:
         ws, table, role = self._ws, self.table, field.option
         if role in ("label", "across"):
             return self.comparable(f"CAST({self.value(field)[0]} AS VARCHAR)", "VARCHAR")
-        if role in ("customer", "within"):
+        if role in ("customer", "within", "between"):
             return self.stored(field)
         if field.column and is_text(table.columns[field.column]):
             column = TextColumn.of(ws, table, field.column)

@@ -1,0 +1,1 @@
+"""What to offer: from rules, from a customer's habits, and how well that does."""

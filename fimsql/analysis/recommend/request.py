@@ -1,0 +1,207 @@
+"""What to offer a cart, every basket, or beside every item."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from fimsql import sources
+from fimsql.analysis import fit
+from fimsql.analysis.recommend.habits import Histories
+from fimsql.analysis.recommend.holdout import Trial
+from fimsql.analysis.recommend.offers import Offers
+from fimsql.analysis.recommend.ranking import Ranker
+from fimsql.analysis.recommend.rulebook import Rulebook, items_of, usable
+from fimsql.analysis.saved_rules import SavedRules, open_rules
+from fimsql.baskets import dataset
+from fimsql.baskets.customers import Customers
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.labels import unlabelled
+from fimsql.baskets.sizes import STALLING_PAIRS
+from fimsql.baskets.taxonomy import ItemTable, extend
+from fimsql.baskets.transactions import Groups, Transactions
+from fimsql.db.query import WorkTable
+from fimsql.db.session import Session
+from fimsql.mining.search import Frequent, Miner
+from fimsql.output.order import View, key_titles, segment_titles
+from fimsql.output.summary import depth, describe, summarize
+from fimsql.output.table import Outcome
+from fimsql.sources import Inputs
+from fimsql.spec.methods import Search
+from fimsql.spec.selection import RuleOptions, Selection
+from fimsql.spec.source import SourceSpec
+from fimsql.spec.thresholds import Support
+from fimsql.spec.wording import counted
+
+
+@dataclass(frozen=True)
+class Request:
+    #: Saved ones, or None to mine them.
+    rules: object
+    cart: tuple[str, ...] | None
+    #: The customer whose cart it is.
+    shopper: str | None
+    per_item: bool
+    top: int
+    fill: bool
+    #: For a trial, what picks the hidden items.
+    holdout_seed: int | None
+    #: None leaves the depth to the search's budget.
+    support: Support | None
+    search: Search
+    options: RuleOptions
+
+
+@dataclass(frozen=True)
+class _Shop:
+    """What there is to recommend from."""
+
+    spec: SourceSpec
+    data: Dataset | None
+    saved: SavedRules | None
+    groups: WorkTable
+    offers: Offers
+
+
+def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
+    saved = None if request.rules is None else usable(open_rules(ws, request.rules), request.options, spec.exclude)
+    if saved:
+        spec = replace(spec, by=saved.segmented_by(spec.by))
+    data = None if spec.source is None else dataset.read(ws, spec, request.support or Support())
+    if saved and data:
+        saved = saved.spelled_as(data)
+        fit.check(saved.table, data, spec.ignore_case)
+    trial = None if request.holdout_seed is None or not data else Trial.of(data, request.holdout_seed)
+    known = trial.earlier if trial else data
+
+    if data:
+        groups = data.transactions.groups.table
+    else:
+        assert saved
+        groups = ws.make("analysis/recommend/rulebook:segments", rules=saved.table, segments=len(saved.segments))
+    frequent = None
+    if saved:
+        book, origin = Rulebook.saved(saved, groups), f"From {counted(saved.table.rows, 'saved rule')}."
+    else:
+        assert known
+        book, frequent, origin = _mined(known, request)
+    sold = known.transactions if known and (trial or request.fill or spec.customer or not saved) else None
+    shop = _Shop(spec, data, saved, groups, Offers.of(ws, book, sold, spec.ignore_case))
+
+    kind, said = "recommendations", ""
+    if trial:
+        pairs = frequent or Miner(trial.earlier.without_huge(0).vocabulary, request.search).frequent(Selection(), True)
+        kind, (view, said) = "methods", trial.run(shop.offers, pairs, request.top)
+    elif request.per_item:
+        kind, view = "companions", _per_item(shop, request.top)
+    else:
+        view = _offered(shop, request)
+    inputs = (saved.inputs if saved else Inputs(ws)) | (data.inputs if data else Inputs(ws))
+    if spec.taxonomy:
+        inputs = inputs.with_source(spec.taxonomy.source)
+    outcome = Outcome(ws, kind, view, inputs, bool(data and not data.transactions.groups.baskets))
+    outcome.summary = f"{origin}\n{said}".strip()
+    return outcome
+
+
+def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
+    """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
+    data = data.without_huge(STALLING_PAIRS if request.support else 0)
+    book, frequent = Rulebook.mined(data, request.search, request.options)
+    if request.support:
+        summary = summarize(data, frequent, request.support)
+    else:
+        summary = describe(data, depth(frequent.run.min_counts))
+    rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
+    return book, frequent, f"{summary}\n{rules}"
+
+
+def _offered(shop: _Shop, request: Request) -> View:
+    data, offers, ws = shop.data, shop.offers, shop.offers.ws
+    of_cart = request.cart is not None
+    baskets = data.transactions if data and not of_cart else _cart(shop, request.cart or ())
+    ranker = Ranker.of(offers, baskets, request.top)
+    habits = _habits(offers, data.transactions, request.shopper) if data and shop.spec.customer else None
+    ranks, bestsellers = ranker.by_rules(habits), None
+    if data and request.fill:
+        ranks = ranker.filled(ranks, bestsellers := offers.bestsellers(data.transactions))
+    keys = key_titles(data.source.keys if data and not of_cart else ("basket",))
+    rows = ws.query(
+        "analysis/recommend/rows:offered",
+        ranks=ranks,
+        named=_named(shop),
+        offers=offers.table,
+        antecedents=offers.book.antecedents,
+        labelled=offers.book.labelled,
+        bestsellers=bestsellers,
+        numbers=baskets.keys,
+        keys=len(keys),
+        of_cart=of_cart,
+    )
+    columns = ["rank", "item", "because", "confidence", *["bought_before"] * bool(habits)]
+    columns += ["item_label"] * bool(offers.book.labelled or (data and data.labels))
+    columns += ["because_labels"] * offers.book.labelled
+    titles = keys | {column: column for column in columns}
+    segments = segment_titles(shop.spec.by, titles.values())
+    return View(rows, segments | titles, tuple((column, False) for column in (*segments, *keys, "rank")))
+
+
+def _per_item(shop: _Shop, top: int) -> View:
+    book = shop.offers.book
+    rows = shop.offers.ws.query(
+        "analysis/recommend/rows:per_item",
+        named=_named(shop),
+        offers=shop.offers.table,
+        antecedents=book.antecedents,
+        labelled=book.labelled,
+        segments=len(shop.spec.by),
+        top=top,
+    )
+    columns = ["item", "rank", "companion", "count", "confidence", *["item_label", "companion_label"] * book.labelled]
+    segments = segment_titles(shop.spec.by, columns)
+    order = tuple((column, False) for column in (*segments, "item", "rank"))
+    return View(rows, segments | {column: column for column in columns}, order)
+
+
+def _named(shop: _Shop) -> WorkTable:
+    return shop.offers.ws.make(
+        "analysis/recommend/rows:named",
+        catalog=shop.offers.catalog,
+        groups=shop.groups,
+        segments=len(shop.spec.by),
+        labels=shop.data and shop.data.labels,
+    )
+
+
+def _cart(shop: _Shop, names: tuple[str, ...]) -> Transactions:
+    """The cart as a basket of each group."""
+    ws, spec, data = shop.offers.ws, shop.spec, shop.data
+    if shop.saved:
+        names = items_of(shop.saved, names)
+    if data:
+        names = unlabelled(ws, names, data.labels, data.transactions.item_counts)
+    cart = ws.load("cart", {"item": "VARCHAR"}, [(name,) for name in names or [None]])
+    rows = ws.make("analysis/recommend/rows:carts", cart=cart, groups=shop.groups)
+    carts = Transactions(ws, rows, Groups.of(ws, shop.groups))
+    if tree := spec.taxonomy:
+        table = ItemTable.of(ws, sources.open_table(ws, tree.source, "taxonomy"), tree.item, spec.item, {})
+        carts, _ = extend(carts, table, tree.levels, spec.ignore_case, checked=False)
+    for (name,) in ws.fetch(
+        "analysis/recommend/rows:unknown",
+        cart=cart,
+        ancestors=carts.ancestors,
+        antecedents=shop.offers.book.antecedents,
+        fold=spec.ignore_case,
+    ):
+        ws.note(f"No rule starts from {name!r}.")
+    return carts
+
+
+def _habits(offers: Offers, sold: Transactions, shopper: str | None) -> WorkTable:
+    ws, customers = offers.ws, Customers.of(sold)
+    histories = Histories.of(offers, sold, customers)
+    if shopper is None:
+        return histories.habits(histories.visits)
+    carts = ws.make("analysis/recommend/habits:carts", customers=customers.numbers, name=shopper)
+    if not carts.rows:
+        ws.note(f"{shopper!r} has no earlier basket, so the offers come from rules alone.")
+    return histories.habits(histories.next_visits(carts))

@@ -1,0 +1,85 @@
+"""Rules as recommendations use them, whether they were just mined or were saved."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from fimsql.analysis.saved_rules import SavedRules
+from fimsql.analysis.tables import used
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.labels import unlabelled
+from fimsql.db.query import Query, WorkTable
+from fimsql.mining.rules import ap_genrules
+from fimsql.mining.search import Frequent, Miner
+from fimsql.spec.errors import LimitError, SourceError
+from fimsql.spec.methods import Budget, Search
+from fimsql.spec.selection import RuleOptions, Selection
+
+#: Hit rates hardly rise below 5 baskets, or with longer rules: docs/benchmarks.md has the trial.
+BUDGET, MAX_LENGTH = Budget(min_count=5, items=100_000, itemsets=1_000_000), 2
+# The remedies of a refusal that `recommend` has no options for.
+_NOT_HERE = re.compile(r"(mine only the|name a) `[^,]*, ")
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    #: id, group_id, length, because, because_labels. The ids are in the order that breaks ties.
+    antecedents: WorkTable
+    #: id, group_id, item, label, confidence, n: each item that an antecedent offers, once.
+    consequents: Query
+    labelled: bool
+    rules: int
+
+    @classmethod
+    def mined(cls, data: Dataset, search: Search, options: RuleOptions) -> tuple[Rulebook, Frequent]:
+        ws = data.ws
+        try:
+            frequent = Miner(data.vocabulary, search).frequent(Selection(), for_rules=True)
+            rules = ap_genrules(frequent, Selection(), None, options).table
+        except LimitError as error:
+            raise LimitError(_NOT_HERE.sub("", error.words)) from None
+        codes, left = frequent.coded.codes, used(frequent, rules, "antecedent_id")
+        named = ws.make("analysis/tables:named", itemsets=left, codes=codes, labels=data.labels)
+        antecedents = ws.make("analysis/recommend/rulebook:mined_antecedents", named=named, labelled=data.labels)
+        consequents = ws.query(
+            "analysis/recommend/rulebook:mined_consequents",
+            rules=rules,
+            antecedents=antecedents,
+            codes=codes,
+            ancestors=data.transactions.ancestors,
+        )
+        return cls(antecedents, consequents, bool(data.labels), rules.rows), frequent
+
+    @classmethod
+    def saved(cls, saved: SavedRules, groups: WorkTable) -> Rulebook:
+        """Rules of a segment that the `groups` lack are left out."""
+        ws, labelled = saved.ws, saved.labelled
+        rules = ws.make(
+            "analysis/recommend/rulebook:grouped", rules=saved.table, groups=groups, segments=len(saved.segments)
+        )
+        antecedents = ws.make("analysis/recommend/rulebook:saved_antecedents", rules=rules, labelled=labelled)
+        consequents = ws.make("analysis/recommend/rulebook:saved_consequents", rules=rules, labelled=labelled)
+        return cls(antecedents, ws.query("db/relations:all", rows=consequents), labelled, saved.table.rows)
+
+
+def usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -> SavedRules:
+    """Those that meet the thresholds, and have nothing that is excluded."""
+    for figure in ("confidence", *["lift"] * bool(options.min_lift)):
+        if figure not in saved.figures:
+            raise SourceError(f"`rules=` needs a {figure} column.")
+    ws = saved.ws
+    names = ws.load("names", {"name": "VARCHAR"}, [(name,) for name in items_of(saved, exclude)]) if exclude else None
+    return replace(
+        saved, table=ws.make("analysis/recommend/rulebook:usable", rules=saved.table, options=options, excluded=names)
+    )
+
+
+def items_of(saved: SavedRules, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names, with the rules' labels replaced by their items."""
+    ws = saved.ws
+    labels, items = (
+        ws.query(template, rules=saved.table)
+        for template in ("analysis/saved_rules:labels", "analysis/saved_rules:items")
+    )
+    return unlabelled(ws, names, saved.labelled and labels, items)

@@ -1,0 +1,100 @@
+"""Substitutes: what the same customers buy, but seldom together. No miner of frequent pairs can see them."""
+
+from __future__ import annotations
+
+from math import log
+
+from fimsql.analysis.links import MIN_ADJUSTED_LIFT
+from fimsql.baskets.codes import Coded, encode
+from fimsql.baskets.constraints import Wanted
+from fimsql.baskets.customers import Customers
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.strata import Split, stratify
+from fimsql.db.query import WorkTable
+from fimsql.mining.budget import lowest_count
+from fimsql.mining.like_for_like import ALPHA, LikeForLike
+from fimsql.output.order import arrange
+from fimsql.output.summary import describe
+from fimsql.output.table import Outcome
+from fimsql.spec.errors import SourceError
+from fimsql.spec.selection import Selection
+from fimsql.spec.wording import counted
+
+COLUMNS = ("item", "substitute", "customers", "count", "expected", "adjusted_lift", "p_value")
+#: The work grows with the square of the items. Rarer ones than these could hardly fall short significantly.
+MOST_ITEMS, MIN_COUNT = 1_000, 20
+#: A count's variance is at least a quarter of its possible shortfall, so Bennett's exponent is at most 1.02 times that.
+_EXPONENT_PER_BASKET = 1.25
+
+
+def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> Outcome:
+    data = data.without_huge()
+    ws, source = data.ws, data.transactions
+    customers = Customers.of(source)
+    if source.groups.baskets and not customers.owners.rows:
+        raise SourceError(f"`customer={data.spec.customer}` is blank in every basket.")
+    if not own_threshold:
+        source = source.with_min_count(max(MIN_COUNT, lowest_count(ws, source.item_counts, MOST_ITEMS)))
+    coded, wanted = encode(source), data.vocabulary.wanted(selection)
+    split = Split("customer", customers.owners, "customer", max(1, customers.numbers.rows))
+    strata = stratify(source, data.spec.within, bool(data.source.attributes), split)
+    assert strata.cells
+
+    items = coded.codes.rows
+    tried = max(1, min(items * (items - 1) // 2, items * wanted.items.rows if wanted else items**2))
+    rows = ws.make(
+        "analysis/substitutes:rows",
+        pairs=_short_pairs(coded, strata.cells, split.parts, wanted, ALPHA / tried),
+        codes=coded.codes,
+        labels=data.labels,
+    )
+    view = arrange(
+        ws,
+        ws.query("db/relations:all", rows=rows),
+        [*COLUMNS, *["item_label", "substitute_label"] * bool(data.labels)],
+        (("shortfall", True), ("item", False), ("substitute", False)),
+        selection,
+        source.groups.table,
+        (),
+    )
+    outcome = Outcome(ws, "substitutes", view, data.inputs, not source.groups.baskets)
+    searched = (
+        f"{counted(customers.numbers.rows, 'customer')}. Searched: every pair of the {counted(items, 'item')} in at "
+        f"least {counted(source.groups.lowest_min_count, 'row')}."
+    )
+    lines = [describe(data, searched)]
+    if anonymous := source.groups.baskets - customers.owners.rows:
+        lines.append(f"Left out: {counted(anonymous, 'basket')} with no customer.")
+    test = f"With {counted(tried, 'pair')} tried, a substitute takes p <= {ALPHA / tried:.3g}."
+    outcome.summary = "\n".join([*lines, strata.summary, test + " None does." * (not rows.rows)])
+    return outcome
+
+
+def _short_pairs(coded: Coded, cells: WorkTable, parts: int, wanted: Wanted | None, cutoff: float) -> WorkTable:
+    """The rules from a rarer item to a commoner that count significantly less than is expected."""
+    ws = coded.ws
+    lines = ws.make("analysis/substitutes:lines", rows=coded.rows, cells=cells)
+    counts = ws.make(
+        "mining/like_for_like:counts", by_cell=ws.query("analysis/substitutes:by_cell", lines=lines), cells=cells
+    )
+    short = ws.make(
+        "analysis/substitutes:short",
+        lines=lines,
+        counts=counts,
+        rates=ws.make("analysis/substitutes:rates", counts=counts),
+        least=-log(cutoff) / _EXPONENT_PER_BASKET,
+        share=1 - 1 / MIN_ADJUSTED_LIFT,
+        codes=coded.codes,
+        ancestors=coded.ancestors(),
+        wanted=wanted,
+    )
+    # Only these few need a variance, which takes each pair's own count in each stratum.
+    lines = ws.make("analysis/substitutes:of_pairs", rows=lines, column="code", pairs=short)
+    met = ws.query("analysis/substitutes:met", lines=lines, pairs=short)
+    tables = [
+        ws.make("analysis/substitutes:of_pairs", rows=counts, column="id", pairs=short),
+        ws.make("mining/like_for_like:counts", by_cell=met, cells=None),
+    ]
+    rules = ws.make("analysis/substitutes:rules", pairs=short, lines=lines, parts=parts)
+    expected = LikeForLike(ws, ws.make("db/relations:union", tables=tables)).expect(rules)
+    return ws.make("analysis/substitutes:significant", rules=expected, cutoff=cutoff)

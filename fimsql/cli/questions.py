@@ -1,0 +1,69 @@
+"""`fimsql compare` and `fimsql substitutes`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import fimsql
+from fimsql.cli import options as shared
+from fimsql.cli.console import run
+from fimsql.cli.options import Command, option
+
+
+def _compare(options: dict[str, Any]) -> None:
+    """Say which links changed: before and after a date, or between one store and the rest."""
+    run(fimsql.compare, options)
+
+
+def _substitutes(options: dict[str, Any]) -> None:
+    """Say what replaces what: items that the same customers buy, but seldom together."""
+    run(fimsql.substitutes, options)
+
+
+compare_command = Command(
+    "compare",
+    _compare,
+    {
+        "What is compared": [
+            option("--between", "COL_OR_SQL", "Something with two values. Side a has the lower.", required=True),
+            option("--customer", "COL", "Allow for one customer's baskets being alike."),
+            shared.WITHIN,
+        ],
+        "Source": shared.SOURCE,
+        "What is mined": [*shared.FILTERS, *shared.TAXONOMY],
+        "Thresholds": [
+            option("--min-support", "SHARE", "The share of all baskets that a pair must be in."),
+            option("--min-count", "N", "The same in baskets. With neither: the 50,000 commonest pairs.", type=int),
+        ],
+        "What is shown": [shared.CONTAINING, shared.SORT, shared.TOP, *shared.LABELS],
+        "Limits": shared.LIMITS,
+        "Output": shared.OUTPUT,
+    },
+    [
+        "fimsql compare orders.csv --basket order_id --item product --between \"day >= '2025-07-01'\"",
+        "fimsql compare orders.csv --basket order_id --item product --between \"store = 'North'\" --customer card",
+    ],
+)
+
+substitutes_command = Command(
+    "substitutes",
+    _substitutes,
+    {
+        "Whose baskets": [option("--customer", "COL", "The customer.", required=True), shared.WITHIN],
+        "Source": shared.SOURCE,
+        "What is mined": [*shared.FILTERS, *shared.TAXONOMY],
+        "Thresholds": [
+            option("--min-support", "SHARE", "The share of baskets that each item must be in."),
+            option("--min-count", "N", "The same in baskets. With neither: the 1,000 commonest items.", type=int),
+        ],
+        "What is shown": [
+            option("--containing", "ITEM", "Only pairs with this item, or with one of several.", multiple=True),
+            shared.SORT,
+            shared.TOP,
+            *shared.LABELS,
+        ],
+        "Limits": shared.RESOURCES,
+        "Output": shared.OUTPUT,
+    },
+    ["fimsql substitutes orders.csv --basket order_id --item product --customer card"],
+)

@@ -1,0 +1,102 @@
+{# Trying recommendations on the latest baskets. #}
+
+{% block later_baskets %}
+-- Reads the rows. Gives the baskets after the first {{ earlier }}: in time, or else in the order of the user's ids.
+SELECT basket, place
+FROM (
+    SELECT b.basket, row_number() OVER (ORDER BY {{ "b.started ASC NULLS FIRST, " if timed }}
+        {%- for key in order %}{{ ", " if not loop.first }}{{ "k" if keys else "b" }}.{{ key }} ASC{% endfor %}) AS place
+    FROM (SELECT basket{{ ", min(time) AS started" if timed }} FROM {{ rows }} AS r GROUP BY basket) AS b
+    {% if keys %}
+    JOIN {{ keys }} AS k ON k.basket = b.basket
+    {% endif %}
+) AS placed
+WHERE place > {{ earlier }}
+{% endblock %}
+
+{% block later %}
+-- Reads the rows. Gives the later baskets that have two or more items, with one of them, at random, `hidden`.
+SELECT basket, group_id, item, turn = 1 AS hidden
+FROM (
+    SELECT basket, group_id, item, count(*) OVER (PARTITION BY basket) AS size, row_number() OVER (
+        PARTITION BY basket ORDER BY hash(CAST(place AS VARCHAR) || ' {{ seed }} ' || CAST(item AS VARCHAR)) ASC, item ASC
+    ) AS turn
+    FROM (
+        SELECT DISTINCT r.basket, r.group_id, p.place, r.item
+        FROM {{ rows }} AS r
+        JOIN {{ places }} AS p ON p.basket = r.basket
+        WHERE r.item IS NOT NULL{{ " AND r.item NOT IN (SELECT ancestor FROM %s)" % ancestors if ancestors }}
+    ) AS lines
+) AS shuffled
+WHERE size > 1
+{% endblock %}
+
+{% block part %}
+-- Reads the later baskets. Gives {{ "just" if hidden else "them without" }} their hidden item.
+SELECT basket, group_id, item FROM {{ rows }} WHERE {{ "NOT " if not hidden }}hidden
+{% endblock %}
+
+{% block neighbours %}
+-- Reads the frequent pairs. Gives each item its nearest by cosine, in millionths, which add up the same in any order.
+WITH items AS (
+    SELECT m.code AS mined, c.code, s.n, k.for_sale
+    FROM {{ itemsets }} AS s
+    JOIN {{ mined }} AS m ON m.code = list_extract(s.codes, 1)
+    JOIN {{ codes }} AS c ON c.group_id = m.group_id AND c.item = m.item
+    JOIN {{ catalog }} AS k ON k.code = c.code
+    WHERE s.length = 1
+)
+SELECT code, other, cosine
+FROM (
+    SELECT code, other, cosine, row_number() OVER (PARTITION BY code ORDER BY cosine DESC, other DESC) AS turn
+    FROM (
+        {% for one in (1, 2) %}
+        {{ "UNION ALL " if loop.last }}SELECT a.code, c.code AS other, CAST(round(1e6 * s.n / sqrt(CAST(a.n AS DOUBLE) * c.n)) AS BIGINT) AS cosine
+        FROM {{ itemsets }} AS s
+        JOIN items AS a ON a.mined = list_extract(s.codes, {{ one }})
+        JOIN items AS c ON c.mined = list_extract(s.codes, {{ 3 - one }}) AND c.for_sale = 1
+        WHERE s.length = 2
+        {% endfor %}
+    ) AS pairs
+) AS turns
+WHERE turn <= {{ most }}
+{% endblock %}
+
+{% block cosine %}
+-- Reads the baskets. Gives each neighbour of their items the sum of its cosines with them.
+SELECT l.basket, k.other AS code, sum(k.cosine) AS score, CAST(NULL AS INTEGER) AS place, 0 AS times
+FROM {{ lines }} AS l
+JOIN {{ neighbours }} AS k ON k.code = l.code
+GROUP BY l.basket, k.other
+{% endblock %}
+
+{% block again %}
+-- Reads purchases. Gives each basket what its customer bought most often: as many as it can need.
+SELECT o.basket, p.code, p.times AS score, CAST(NULL AS INTEGER) AS place, p.times
+FROM {{ owners }} AS o
+LEFT JOIN (SELECT basket, count(*) AS size FROM {{ lines }} GROUP BY basket) AS s ON s.basket = o.basket
+JOIN (
+    SELECT customer, code, count(*) AS times, row_number() OVER (PARTITION BY customer ORDER BY count(*) DESC, code DESC) AS turn
+    FROM {{ purchases }}
+    GROUP BY customer, code
+) AS p ON p.customer = o.customer
+WHERE p.turn <= coalesce(s.size, 0) + {{ top }}
+{% endblock %}
+
+{% block trial %}
+-- Reads what was offered to the later baskets. Gives, for each way of offering, how often the hidden item was in it,
+-- with Wilson's interval.
+{% set z2 = 1.959964 ** 2 %}
+SELECT t.*, hits / size AS hit_rate
+    {% for name, sign in (("lower", "-"), ("upper", "+")) %}
+    , greatest(0, least(1, (hits + {{ z2 / 2 }} {{ sign }} sqrt({{ z2 }} * hits * (1 - hits / size) + {{ z2 * z2 / 4 }})) / (size + {{ z2 }}))) AS hit_rate_{{ name }}
+    {% endfor %}
+FROM (
+    {% for method, ranks in methods.items() %}
+    {{ "UNION ALL " if not loop.first }}SELECT {{ loop.index }} AS line, '{{ method }}' AS method, CAST({{ baskets }} AS BIGINT) AS baskets, CAST({{ baskets }} AS DOUBLE) AS size,
+        CAST(count(DISTINCT r.basket) AS DOUBLE) / {{ baskets }} AS coverage, count(h.basket) AS hits
+    FROM {{ ranks }} AS r
+    LEFT JOIN {{ hidden }} AS h ON h.basket = r.basket AND h.code = r.code
+    {% endfor %}
+) AS t
+{% endblock %}

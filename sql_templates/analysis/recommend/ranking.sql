@@ -1,0 +1,109 @@
+{# The best items to add to each basket. #}
+
+{% block lines %}
+-- Reads the coded rows. Gives just their baskets and codes.
+SELECT basket, code FROM {{ rows }} AS r
+{% endblock %}
+
+{% block cutoffs %}
+-- Reads the baskets of each antecedent. Gives each basket the first place at which one of them makes its offer number
+-- {{ turns }}; NULL if none has so many.
+SELECT h.basket, min(o.place) AS cutoff
+FROM {{ holders }} AS h
+LEFT JOIN (SELECT id, place FROM {{ offers }} WHERE turn = {{ turns }}) AS o ON o.id = h.id
+GROUP BY h.basket
+{% endblock %}
+
+{% block ranks %}
+-- Reads baskets and offers. Gives each basket the first {{ top }} items that it lacks, of those up to its cutoff.
+SELECT basket, rank, code, place, 0 AS times
+FROM (
+    SELECT basket, code, place, row_number() OVER (PARTITION BY basket ORDER BY place ASC) AS rank
+    FROM (
+        SELECT h.basket, o.code, min(o.place) AS place
+        FROM (
+            SELECT h.id, h.basket, coalesce(k.cutoff, {{ offers.rows }}) AS cutoff
+            FROM {{ holders }} AS h
+            JOIN {{ cutoffs }} AS k ON k.basket = h.basket
+        ) AS h
+        JOIN (SELECT id, code, place FROM {{ offers }} WHERE turn <= {{ turns }}) AS o ON o.id = h.id
+        WHERE o.place <= h.cutoff
+        GROUP BY h.basket, o.code
+    ) AS o
+    WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = o.basket AND l.code = o.code)
+) AS ranked
+WHERE rank <= {{ top }}
+{% endblock %}
+
+{% block short %}
+-- Reads the ranks. Gives the baskets that have too few, and further offers.
+SELECT basket
+FROM {{ cutoffs }} AS k
+WHERE cutoff IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {{ ranks }} AS r WHERE r.basket = k.basket AND r.rank = {{ top }})
+{% endblock %}
+
+{% block among %}
+-- Reads rows. Gives those of these baskets.
+SELECT * FROM {{ rows }} AS r WHERE basket IN (SELECT basket FROM {{ baskets }})
+{% endblock %}
+
+{% block with_habits %}
+-- Reads the rules' ranks and the habits. Gives each of their items its share plus the confidence of its best rule.
+SELECT s.basket, s.code, s.share + coalesce(o.confidence, 0) AS score, s.place, s.times
+FROM (
+    SELECT basket, code, max(share) AS share, min(place) AS place, max(times) AS times
+    FROM (
+        SELECT basket, code, 0 AS share, place, 0 AS times FROM {{ ranks }} AS r
+        UNION ALL
+        SELECT basket, code, share, NULL AS place, times FROM {{ habits }}
+        UNION ALL
+        SELECT k.basket, k.code, 0 AS share, o.place, 0 AS times
+        FROM {{ holders }} AS h
+        JOIN {{ habits }} AS k ON k.basket = h.basket
+        JOIN {{ offers }} AS o ON o.id = h.id AND o.code = k.code
+    ) AS terms
+    GROUP BY basket, code
+) AS s
+LEFT JOIN {{ offers }} AS o ON o.place = s.place
+{% endblock %}
+
+{% block by_score %}
+-- Reads scored items. Gives each basket the first {{ top }} that it lacks. Of two that tie, the one that sells more is first.
+SELECT basket, rank, code, place, times
+FROM (
+    SELECT s.*, row_number() OVER (PARTITION BY basket ORDER BY score DESC, place ASC NULLS LAST, code DESC) AS rank
+    FROM {{ scores }} AS s
+    WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = s.basket AND l.code = s.code)
+) AS ranked
+WHERE rank <= {{ top }}
+{% endblock %}
+
+{% block filled %}
+-- Reads ranks. Gives them, and after them the bestsellers that make up each basket's {{ top }}.
+-- A basket can need only that many more of them than it has items.
+WITH wanting AS (
+    SELECT b.basket, b.group_id, b.size + {{ top }} AS turns, {{ "coalesce(r.offers, 0)" if ranks else 0 }} AS offers
+    FROM (SELECT basket, min(group_id) AS group_id, count(item) AS size FROM {{ rows }} AS r GROUP BY basket) AS b
+    {% if ranks %}
+    LEFT JOIN (SELECT basket, count(*) AS offers FROM {{ ranks }} AS r GROUP BY basket) AS r ON r.basket = b.basket
+    WHERE coalesce(r.offers, 0) < {{ top }}
+    {% endif %}
+)
+SELECT basket, rank, code, CAST(NULL AS INTEGER) AS place, 0 AS times
+FROM (
+    SELECT w.basket, b.code, w.offers + row_number() OVER (PARTITION BY w.basket ORDER BY b.turn ASC) AS rank
+    FROM wanting AS w
+    JOIN (
+        SELECT t.turns, b.*
+        FROM (SELECT DISTINCT group_id, turns FROM wanting) AS t
+        JOIN {{ bestsellers }} AS b ON b.group_id = t.group_id AND b.turn <= t.turns
+    ) AS b ON b.group_id = w.group_id AND b.turns = w.turns
+    {% for table in (lines, ranks) if table %}
+    {{ "WHERE" if loop.first else "    AND" }} NOT EXISTS (SELECT 1 FROM {{ table }} AS l WHERE l.basket = w.basket AND l.code = b.code)
+    {% endfor %}
+) AS ranked
+WHERE rank <= {{ top }}
+{% if ranks %}
+UNION ALL SELECT basket, rank, code, place, times FROM {{ ranks }} AS r
+{% endif %}
+{% endblock %}

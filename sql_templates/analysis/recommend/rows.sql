@@ -1,0 +1,58 @@
+{# Carts, and the columns of recommendations. #}
+
+{% block carts %}
+-- Reads a cart's items. Gives each group a basket of them, under its own number.
+SELECT g.group_id AS basket, g.group_id, c.item FROM {{ groups }} AS g CROSS JOIN {{ cart }} AS c
+{% endblock %}
+
+{% block unknown %}
+-- Reads a cart. Gives its items that are in no antecedent{{ ", and whose categories are in none" if ancestors }}.
+{% from "analysis/_items.sql" import spelling %}
+SELECT c.item
+FROM (SELECT item, item AS standing FROM {{ cart }}{{ " UNION ALL SELECT item, ancestor FROM %s WHERE item IN (SELECT item FROM %s)" % (ancestors, cart) if ancestors }}) AS c
+LEFT JOIN (
+    SELECT DISTINCT {{ spelling("member", fold) }} AS spelling FROM (SELECT {{ "unnest(because)" | element }} AS member FROM {{ antecedents }}) AS m
+) AS k ON k.spelling = {{ spelling("c.standing", fold) }}
+WHERE c.item IS NOT NULL
+GROUP BY c.item
+HAVING count(k.spelling) = 0
+ORDER BY c.item ASC
+{% endblock %}
+
+{% block named %}
+-- Reads the catalog. Gives each item its name, and its group's segment.
+SELECT c.code, c.item, coalesce({{ "l.label, " if labels }}c.label, CAST(c.item AS VARCHAR)) AS label{% for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
+FROM {{ catalog }} AS c
+JOIN {{ groups }} AS g ON g.group_id = c.group_id
+{% if labels %}
+LEFT JOIN {{ labels }} AS l ON CAST(l.item AS VARCHAR) = CAST(c.item AS VARCHAR)
+{% endif %}
+{% endblock %}
+
+{% block offered %}
+-- Reads each basket's ranked offers. Gives the columns of the recommendations. Only a rule has a `because`.
+SELECT {% for i in range(1, keys + 1) %}{{ "CAST(1 AS BIGINT)" if of_cart else "k.key%d" % i if numbers else "r.basket" }} AS key{{ i }}, {% endfor +%}
+    c.*, c.label AS item_label, r.rank, CAST(r.times AS BIGINT) AS bought_before, a.because{{ ", a.because_labels" if labelled }},
+    {{ "coalesce(o.confidence, CASE WHEN r.times = 0 THEN b.support END)" if bestsellers else "o.confidence" }} AS confidence
+FROM {{ ranks }} AS r
+JOIN {{ named }} AS c ON c.code = r.code
+LEFT JOIN {{ offers }} AS o ON o.place = r.place
+LEFT JOIN {{ antecedents }} AS a ON a.id = o.id
+{% if bestsellers %}
+LEFT JOIN {{ bestsellers }} AS b ON b.code = r.code
+{% endif %}
+{% if numbers %}
+JOIN {{ numbers }} AS k ON k.basket = r.basket
+{% endif %}
+{% endblock %}
+
+{% block per_item %}
+-- Reads the offers. Gives each single item's first {{ top }}.
+SELECT {% for i in range(1, segments + 1) %}c.segment{{ i }}, {% endfor %}{{ "list_extract(a.because, 1)" | element }} AS item,
+    CAST(o.turn AS BIGINT) AS rank, c.item AS companion, o.n AS count, o.confidence, c.label AS companion_label
+    {{- ", %s AS item_label" % ("list_extract(a.because_labels, 1)" | element) if labelled }}
+FROM {{ offers }} AS o
+JOIN {{ antecedents }} AS a ON a.id = o.id AND a.length = 1
+JOIN {{ named }} AS c ON c.code = o.code
+WHERE o.turn <= {{ top }}
+{% endblock %}

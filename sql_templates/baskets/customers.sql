@@ -1,0 +1,22 @@
+{# Whose each basket is. #}
+
+{% block pairs %}
+-- Reads the rows. Gives each basket with each customer that its rows name.
+SELECT basket, customer, min(group_id) AS group_id{{ ", min(time) AS started" if timed }} FROM {{ rows }} AS r GROUP BY basket, customer
+{% endblock %}
+
+{% block numbers %}
+-- Reads baskets with their customers. Gives each customer of each group a number, from 0.
+{% from "baskets/_known.sql" import known %}
+SELECT row_number() OVER (ORDER BY group_id ASC, name ASC) - 1 AS customer, group_id, name
+FROM (SELECT DISTINCT group_id, customer AS name FROM {{ pairs }}) AS named
+WHERE {{ known("name") }} IS NOT NULL
+{% endblock %}
+
+{% block owners %}
+-- Reads baskets with their customers. Gives each that has any the number of its first.
+SELECT p.basket, min(k.customer) AS customer{{ ", min(p.started) AS started" if timed }}
+FROM {{ pairs }} AS p
+JOIN {{ numbers }} AS k ON k.name = p.customer AND k.group_id = p.group_id
+GROUP BY p.basket
+{% endblock %}
