@@ -1,21 +1,22 @@
-"""The report: what its HTML says, and what it does in a browser."""
+"""The report: what its HTML says. The data is made up."""
 
 import html
+import random
 import re
-import shutil
 import sys
 
 import pytest
 from conftest import ROOT, need, run
 
 import fimsql
-from fimsql.output.report import page as writer
-from fimsql.output.report.patterns import percent
+from fimsql.output.report import Scale, rows, segments
+from fimsql.output.report.wording import attribute_in_words, percent
 from fimsql.spec.errors import FimsqlError, OptionError
 
 SHOP = ROOT / "datasets" / "shop.csv"
-PARTY = [["plates", "cups"]] * 48 + [["plates"]] * 2 + [["cups"]] * 92 + [["soap"]] * 858
-AWKWARD = ["</script>", "<b>", "{{ 1 }}", "<i>x</i>", "&amp;", '" id="x', "%{x}<br>", "$a$", "<!--", "__proto__", "10"]
+PARTY = [["plates", "cups"]] * 48 + [["plates", "a"]] * 2 + [["cups", f"b{n}"] for n in range(92)]
+PARTY += [[f"c{n}", f"d{n}"] for n in range(858)]
+PRODUCTS = ROOT / "datasets" / "shop_products.csv"
 
 
 @pytest.fixture(autouse=True)
@@ -39,13 +40,67 @@ def words(path):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", body)).split())
 
 
-def test_a_rule_and_its_mirror_are_one_sentence(report):
+def cards(path):
+    """The names in each card's title."""
+    titles = re.findall(r'(?s)<h3 class="title">(.*?)</h3>', path.read_text("utf-8"))
+    return [re.findall("<b>(.*?)</b>", title) for title in titles]
+
+
+def strengths(path):
+    return set(re.findall(r'class="tag (strong|mild|slight|chance|usual|less|untested)"', path.read_text("utf-8")))
+
+
+def test_a_rule_and_its_mirror_are_one_pattern(report):
     text = words(report(PARTY))
-    assert "2 rules found in 1,000 baskets" in text
-    assert "48 of 50 baskets with plates also had cups: 96%, against 14% usually." in text
+    assert "1 finding and 2 rules in 1,000 baskets" in text
+    assert "48 of 50 baskets with plates also had cups. Chance would give about 7." in text
+    assert "48 of 50 baskets with plates also had cups: 96%, against 14% by chance." in text
     assert "The other way round: 48 of 140, or 34%." in text
     assert "96% 6.9× 48 +41" in text  # noqa: RUF001
-    assert text.count("also had") == 1
+    assert "cups also had" not in text
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"consequent": "milk"},
+        {"taxonomy": PRODUCTS, "max_length": 2, "value": "amount"},
+        {"labels": PRODUCTS, "across": "department", "label": "product"},
+        {"within": "store", "min_support": 0.9},
+    ],
+)
+def test_the_cards_are_the_findings(report, options):
+    options = {"basket": "order_id", "item": "product", **options}
+    with fimsql.findings(SHOP, **{name: options[name] for name in options.keys() - {"min_support"}}) as findings:
+        expected = [left + right for left, right, *_ in findings]
+    assert expected
+    assert cards(report(SHOP, **options)) == expected
+
+
+def test_across_can_be_given_to_the_report_or_the_command(report, tmp_path):
+    options = {"basket": "order_id", "item": "product", "labels": PRODUCTS, "label": "product"}
+    expected = cards(report(SHOP, across="department", **options))
+    assert expected != cards(report(SHOP, **options))
+    assert cards(report(SHOP, {"across": "department"}, **options)) == expected
+    flags = [part for name, value in options.items() for part in (f"--{name}", value)]
+    run("report", SHOP, *flags, "--across", "department", "-o", path := tmp_path / "across.html")
+    assert cards(path) == expected
+    assert "between items that differ in department" in words(path)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_shuffled_items_give_nothing_strong(report, seed):
+    rng = random.Random(seed)
+    sizes = [rng.choice([1, 1, 1, 1, 2, 2, 3, 20]) for _ in range(3000)]
+    items = [place % 60 for place in range(sum(sizes))]
+    rng.shuffle(items)
+    baskets = [[items.pop() for _ in range(size)] for size in sizes]
+    with fimsql.mine(baskets, max_length=2) as found:
+        assert len(found.rules(min_lift=2)) > 1000
+    path = report(baskets, max_length=2)
+    assert "There is no finding." in words(path)
+    assert "chance" in strengths(path) <= {"chance", "usual", "less"}
 
 
 def test_a_mirror_under_the_threshold_is_not_shown(report):
@@ -56,10 +111,29 @@ def test_a_mirror_under_the_threshold_is_not_shown(report):
 
 
 @pytest.mark.parametrize(
-    ("share", "text"), [(1, "100%"), (0.996, "99.6%"), (0.99996, "99.996%"), (0.5, "50%"), (0.0004, "0.04%")]
+    ("share", "text"),
+    [(1, "100%"), (0.996, "99.6%"), (0.99996, "99.996%"), (0.5, "50%"), (0.014, "1.4%"), (0.0004, "0.04%")],
 )
 def test_rounding_never_turns_nearly_all_into_all(share, text):
     assert percent(share) == text
+
+
+@pytest.mark.parametrize(("times", "text"), [(1.96, "1.96"), (1.9999, "1.99"), (2.04, "2.0"), (1.17, "1.17")])
+def test_rounding_never_reaches_a_threshold(times, text):
+    assert Scale(2, 1.2).figure(times)[:-1] == text
+
+
+@pytest.mark.parametrize(
+    ("item", "text"),
+    [
+        ("Age=(-inf,6)", "Age: under 6"),
+        ("Age=[-1.5,6)", "Age: -1.5 to under 6"),
+        ("Age=[60,inf)", "Age: 60 or more"),
+        ("a=b", "a=b"),
+    ],
+)
+def test_ranges_are_words(item, text):
+    assert attribute_in_words(item, ["Age"]) == text
 
 
 def test_labels_values_customers_and_segments(report, con):
@@ -70,52 +144,60 @@ def test_labels_values_customers_and_segments(report, con):
     )
     options = {"basket": "b", "item": "code", "label": "name", "value": "amount", "customer": "who", "by": "store"}
     text = words(report("sales", {"measure": "phi", "min_confidence": 0}, connection=con, **options))
-    assert text.count("12 of 12 baskets with mug (1) also had mug (2): 100%, against 100% usually.") == 2
-    for expected in ("store: <u> Only 2 customers", "store: (none)", "18.00 2", "value of 1,200.00", "Phi"):
+    assert text.count("12 of 12 baskets with mug (1) also had mug (2): 100%, against 100% by chance.") == 2
+    for expected in ("store: <u> Only 2 customers", "store: (none)", "1,218 2", "Phi"):
         assert expected in text
     assert "min_confidence = 0 " in text
 
 
 def test_an_estimate_says_so(report):
-    text = words(report(PARTY * 30, min_support=0.04, method=fimsql.Sample(epsilon=0.02)))
+    text = words(path := report(PARTY * 30, min_support=0.04, method=fimsql.Sample(epsilon=0.02)))
     assert "These figures are estimates. They come from a random sample of all 30,000 baskets" in text
     assert "sampled baskets with plates" in text
+    assert "There are no findings, and no link is called strong or mild, because a sample's counts" in text
+    assert strengths(path) == {"untested"}
 
 
 def test_no_rules(report):
-    text = words(report(PARTY, min_support=0.99))
-    assert "No rules found in 1,000 baskets" in text
-    assert "The highest support is 0.858" in text
+    text = words(report([["a"], ["b"]] * 5, min_support=0.99))
+    assert "No finding and no rules in 10 baskets" in text
+    assert "The highest support is 0.5" in text
+
+
+@pytest.mark.parametrize("options", [{"max_length": 1}, {"where": "false"}, {"where": "false", "by": "store"}])
+def test_nothing_to_mine(report, options):
+    assert "No finding and no rules" in words(report(SHOP, basket="order_id", item="product", **options))
 
 
 def test_many_rules_are_cut_and_it_says_so(report):
     text = words(report([list(range(10))] * 2))
-    assert "5,110 rules found in 2 baskets. This page shows only the first 2,000." in text
+    assert "Of 5,110 rules, this page has the first 2,000." in text
     assert text.count("also had") + text.count("other way round") == 2000
 
 
-@pytest.mark.parametrize(
-    ("most", "top", "shares"), [(60, None, [20] * 3), (60, 500, [20] * 3), (20, None, [10, 10, 0])]
-)
-def test_segments_share_the_room(report, monkeypatch, most, top, shares):
-    monkeypatch.setattr(writer, "MOST_RULES", most)
-    path = report(SHOP, {"top": top}, basket="order_id", item="product", by="store")
-    rows = re.findall(r'(?s)<tr data-segment="(\d)".*?(→|⇄)', path.read_text("utf-8"))
-    assert [sum(1 + (arrow == "⇄") for at, arrow in rows if int(at) == place) for place in range(3)] == shares
-    assert ("leaves out the 1 smallest segment" in words(path)) == (0 in shares)
+def test_segments_share_the_room(report, monkeypatch):
+    monkeypatch.setattr(rows, "MOST_RULES", 20)
+    monkeypatch.setattr(segments, "MOST_SEGMENTS", 2)
+    baskets = ", ".join(f"('{store}', {n})" for store, size in (("a", 12), ("b", 10), ("c", 11)) for n in range(size))
+    sales = f"SELECT store, store || n AS b, i FROM (VALUES {baskets}) AS t(store, n), range(5) AS u(i)"
+    text = words(report(sales, basket="b", item="i", by="store"))
+    assert "The page leaves out 1 segment" in text
+    assert "the first 20, shared among the segments" in text
+    assert text.count("expected store: a") == text.count("expected store: c") > text.count("store: b") == 0
 
 
 def test_command(tmp_path):
     path = tmp_path / "out.html"
     options = ["--basket", "order_id", "--item", "product", "--where", "store = 'Harbour'", "--sort", "lift"]
-    done = run("report", SHOP, *options, "--top", 7, "-o", path)
-    assert f"7 rules in {path}." in done.stderr
+    done = run("report", SHOP, *options, "--top", 7, "--title", "<Harbour>", "-o", path)
+    assert f" findings and 7 rules in {path}." in done.stderr
     text = words(path)
     for expected in (
-        "only the top 7 were asked for.",
+        "<Harbour>",
+        "Only the top 7 rules were asked for.",
         "Read from shop.csv.",
         "where = store = 'Harbour'",
-        "Ordered by lift",
+        "Sorted by “Lift”, highest first.",
     ):
         assert expected in text
     assert str(SHOP.parent) not in text
@@ -144,96 +226,3 @@ def test_the_extra_is_named(report, monkeypatch):
     monkeypatch.setitem(sys.modules, "plotly", None)
     with pytest.raises(FimsqlError, match=r"\[report\] extra"):
         report(PARTY)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need("playwright", "playwright")
-    need(bool(chromium := shutil.which("chromium") or shutil.which("google-chrome")), "Chromium")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*quiet, "--disable-sync", "--no-first-run"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a report, and afterwards checks that it raised no error and asked for nothing but itself."""
-    page, problems = browser.new_page(), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
-
-    def open_at(path, width=1200):
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(path.as_uri())
-        return page
-
-    yield open_at
-    page.close()
-    assert problems == []
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
-@pytest.mark.browser
-def test_searching_sorting_and_segments(report, visit):
-    page = visit(report(SHOP, basket="order_id", item="product_id", label="product", by="store", customer="customer"))
-    assert page.locator(".card").count() == 6
-    assert page.locator("#patterns tbody tr").count() == 10
-    page.click("#more")
-    assert page.locator("#patterns tbody tr").count() == 30
-
-    dots = page.locator("#scatter .point").count()
-    page.select_option("#segment", label="store: Harbour")
-    assert 0 < page.locator("#scatter .point").count() < dots
-    assert "salmon" in texts(page, "#graph .ytick")
-    assert all("store: Harbour" in tags for tags in texts(page, ".tags"))
-
-    page.fill("#search", "SALMON  dill")
-    titles = texts(page, "#patterns .title")
-    assert titles
-    assert all("salmon" in title and "dill" in title for title in titles)
-    for falling in (True, False):
-        page.get_by_role("button", name="Baskets").first.click()
-        counts = [int(count) for count in texts(page, "td[data-title=Baskets]")]
-        assert counts == sorted(counts, reverse=falling) != counts[::-1]
-    page.fill("#search", "unicorn")
-    assert page.inner_text("#matches") == "No pattern on this page has that item."
-
-
-@pytest.mark.browser
-def test_names_stay_text(report, visit):
-    page = visit(report([[name, f"{name}!"] for name in AWKWARD] * 10))
-    names = {*AWKWARD, *(f"{name}!" for name in AWKWARD)}
-    assert set(texts(page, "#graph .ytick")) == names
-    page.click("#more")
-    assert set(texts(page, "#patterns .title b")) == names
-    assert page.locator("b *, #x").count() == 0
-
-    for chart, mark in (("graph", ".js-line"), ("scatter", ".point")):
-        page.locator(f"#{chart}").scroll_into_view_if_needed()
-        box = page.locator(f"#{chart} {mark}").first.bounding_box()
-        page.mouse.move(box["x"] + box["width"] - 4, box["y"] + box["height"] / 2)
-        page.wait_for_selector(f"#{chart}-caption .sentence")
-        left, right = texts(page, f"#{chart}-caption b")
-        assert left in AWKWARD
-        assert right == f"{left}!"
-
-
-@pytest.mark.browser
-def test_long_names_fit_a_phone(report, visit):
-    page = visit(report([["W" * 200, "long name " * 20]] * 10 + [["other"]] * 30), width=360)
-    assert page.locator(".card").count() == 1
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-@pytest.mark.browser
-def test_rules_with_no_link_are_not_highlighted(report, visit):
-    page = visit(report([["a", "b"]] * 20))
-    assert not page.is_visible("#highlights")
-    assert "No items here" in page.inner_text("#graph-caption")
-    assert "About as usual" in page.inner_text("#patterns")

@@ -39,6 +39,7 @@ def mine(
     containing: object = None,
     antecedent: object = None,
     consequent: object = None,
+    across: str | None = None,
     top: int | None = None,
     label: str | None = None,
     labels: object = None,
@@ -86,6 +87,7 @@ def mine(
         containing: Only itemsets and rules with all of these items.
         antecedent: Only rules with all of these items on the left.
         consequent: Only rules whose right side is drawn from these items.
+        across: Only findings whose items differ in this column, of `labels` or of the data, such as the department.
         top: Only the first rows, of each segment. For itemsets with no threshold given, the threshold is found.
         label: The column of the items' names.
         labels: A source of items and their names.

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
 from fimsql.analysis.findings import MAX_LENGTH, TOP, check_findings, find
+from fimsql.analysis.links import MIN_ADJUSTED_LIFT
+from fimsql.analysis.stories import STRONG
 from fimsql.analysis.tables import itemset_rows, rule_rows
 from fimsql.baskets.dataset import Dataset, read
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query
 from fimsql.db.workspace import Statement
+from fimsql.mining.like_for_like import ALPHA
 from fimsql.mining.methods.sample import Estimate
 from fimsql.mining.run import Pass
 from fimsql.mining.search import Miner
@@ -170,17 +173,41 @@ class Result:
         longest = min(MAX_LENGTH, self._miner.search.max_length or MAX_LENGTH)
         return find(self._data, selection, Search(max_length=longest))
 
-    def report(self, path: str | os.PathLike[str], **rule_options: Any) -> None:
-        """Write the rules as one HTML page that works offline. It needs the `report` extra.
+    def report(
+        self, path: str | os.PathLike[str], *, title: str | None = None, across: str | None = None, **rule_options: Any
+    ) -> str:
+        """Write the findings and the rules as one HTML page that works offline, and say how many it holds.
+
+        It needs the `report` extra.
 
         Args:
             path: Where to write; it ends in `.html`.
+            title: The page's title. By default it names the source.
+            across: As for `mine`. Given only here, it has the source read and mined again.
             rule_options: The arguments of `rules`.
         """
         from fimsql.output import report
 
-        path = report.destination(path, ())
-        report.write(self, self.rules(**rule_options), path, rule_options)
+        data, spec = self._data, self._data.spec
+        path = report.destination(path, data.inputs.files())
+        within, across = texts(rule_options.get("within")) or spec.within, across or spec.across
+        if (within, across) != (spec.within, spec.across) and not self.estimate:
+            crossing = Result(replace(data, spec=replace(spec, across=across)), self._miner, self._support, None)
+            return crossing._again(within).report(path, title=title, **rule_options)
+
+        asked = rule_options | {"sort": rule_options.get("sort") or ("leverage" if self.estimate else "extra")}
+        rules = self.rules(**asked if self.estimate else asked | {"adjust": True})
+        selection, options = Selection.of(asked).within(self._miner.asked), RuleOptions.of(asked)
+        significant = findings = None
+        if not self.estimate:
+            tested = replace(options, significant=ALPHA, test=None)
+            significant = rule_rows(self._miner, selection, tested, data.strata)
+            named = {name: asked.get(name) for name in ("containing", "antecedent", "consequent")}
+            findings = self.findings(**named, sort="value" if asked["sort"] == "value" else "extra", top=TOP)
+        settings = {"min_confidence": options.min_confidence, "max_length": self._miner.search.max_length}
+        asked = settings | asked | asdict(selection)
+        scale = report.Scale(STRONG, MIN_ADJUSTED_LIFT)
+        return report.write(report.Mined(self, data, rules, significant, findings, scale, asked, title), path)
 
     def close(self) -> None:
         """Drop the work tables, and close the connection if fimsql opened it."""

@@ -2,36 +2,50 @@
 
 from __future__ import annotations
 
-import inspect
+import contextlib
+import dataclasses
 from pathlib import Path
 from typing import Any
 
 import fimsql
-from fimsql.cli.console import say
-from fimsql.cli.mining import RULE_GROUPS, mined
-from fimsql.cli.options import VERBOSE, Command, option
-from fimsql.output.display import footer
-
-# The other settings that the page lists. None names a source or a database, as those can hold a password.
-_LISTED = ("basket", "item", "where", "by", "level", "exclude", "ignore_case", "max_length", "value", "customer")
+from fimsql.cli.console import progress, say, say_notes
+from fimsql.cli.mining import RULE_GROUPS
+from fimsql.cli.options import VERBOSE, Command, option, source_arguments, take, take_method
+from fimsql.spec.methods import Sample
+from fimsql.spec.selection import RuleOptions, Selection, check_showing
 
 
 def _report(options: dict[str, Any]) -> None:
-    """Write the rules as a web page that anyone can read, and that works offline."""
+    """Write the findings and the rules as a web page that anyone can read, and that works offline."""
     from fimsql.output import report
 
     path = report.destination(options.pop("output"), [Path(options["source"])])
-    asked = {name: options[name] for name in inspect.signature(fimsql.Result.rules).parameters if name in options}
-    listed = {name: options[name] for name in _LISTED if name in options}
-    with mined(options, rules=True) as (found, rules):
-        shown = report.write(found, rules, path, asked, listed)
-        say(f"{footer(shown, len(rules), rules.kind)} in {path}.")
+    verbose, title, method = options.pop("verbose", False), options.pop("title", None), take_method(options)
+    asked = take(options, "min_customers", "sort", "top", *(each.name for each in dataclasses.fields(RuleOptions)))
+    rules = RuleOptions.of({"adjust": not isinstance(method, Sample)} | options | asked)
+    check_showing(Selection.of(asked), rules, method, options)
+    source, keywords = source_arguments(options)
+    with contextlib.ExitStack() as stack:
+        with progress(verbose):
+            found = stack.enter_context(fimsql.mine(source, method=method, **keywords))
+            holds = found.report(path, title=title, **asked)
+        say(found.summary())
+        say_notes(found.notes)
+        say(f"{holds} in {path}.")
 
 
 report_command = Command(
     "report",
     _report,
-    {**RULE_GROUPS, "Output": [option("-o --output", "FILE", "The page to write: NAME.html.", required=True), VERBOSE]},
+    {
+        **RULE_GROUPS,
+        "Findings": [option("--across", "COL", "Only items that differ in this column, of --labels or of the data.")],
+        "Output": [
+            option("-o --output", "FILE", "The page to write: NAME.html.", required=True),
+            option("--title", "TEXT", "The page's title. By default it names the source."),
+            VERBOSE,
+        ],
+    },
     [
         "fimsql report orders.csv --basket order_id --item product -o report.html",
         "fimsql report orders.csv --basket order_id --item sku --label name --value amount --by store -o stores.html",

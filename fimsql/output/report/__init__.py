@@ -1,5 +1,7 @@
-"""One HTML file that shows rules to someone who has never heard of lift."""
+"""One HTML file that shows findings and rules to someone who has never heard of lift."""
 
+from fimsql.output.report.content import Mined
 from fimsql.output.report.page import destination, write
+from fimsql.output.report.strength import Scale
 
-__all__ = ["destination", "write"]
+__all__ = ["Mined", "Scale", "destination", "write"]

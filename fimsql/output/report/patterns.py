@@ -1,98 +1,94 @@
-"""The first rules of a table, each merged with its mirror image."""
+"""A pattern is a rule or a finding, together with its mirror image."""
 
 from __future__ import annotations
 
-import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fimsql.output.display import distinct_names, printable
+from fimsql.output.report.items import Item
+from fimsql.output.report.rows import Rule
+from fimsql.output.report.segments import Segment
+from fimsql.output.report.strength import Scale
 
-# A pattern with fewer baskets or customers than these carries a warning.
-FEW_BASKETS = 10
+#: A pattern with fewer customers carries a warning.
 FEW_CUSTOMERS = 5
-#: The least lift of each kind of link, with its style and its words.
-STRENGTHS = (
-    (2.0, "strong", "Strong link"),
-    (1.2, "mild", "Mild link"),
-    (0.8, "usual", "About as usual"),
-    (0.0, "less", "Less than usual"),
-)
 
 
 @dataclass
 class Pattern:
-    #: The rule's row, by column.
-    rule: Mapping[str, Any]
-    antecedent: list[str]
-    consequent: list[str]
-    #: Its segment's place among those shown, and its own place in the segment.
-    segment: int
-    place: int
-    baskets: int
-    #: The row of the opposite rule, where that is among the rules too.
-    mirror: Mapping[str, Any] | None = None
+    number: int
+    #: With `expected`, `adjusted_lift` and `extra`. An estimate has those of all baskets together.
+    rule: Rule
+    antecedent: list[Item]
+    consequent: list[Item]
+    segment: Segment
+    strength: str
+    #: The other items of a finding. None for a pattern that is no finding.
+    related: list[Item] | None
+    #: The opposite rule, where that is among the rules too.
+    mirror: Rule | None = None
 
     @property
-    def usual(self) -> float:
-        return float(self.rule["consequent_count"] / self.baskets)
+    def items(self) -> list[Item]:
+        return self.antecedent + self.consequent
 
     @property
-    def extra(self) -> int:
-        """Leverage, in baskets."""
-        return round(float(self.rule["leverage"] * self.baskets))
+    def is_finding(self) -> bool:
+        return self.related is not None
 
     @property
-    def strength(self) -> tuple[str, str]:
-        return next((style, words) for least, style, words in STRENGTHS if self.rule["lift"] >= least)
+    def by_chance(self) -> float:
+        """The confidence to expect."""
+        return float(self.rule["expected"] / self.rule["antecedent_count"])
 
     @property
-    def warning(self) -> str | None:
-        customers = self.rule.get("customers")
-        if customers and customers < FEW_CUSTOMERS:
-            return f"Only {customers} customer{'s' * (customers != 1)}"
-        return "Few baskets: may be chance" if self.rule["count"] < FEW_BASKETS else None
+    def doubtful(self) -> bool:
+        """Whether it may be the habit of a few."""
+        return bool(self.rule.get("customers", FEW_CUSTOMERS) < FEW_CUSTOMERS)
 
 
-def segment_columns(columns: Sequence[str]) -> Sequence[str]:
-    return columns[: columns.index("baskets")] if "baskets" in columns else ()
-
-
-def merged(columns: Sequence[str], rows: Sequence[Sequence[Any]], baskets: int) -> tuple[list[Pattern], list[str]]:
-    """The patterns, with the segments taking turns, and the segments' names. The earlier of two mirror images leads."""
-    rules = [dict(zip(columns, row, strict=True)) for row in rows]
-    names, by = _names(rules), segment_columns(columns)
-    segments: dict[str, tuple[int, str]] = {}
-    sizes: Counter[int] = Counter()
-    patterns: dict[tuple[int, frozenset[tuple[str, ...]]], Pattern] = {}
-    for rule in rules:
-        name = ", ".join(f"{column}: {'(none)' if rule[column] is None else rule[column]}" for column in by)
-        segment, _ = segments.setdefault(repr([rule[column] for column in by]), (len(segments), printable(name)))
-        left, right = (tuple(map(str, rule[side])) for side in ("antecedent", "consequent"))
-        key = segment, frozenset((left, right))
-        if key in patterns:
+def merged(
+    findings: Sequence[Rule],
+    rules: Sequence[Rule],
+    items: Mapping[str, Item],
+    segments: Sequence[Segment],
+    scale: Scale,
+) -> list[Pattern]:
+    """Of two mirror images a finding leads, or else the earlier."""
+    by_group = {segment.group: segment for segment in segments}
+    patterns: dict[tuple[int, frozenset[tuple[Item, ...]]], Pattern] = {}
+    for rule in (*findings, *rules):
+        left, right, related = (
+            [items[str(code)] for code in rule.get(side, ())] for side in ("antecedent", "consequent", "related")
+        )
+        key = rule["group_id"], frozenset((tuple(left), tuple(right)))
+        if key not in patterns:
+            figures, is_finding = _unadjusted(rule) | rule, "related" in rule
+            strength = scale.strength(figures["adjusted_lift"], is_finding or rule.get("significant"))
+            segment = by_group[rule["group_id"]]
+            patterns[key] = Pattern(
+                len(patterns), figures, left, right, segment, strength, related if is_finding else None
+            )
+        elif left == patterns[key].antecedent:
+            patterns[key].rule = rule | patterns[key].rule
+        else:
             patterns[key].mirror = rule
-            continue
-        sides = [names[item] for item in left], [names[item] for item in right]
-        patterns[key] = Pattern(rule, *sides, segment, sizes[segment], rule.get("baskets", baskets))
-        sizes[segment] += 1
-    in_turn = sorted(patterns.values(), key=lambda pattern: pattern.place)
-    return in_turn, [name for _, name in segments.values()] if by else []
+    return list(patterns.values())
 
 
-def percent(share: float) -> str:
-    """In whole numbers, but never 0% for some or 100% for nearly all."""
-    gap = 100 * min(share, 1 - share)
-    return f"{100 * share:.{-math.floor(math.log10(gap)) if 0 < gap < 1 else 0}f}%"
+def ordered(patterns: Sequence[Pattern], column: str, falling: bool) -> list[Pattern]:
+    """Those without that figure come last."""
+
+    def figure(pattern: Pattern) -> Any:
+        if column in ("antecedent", "consequent"):
+            return [item.name.casefold() for item in getattr(pattern, column)]
+        return pattern.rule.get(column)
+
+    known = sorted((pattern for pattern in patterns if figure(pattern) is not None), key=figure, reverse=falling)
+    return known + [pattern for pattern in patterns if figure(pattern) is None]
 
 
-def _names(rules: Sequence[Mapping[str, Any]]) -> dict[str, str]:
-    names = distinct_names(
-        pair
-        for rule in rules
-        for side in ("antecedent", "consequent")
-        for pair in zip(rule[side], rule.get(f"{side}_labels", rule[side]), strict=True)
-    )
-    return {item: printable(name) for item, name in names.items()}
+def _unadjusted(rule: Rule) -> Rule:
+    expected = rule["count"] / rule["lift"]
+    return {"expected": expected, "adjusted_lift": rule["lift"], "extra": rule["count"] - expected}

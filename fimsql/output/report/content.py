@@ -1,0 +1,83 @@
+"""What the report is given, and what its sections are built from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from fimsql.baskets.dataset import Dataset
+from fimsql.db.query import Query
+from fimsql.output.report import rows
+from fimsql.output.report.items import Item, items_of
+from fimsql.output.report.patterns import Pattern, merged, ordered
+from fimsql.output.report.segments import Segment, segments_of
+from fimsql.output.report.strength import Scale
+from fimsql.output.report.wording import ranges_in_words
+from fimsql.output.table import Outcome, Table
+from fimsql.spec.selection import sort_key
+
+if TYPE_CHECKING:
+    from fimsql.api.result import Result
+
+
+@dataclass(frozen=True)
+class Mined:
+    result: Result
+    data: Dataset
+    rules: Table
+    #: The rules that are significant like for like, and the findings. An estimate has neither.
+    significant: Query | None
+    findings: Outcome | None
+    scale: Scale
+    #: What the rules were asked with, by keyword. There is always a `sort`.
+    asked: Mapping[str, Any]
+    title: str | None
+
+
+@dataclass(frozen=True)
+class Content:
+    mined: Mined
+    segments: list[Segment]
+    items: dict[str, Item]
+    #: The findings and the rules, in the order that was asked for.
+    patterns: list[Pattern]
+    rules_shown: int
+
+    @classmethod
+    def of(cls, mined: Mined) -> Content:
+        data = mined.data
+        segments = segments_of(data, mined.rules)
+        every = rows.numbered(data, mined.rules, segments)
+        best = rows.best_of_each_item(data, every)
+        shown = rows.shown(data, every, best)
+        rules, findings = rows.fetch(data, mined.rules, shown), []
+        if mined.significant:
+            rules = rows.tested(data, rules, shown, mined.significant)
+        if mined.findings:
+            findings = rows.fetch(data, mined.findings, rows.numbered(data, mined.findings, segments))
+        items = items_of(data, findings + rules, best)
+        patterns = merged(findings, rules, items, segments, mined.scale)
+        return cls(mined, segments, items, ordered(patterns, *sort_key(mined.asked["sort"])), len(rules))
+
+    @property
+    def findings(self) -> list[Pattern]:
+        return [pattern for pattern in self.patterns if pattern.is_finding]
+
+    @property
+    def segmented(self) -> bool:
+        return bool(self.mined.data.source.segments)
+
+    @property
+    def of_attributes(self) -> bool:
+        """Whether the data is a table of records, to which a shop's words do not apply."""
+        return bool(self.mined.data.source.attributes)
+
+    @property
+    def basket(self) -> str:
+        """What the page calls one."""
+        return "row" if self.of_attributes else "basket"
+
+    def reworded(self, sentence: str) -> str:
+        """A sentence of a summary, in the page's words."""
+        return ranges_in_words(sentence).replace(" basket", " row") if self.of_attributes else sentence

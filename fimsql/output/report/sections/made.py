@@ -1,0 +1,40 @@
+"""How the report was made."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fimsql.output.report.content import Content
+from fimsql.output.report.wording import ranges_in_words
+from fimsql.spec.arguments import texts
+from fimsql.spec.wording import as_flags
+
+# None names a source or a database, as those can hold a password.
+_LISTED = (
+    "basket",
+    "item",
+    "where",
+    "max_basket_size",
+    "by",
+    "within",
+    "exclude",
+    "ignore_case",
+    "value",
+    "customer",
+    "across",
+)
+
+
+def build(content: Content) -> dict[str, Any]:
+    result, spec = content.mined.result, content.mined.data.spec
+    settings = {name: getattr(spec, name) for name in _LISTED}
+    settings |= {"level": spec.taxonomy and spec.taxonomy.levels, **content.mined.asked}
+    notes = [as_flags(note) for note in result.notes]
+    return {
+        "files": [path.name for path in result.inputs],
+        "summary": [content.reworded(line) for line in result.summary().splitlines()],
+        "settings": {name: text for name, value in settings.items() if value is not False and (text := texts(value))},
+        "notes": list(map(ranges_in_words, notes)) if content.of_attributes else notes,
+        "passes": result.passes,
+        "drawn": bool(content.patterns),
+    }

@@ -1,0 +1,25 @@
+"""The table of patterns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fimsql.output.report import rows
+from fimsql.output.report.columns import columns_of
+from fimsql.output.report.content import Content
+from fimsql.spec.selection import sort_key
+
+
+def build(content: Content) -> dict[str, Any]:
+    columns = columns_of(content)
+    sort, falling = sort_key(content.mined.asked["sort"])
+    return {
+        "patterns": content.patterns,
+        "columns": columns,
+        "sort": sort,
+        "sort_title": next((column.title for column in columns if column.key == sort), sort),
+        "falling": falling,
+        "rules": len(content.mined.rules),
+        "shown": content.rules_shown,
+        "leading": min(content.rules_shown, rows.MOST_RULES),
+    }

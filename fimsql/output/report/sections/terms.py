@@ -1,0 +1,20 @@
+"""What the page's words mean."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fimsql.output.report.columns import columns_of
+from fimsql.output.report.content import Content
+
+
+def build(content: Content) -> dict[str, Any] | None:
+    if not content.patterns:
+        return None
+    mined = content.mined
+    return {
+        "columns": [column for column in columns_of(content) if column.meaning],
+        "scale": mined.scale,
+        "by_size": not mined.result.estimate and "alike in size" in mined.data.strata.summary,
+        "within": mined.data.spec.within,
+    }

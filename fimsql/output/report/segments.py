@@ -1,0 +1,47 @@
+"""The segments on the page. Without `by`, all the baskets are one."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from fimsql.baskets.dataset import Dataset
+from fimsql.output.display import printable
+from fimsql.output.table import Table
+
+MOST_SEGMENTS = 200
+
+
+@dataclass(frozen=True)
+class Segment:
+    group: int
+    baskets: int
+    rules: int
+    #: Its value in each column of `by`.
+    values: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        parts = (f"{column}: {'(none)' if value is None else value}" for column, value in self.values.items())
+        return printable(", ".join(parts))
+
+
+def segments_of(data: Dataset, rules: Table) -> list[Segment]:
+    """In the order of their values."""
+    by, groups = data.source.segments, data.transactions.groups.table
+    rows = data.ws.fetch(
+        "output/report:segments", groups=groups, rules=rules._view.rows, segments=len(by), most=MOST_SEGMENTS
+    )
+    segments = (
+        Segment(int(group), int(baskets), int(count), dict(zip(by, values, strict=True)))
+        for group, baskets, count, *values in rows
+    )
+    return sorted(segments, key=lambda segment: [_in_order(value) for value in segment.values.values()])
+
+
+def _in_order(value: Any) -> tuple[bool, Any]:
+    """Blanks come last, and "week 9" before "week 10"."""
+    if isinstance(value, str | list | dict):
+        return False, re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(value).casefold())
+    return value is None, value

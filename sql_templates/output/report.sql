@@ -1,0 +1,91 @@
+{# What the report shows of a result. #}
+
+{% block segments %}
+-- Reads the groups and their rules. Gives the largest segments, those with rules first, each with its number of rules.
+SELECT g.group_id, g.baskets, coalesce(r.rules, 0) AS rules{% for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
+FROM {{ groups }} AS g
+LEFT JOIN (SELECT group_id, count(*) AS rules FROM {{ rules }} AS s GROUP BY group_id) AS r ON r.group_id = g.group_id
+ORDER BY CASE WHEN r.rules IS NULL THEN 1 ELSE 0 END ASC, g.baskets DESC{% for i in range(1, segments + 1) %}, g.segment{{ i }} ASC NULLS LAST{% endfor +%}
+LIMIT {{ most }}
+{% endblock %}
+
+{% block numbered %}
+-- Reads rules. Gives those of the segments shown, numbered in their order, with the segments taking turns.
+SELECT t.*, row_number() OVER (ORDER BY turn ASC, group_id ASC) AS rule_number
+FROM (
+    SELECT r.*, row_number() OVER (
+        PARTITION BY r.group_id ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+    ) AS turn
+    FROM {{ rules }} AS r
+    WHERE r.group_id IN (SELECT group_id FROM {{ groups }})
+) AS t
+{% endblock %}
+
+{% block members %}
+-- Reads numbered rules. Gives a row for each of their items.
+{% for side in ("antecedent", "consequent") %}
+{{ "UNION ALL " if not loop.first }}SELECT rule_number, group_id, CAST(item AS VARCHAR) AS item
+FROM (SELECT rule_number, group_id, {{ ("unnest(" ~ side ~ ")") | element }} AS item FROM {{ rules }}) AS m
+{% endfor %}
+{% endblock %}
+
+{% block best %}
+-- Reads the rules' items. Gives each item's first rule in each segment.
+SELECT item, min(rule_number) AS rule_number FROM {{ members }} AS m GROUP BY group_id, item
+{% endblock %}
+
+{% block shown %}
+-- Reads numbered rules. Gives the first, and beyond them the best of each item. Every item gets one before any gets two.
+SELECT *
+FROM {{ rules }}
+WHERE rule_number <= {{ most }} OR rule_number IN (
+    SELECT rule_number
+    FROM (
+        SELECT rule_number
+        FROM (SELECT rule_number, row_number() OVER (PARTITION BY item ORDER BY rule_number ASC) AS turn FROM {{ best }}) AS b
+        WHERE rule_number > {{ most }}
+        GROUP BY rule_number
+        ORDER BY min(turn) ASC, rule_number ASC
+        LIMIT {{ most }}
+    ) AS beyond
+)
+{% endblock %}
+
+{% block significant %}
+-- Reads the significant rules. Gives those whose items are those of a rule shown.
+SELECT r.id, {{ "r.consequent" | array }} AS consequent FROM {{ significant }} AS r WHERE r.id IN (SELECT id FROM {{ rules }})
+{% endblock %}
+
+{% block values %}
+-- Reads the rules' items, and the rows. Gives the value of all of a rule's items, in the baskets that hold them all.
+WITH members AS (
+    SELECT m.*, row_number() OVER (PARTITION BY rule_number ORDER BY item ASC) AS turn FROM {{ members }} AS m
+),
+sold AS (
+    SELECT basket, group_id, CAST(item AS VARCHAR) AS item, coalesce(sum(CAST(value AS DECIMAL(28, 8))), 0) AS value
+    FROM {{ rows }} AS r
+    WHERE CAST(item AS VARCHAR) IN (SELECT item FROM members)
+    GROUP BY basket, group_id, CAST(item AS VARCHAR)
+)
+SELECT m1.rule_number, CAST(sum(s1.value{% for i in range(2, longest + 1) %} + coalesce(s{{ i }}.value, 0){% endfor %}) AS DOUBLE) AS value
+FROM members AS m1
+JOIN sold AS s1 ON s1.group_id = m1.group_id AND s1.item = m1.item
+{% for i in range(2, longest + 1) %}
+LEFT JOIN members AS m{{ i }} ON m{{ i }}.rule_number = m1.rule_number AND m{{ i }}.turn = {{ i }}
+LEFT JOIN sold AS s{{ i }} ON s{{ i }}.basket = s1.basket AND s{{ i }}.item = m{{ i }}.item
+{% endfor %}
+WHERE m1.turn = 1{% for i in range(2, longest + 1) %} AND (m{{ i }}.item IS NULL OR s{{ i }}.item IS NOT NULL){% endfor +%}
+GROUP BY m1.rule_number
+{% endblock %}
+
+{% block items %}
+-- Reads the rows. Gives the commonest items, each with its name, its baskets, and whether it is in any rule.
+SELECT i.item, {{ "l.label" if labels else "CAST(NULL AS VARCHAR)" }} AS label, i.baskets, CASE WHEN b.item IS NULL THEN 0 ELSE 1 END AS in_rules
+FROM (SELECT item, count(DISTINCT basket) AS baskets FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY item) AS i
+LEFT JOIN (SELECT DISTINCT item FROM {{ best }}) AS b ON b.item = CAST(i.item AS VARCHAR)
+{% if labels %}
+LEFT JOIN {{ labels }} AS l ON l.item = i.item
+{% endif %}
+ORDER BY i.baskets DESC, i.item ASC
+LIMIT {{ most }}
+{% endblock %}

@@ -1,0 +1,36 @@
+"""The report says the same on every engine."""
+
+import re
+
+import duckdb
+from conftest import need
+from engines.servers import Site, pg, postgres_url, site, snowflake, spark  # noqa: F401
+
+import fimsql
+from fimsql.output.report import rows
+
+
+def page(site, path):  # noqa: F811
+    """Of made-up sales, from the findings to the end of the table of patterns."""
+    baskets = [["tea", "sugar"], ["milk", "jam"], ["milk", "soap"], ["milk", "jam"], ["tea", "sugar"], ["rye", "soap"]]
+    sales = [
+        (number, item, item.upper(), ["north", None][number % 5 == 0], number % 7 / 4, number % 11 or None)
+        for number in range(150)
+        for item in baskets[number % 6]
+    ]
+    kinds = {"title": "VARCHAR", "store": "VARCHAR", "price": "DOUBLE", "person": "INTEGER"}
+    site.table("sales", {"basket": "INTEGER", "item": "VARCHAR", **kinds}, sales)
+    roles = {"label": "title", "by": "store", "value": "price", "customer": "person"}
+    with fimsql.mine("sales", connection=site.connection, basket="basket", item="item", **roles) as found:
+        found.report(path)
+    text = path.read_text("utf-8").partition("<main>")[2].partition("</table>")[0]
+    return re.sub(r"<[^>]*>", "", text).split()
+
+
+def test_every_engine_gives_the_same_page(site, tmp_path, monkeypatch):  # noqa: F811
+    need("plotly", "plotly")
+    monkeypatch.setattr(rows, "MOST_RULES", 3)
+    with duckdb.connect() as connection:
+        expected = page(Site("duckdb", connection), tmp_path / "expected.html")
+    assert "Strong" in expected
+    assert page(site, tmp_path / "report.html") == expected
