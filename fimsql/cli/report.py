@@ -30,6 +30,8 @@ def _report(options: dict[str, Any]) -> None:
             found = stack.enter_context(fimsql.mine(source, method=method, **keywords))
             holds = found.report(path, title=title, **asked)
         say(found.summary())
+        lift = f", lift at least {rules.min_lift:g}" if rules.min_lift else ""
+        say(f"Rules: confidence at least {rules.min_confidence:g}{lift}.")
         say_notes(found.notes)
         say(f"{holds} in {path}.")
 

@@ -19,5 +19,7 @@ byId("choice-clear").addEventListener("click", () => changeView(NOTHING_CHOSEN))
 byId("print").addEventListener("click", () => print());
 addEventListener("viewchange", ({detail}) => showView(detail));
 addEventListener("hashchange", readView);
+// A browser that keeps the page for Back may still empty its controls.
+addEventListener("pageshow", ({persisted}) => persisted && readView());
 document.body.classList.add("live");
 readView();

@@ -11,8 +11,9 @@ function readView() {
 
 function changeView(changes) {
   Object.assign(view, changes);
-  history.replaceState(null, "", "#" + new URLSearchParams(Object.entries(view).filter(([, value]) => value)));
   dispatchEvent(new CustomEvent("viewchange", {detail: changes}));
+  // Last, since a preview in a frame may refuse it.
+  history.replaceState(null, "", "#" + new URLSearchParams(Object.entries(view).filter(([, value]) => value)));
 }
 
 // `kind` is "pattern" or "item". Choosing the same again lets go of it.
