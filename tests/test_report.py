@@ -73,7 +73,7 @@ def test_a_rule_and_its_mirror_are_one_pattern(report):
 def test_the_cards_are_the_findings(report, options):
     options = {"basket": "order_id", "item": "product", **options}
     with fimsql.findings(SHOP, **{name: options[name] for name in options.keys() - {"min_support"}}) as findings:
-        expected = [left + right for left, right, *_ in findings]
+        expected = [[item.replace("=", ": ") for item in left + right] for left, right, *_ in findings]
     assert expected
     assert cards(report(SHOP, **options)) == expected
 
@@ -156,6 +156,7 @@ def test_an_estimate_says_so(report):
     assert "sampled baskets with plates" in text
     assert "There are no findings, and no link is called strong or mild, because a sample's counts" in text
     assert strengths(path) == {"untested"}
+    assert "Sorted by “Extra baskets”" in text
 
 
 def test_no_rules(report):

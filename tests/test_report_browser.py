@@ -72,7 +72,7 @@ def sales(con, shared, *codes):
 def test_the_first_screen_has_each_findings_money(visit, retail, con, shared):
     page = visit(retail)
     value = f"{sales(con, shared, '22697', '22699'):,.0f}"
-    assert texts(page, ".card .value")[0] == f"In those 784 baskets, these items came to {value}."
+    assert texts(page, ".card .value")[0] == f"Value: {value} in those 784 baskets"
     assert page.locator(".card .value").first.bounding_box()["y"] < 600
     assert "their sum of Quantity*UnitPrice" in page.inner_text("#findings .hint")
     assert texts(page, "td[data-title=Value]")[0] == value

@@ -10,7 +10,6 @@ from fimsql.output.display import cell
 from fimsql.output.report.content import Content
 from fimsql.output.report.wording import money, percent
 from fimsql.spec.measures import MEASURES, OPTIONAL_MEASURES
-from fimsql.spec.selection import sort_key
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,8 @@ def columns_of(content: Content) -> list[Column]:
         *map(_plain, OPTIONAL_MEASURES),
     ]
     columns = always + [column for column in added if column.key in mined.rules.columns]
-    sort, _ = sort_key(mined.asked["sort"])
-    said = {column.key for column in columns} | ({"lift", "leverage"} if mined.result.estimate else set())
+    sort, _ = content.sort
+    said = {column.key for column in columns}
     return columns + [_plain(sort)] * (sort in {*MEASURES, "expected", "antecedent_count", "consequent_count"} - said)
 
 

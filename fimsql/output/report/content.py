@@ -65,6 +65,13 @@ class Content:
         return [pattern for pattern in self.patterns if pattern.is_finding]
 
     @property
+    def sort(self) -> tuple[str, bool]:
+        """The column that the patterns are in order of, and whether it falls. An estimate adjusts nothing."""
+        column, falling = sort_key(self.mined.asked["sort"])
+        same = {"lift": "adjusted_lift", "leverage": "extra"} if self.mined.result.estimate else {}
+        return same.get(column, column), falling
+
+    @property
     def segmented(self) -> bool:
         return bool(self.mined.data.source.segments)
 

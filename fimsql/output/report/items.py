@@ -35,7 +35,7 @@ def items_of(data: Dataset, rules: Sequence[Rule], best: WorkTable) -> dict[str,
     for rule in rules:
         for side in rule.keys() & {"antecedent", "consequent", "related"}:
             labels.update(zip(map(str, rule[side]), rule.get(f"{side}_labels") or rule[side], strict=True))
-    attributes = data.source.attributes
+    attributes = data.vocabulary.families
     names = distinct_names((code, attribute_in_words(str(label), attributes)) for code, label in labels.items())
     return {
         code: Item(number, code, printable(name), *counts.get(code, (None, True)))

@@ -34,6 +34,6 @@ def ranges_in_words(text: str) -> str:
 
 
 def attribute_in_words(item: str, attributes: Sequence[str]) -> str:
-    """`Age=(-inf,6)` is "Age: under 6". An item of no attribute stays as it is."""
+    """`Age=(-inf,6)` is "Age: under 6". A taxonomy's levels count as attributes, and other items stay as they are."""
     column = max((name for name in attributes if item.startswith(f"{name}=")), key=len, default=None)
     return item if column is None else f"{column}: {ranges_in_words(item[len(column) + 1 :])}"

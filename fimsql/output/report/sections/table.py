@@ -7,12 +7,11 @@ from typing import Any
 from fimsql.output.report import rows
 from fimsql.output.report.columns import columns_of
 from fimsql.output.report.content import Content
-from fimsql.spec.selection import sort_key
 
 
 def build(content: Content) -> dict[str, Any]:
     columns = columns_of(content)
-    sort, falling = sort_key(content.mined.asked["sort"])
+    sort, falling = content.sort
     return {
         "patterns": content.patterns,
         "columns": columns,

@@ -69,6 +69,7 @@ function drawGraph(shown) {
   draw("graph", [...arcsOf(edges, colors), dots], {
     margin: {l: 10, r: 4, t: 4, b: 4},
     showlegend: false,
+    annotations: edges.length ? [] : [{text: "No links", xref: "paper", yref: "paper", showarrow: false}],
     xaxis: {visible: false, fixedrange: true, range: [-0.05, 1.05]},
     yaxis: {
       fixedrange: true, showgrid: false, zeroline: false, automargin: true, ticklabelstandoff: 4,

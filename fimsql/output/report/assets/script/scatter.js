@@ -18,12 +18,16 @@ function drawScatter(shown) {
   traces.push({
     name: "Chosen", ...dotsOf(shown.filter(isChosen), {color: color("chosen"), size: size + 4, line: {color: "#fff", width: 1}}),
   });
-  const axis = {fixedrange: true, gridcolor: "#eef1f1", zerolinecolor: color("line"), tickformat: ".3~%", automargin: true};
+  const widest = Math.max(0, ...shown.map(pattern => pattern.support));
+  const axis = {
+    visible: shown.length > 0, fixedrange: true, automargin: true, tickformat: ".3~%",
+    gridcolor: "#eef1f1", zerolinecolor: color("line"),
+  };
   draw("scatter", traces.filter(trace => trace.x.length), {
     margin: {l: 10, r: 12, t: 56, b: 10},
     showlegend: true,
     legend: {orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "reversed", itemclick: false, itemdoubleclick: false},
-    xaxis: {...axis, visible: shown.length > 0, title: {text: `Share of ${data.basket}s that hold it`, standoff: 10}},
-    yaxis: {...axis, visible: shown.length > 0, range: [0, 1.02], title: {text: "How often it holds", standoff: 8}},
+    xaxis: {...axis, range: [0, 1.05 * widest], title: {text: `Share of ${data.basket}s that hold it`, standoff: 10}},
+    yaxis: {...axis, range: [0, 1.02], title: {text: "How often it holds", standoff: 8}},
   }, shown.length ? "Point at a dot to read its pattern. Click it to filter the table." : "There is no pattern here.");
 }
