@@ -9,12 +9,12 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import commands, csv_load, engines, holdout, peers, scale, shuffles, workloads
+from benchmarks import commands, csv_load, engines, holdout, peers, questions, scale, shuffles, workloads
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "rules", "derive"),
-    *("command", "macro", "csv", "scale", "shuffles", "holdout", "postgres", "spark"),
+    *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "postgres", "spark"),
 )
 
 
@@ -49,6 +49,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "macro": lambda: commands.macro(rounds),
         "scale": scale.table,
         "shuffles": shuffles.table,
+        "questions": lambda: questions.table(min(rounds, 3)),
         "holdout": holdout.table,
         "csv": csv_load.table,
         "postgres": lambda: engines.table(engines.on_postgres, rounds),

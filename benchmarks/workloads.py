@@ -29,6 +29,7 @@ _TABLES = {
     "online_retail": ("online_retail.parquet", "SELECT InvoiceNo AS basket, StockCode AS item FROM read_parquet(?)"),
     "journey": ("journey_transactions.parquet", "SELECT basket_id AS basket, product_id AS item FROM read_parquet(?)"),
 }
+JOURNEY = {"basket": "basket_id", "item": "product_id"}
 _SHOPS = {"shop_1m": 1_000_000, "shop_10m": 10_000_000}
 
 

@@ -1,10 +1,10 @@
-"""score, recommend and profile."""
+"""score, saved rules and profile."""
 
 import random
 
 import brute
 import pytest
-from conftest import ROOT, fill, run, work_tables
+from conftest import ROOT, fill, work_tables
 
 import fimsql
 
@@ -45,62 +45,6 @@ def test_score_puts_the_changed_habit_first():
         fimsql.score(**SHOP, rules=spring.rules(), where="month(time) > 6", top=1) as table,
     ):
         assert table.fetchall()[0][:2] == (["cream"], ["strawberries"])
-
-
-def offers(basket, rules, bestsellers, top):
-    best = {}
-    for rule in sorted(rules, key=lambda rule: (-rule[6], -rule[2], rule[1], len(rule[0]), rule[0])):
-        if set(rule[0]) <= set(basket):
-            best.setdefault(rule[1][0], (rule[0], rule[6]))
-    for item, support in bestsellers:
-        best.setdefault(item, (None, support))
-    return [(item, *why) for item, why in best.items() if item not in basket][:top]
-
-
-@pytest.mark.parametrize("seed", range(14))
-def test_recommend(con, seed):
-    rng = random.Random(seed)
-    baskets = brute.random_baskets(rng)
-    fill(con, baskets)
-    top, filled = rng.choice([1, 3]), seed % 2 == 1
-    rules = brute.rule_rows(brute.frequent(baskets, min_count=3, max_length=3), len(baskets), 0.2)
-    sold = [(row[0][0], row[3]) for row in brute.itemset_rows(brute.counts(baskets, 1), len(baskets))] * filled
-    options = {"min_count": 3, "max_length": 3, "min_confidence": 0.2, "top": top, "fill": filled, "connection": con}
-    with fimsql.recommend("sales", **COLUMNS, **options) as table:
-        assert table.columns == ["basket", "rank", "item", "because", "confidence"]
-        assert table.fetchall() == [
-            (number, rank, *offer)
-            for number, basket in enumerate(baskets)
-            for rank, offer in enumerate(offers(basket, rules, sold, top), 1)
-        ]
-    with fimsql.recommend("sales", cart=[0, 1], **COLUMNS, **options) as table:
-        assert [row[2:] for row in table] == offers([0, 1], rules, sold, top)
-    assert not work_tables(con)
-
-
-def test_a_cart_is_offered_an_item_once(tmp_path):
-    with fimsql.mine([list("pqr"), list("pqr"), ["s"]]) as found:
-        rules = found.rules(1, max_consequent_length="all")
-        rules.write(tmp_path / "rules.csv")
-        with fimsql.recommend(rules=rules, cart=["p", "q"]) as table:
-            assert table.fetchall() == [(1, 1, "r", ["p"], 1.0)]
-    done = run("recommend", "--rules", tmp_path / "rules.csv", "--cart", "p", "--cart", "z", "--exclude", "q")
-    assert done.stdout.splitlines()[1:] == ['1,1,r,"[""p""]",1.0'] and "'z'" in done.stderr
-
-
-def test_the_holdout_learns_only_from_earlier_baskets(con):
-    fill(con, [[1, 2]] * 40 + [[3, 4]] * 10)
-    source = "SELECT *, basket % 5 AS day FROM sales"
-    with fimsql.recommend(source, holdout=True, connection=con, **COLUMNS) as table:
-        assert table.fetchall()[0] == pytest.approx(("rules", 10, 0, 0, 0, 0, 0.2775), abs=1e-4)
-    with fimsql.recommend(source, holdout=True, time="day", top=1, connection=con, **COLUMNS) as table:
-        assert [row[1:5] for row in table] == [(10, 1, 10, 1), (10, 1, 10, 1), (10, 1, 8, 0.8), (10, 1, 10, 1)]
-
-
-def test_rules_beat_bestsellers_in_the_shop():
-    with fimsql.recommend(**SHOP, holdout=True, time="time") as table:
-        rules, _, bestsellers, _ = (row[4] for row in table)
-    assert rules > 2 * bestsellers
 
 
 def test_what_is_not_rules_is_refused(tmp_path):

@@ -8,19 +8,21 @@ from conftest import ROOT, fill, records, run
 
 import fimsql
 from benchmarks import shuffles
+from fimsql.mining import tuning
 
 SALES = {"source": "sales", "basket": "basket", "item": "item"}
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_against_the_definition(con, seed):
+def test_against_the_definition(con, monkeypatch, seed):
+    monkeypatch.setattr(tuning, "PAIRS_WORTH_LISTING", 0)
     rng = random.Random(seed)
     baskets = brute.uneven_baskets(rng, 250, rng.choice([25, 90]), [((20, 21), 40)])
     fill(con, baskets)
     within = [at % 3 for at in range(len(baskets))] if seed % 2 else None
     options = {"within": "basket % 3"} if within else {}
     # Excluded items still count in a basket's size.
-    with fimsql.mine(**SALES, connection=con, min_count=12, max_length=3, exclude=0, **options) as found:
+    with fimsql.mine(**SALES, connection=con, min_count=12, max_length=2 + (seed < 4), exclude=0, **options) as found:
         rules = records(found.rules(0.3, adjust=True, max_consequent_length="all"))
         significant = records(found.rules(0.3, adjust=True, significant=0.5))
     assert significant

@@ -227,3 +227,15 @@ def test_the_extra_is_named(report, monkeypatch):
     monkeypatch.setitem(sys.modules, "plotly", None)
     with pytest.raises(FimsqlError, match=r"\[report\] extra"):
         report(PARTY)
+
+
+def test_the_further_questions_have_their_sections(tmp_path):
+    shop = ["--basket", "order_id", "--item", "product", "--customer", "customer", "-o", tmp_path / "report.html"]
+    run("report", "-", *shop, "--between", "month(time) > 6", "--by", "store", input=SHOP.read_bytes())
+    text = words(tmp_path / "report.html")
+    assert re.search(
+        r"What changed .* yoghurt strawberries stronger 7 109 .* What to offer .* milk corn flakes 228", text
+    )
+    run("report", ROOT / "datasets/shop_regulars.csv", *shop)
+    text = words(tmp_path / "report.html")
+    assert re.search(r"What replaces what .* \w+ milk \w+ milk \d+ 0 ", text) and "What changed" not in text

@@ -26,7 +26,7 @@ from fimsql.spec.wording import counted
 _FIGURES = [f"{figure}_{side}" for figure in ("count", "confidence", "adjusted_lift") for side in "ab"]
 COLUMNS = ("antecedent", "consequent", "change", *_FIGURES, "p_value")
 #: Fewer baskets than 10 could hardly differ significantly among so many pairs.
-BUDGET = Budget(min_count=10, items=20_000, itemsets=50_000)
+BUDGET = Budget(min_count=10, items=8_000, itemsets=50_000)
 #: An item is all but absent from a side where its share of the baskets is this many times lower.
 _ABSENT = 20
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import log
-
 from fimsql.analysis.links import MIN_ADJUSTED_LIFT
 from fimsql.baskets.codes import Coded, encode
 from fimsql.baskets.constraints import Wanted
@@ -11,8 +9,9 @@ from fimsql.baskets.customers import Customers
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.strata import Split, stratify
 from fimsql.db.query import WorkTable
+from fimsql.mining.basket_lists import radix
 from fimsql.mining.budget import lowest_count
-from fimsql.mining.like_for_like import ALPHA, LikeForLike
+from fimsql.mining.like_for_like import ALPHA
 from fimsql.output.order import arrange
 from fimsql.output.summary import describe
 from fimsql.output.table import Outcome
@@ -22,9 +21,7 @@ from fimsql.spec.wording import counted
 
 COLUMNS = ("item", "substitute", "customers", "count", "expected", "adjusted_lift", "p_value")
 #: The work grows with the square of the items. Rarer ones than these could hardly fall short significantly.
-MOST_ITEMS, MIN_COUNT = 1_000, 20
-#: A count's variance is at least a quarter of its possible shortfall, so Bennett's exponent is at most 1.02 times that.
-_EXPONENT_PER_BASKET = 1.25
+MOST_ITEMS, MIN_COUNT = 500, 20
 
 
 def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> Outcome:
@@ -42,9 +39,14 @@ def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> 
 
     items = coded.codes.rows
     tried = max(1, min(items * (items - 1) // 2, items * wanted.items.rows if wanted else items**2))
+    lines = ws.make("analysis/substitutes:lines", rows=coded.rows, cells=strata.cells)
+    pairs = _short_pairs(coded, lines, strata.cells, wanted, ALPHA / tried)
+    buyers = ws.make("analysis/substitutes:buyers", lines=lines, pairs=pairs, parts=split.parts)
     rows = ws.make(
         "analysis/substitutes:rows",
-        pairs=_short_pairs(coded, strata.cells, split.parts, wanted, ALPHA / tried),
+        pairs=pairs,
+        buyers=buyers,
+        of_antecedents=ws.make("analysis/substitutes:of_antecedents", pairs=pairs, buyers=buyers),
         codes=coded.codes,
         labels=data.labels,
     )
@@ -62,39 +64,31 @@ def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> 
         f"{counted(customers.numbers.rows, 'customer')}. Searched: every pair of the {counted(items, 'item')} in at "
         f"least {counted(source.groups.lowest_min_count, 'row')}."
     )
-    lines = [describe(data, searched)]
+    said = [describe(data, searched)]
     if anonymous := source.groups.baskets - customers.owners.rows:
-        lines.append(f"Left out: {counted(anonymous, 'basket')} with no customer.")
+        said.append(f"Left out: {counted(anonymous, 'basket')} with no customer.")
     test = f"With {counted(tried, 'pair')} tried, a substitute takes p <= {ALPHA / tried:.3g}."
-    outcome.summary = "\n".join([*lines, strata.summary, test + " None does." * (not rows.rows)])
+    outcome.summary = "\n".join([*said, strata.summary, test + " None does." * (not rows.rows)])
     return outcome
 
 
-def _short_pairs(coded: Coded, cells: WorkTable, parts: int, wanted: Wanted | None, cutoff: float) -> WorkTable:
+def _short_pairs(coded: Coded, lines: WorkTable, cells: WorkTable, wanted: Wanted | None, cutoff: float) -> WorkTable:
     """The rules from a rarer item to a commoner that count significantly less than is expected."""
-    ws = coded.ws
-    lines = ws.make("analysis/substitutes:lines", rows=coded.rows, cells=cells)
-    counts = ws.make(
-        "mining/like_for_like:counts", by_cell=ws.query("analysis/substitutes:by_cell", lines=lines), cells=cells
-    )
-    short = ws.make(
+    ws, scale = coded.ws, 2 ** (61 - max(20, coded.transactions.groups.baskets.bit_length()))
+    by_cell = ws.query("analysis/substitutes:by_cell", lines=lines)
+    counts = ws.make("mining/like_for_like:counts", by_cell=by_cell, cells=cells)
+    rates = ws.make("analysis/substitutes:rates", counts=counts, scale=scale)
+    del counts
+    return ws.make(
         "analysis/substitutes:short",
         lines=lines,
-        counts=counts,
-        rates=ws.make("analysis/substitutes:rates", counts=counts),
-        least=-log(cutoff) / _EXPONENT_PER_BASKET,
-        share=1 - 1 / MIN_ADJUSTED_LIFT,
+        rates=rates,
+        moved=ws.make("analysis/substitutes:moved", lines=lines, rates=rates),
+        scale=scale,
+        radix=radix(coded),
+        cutoff=cutoff,
+        least=MIN_ADJUSTED_LIFT,
         codes=coded.codes,
         ancestors=coded.ancestors(),
         wanted=wanted,
     )
-    # Only these few need a variance, which takes each pair's own count in each stratum.
-    lines = ws.make("analysis/substitutes:of_pairs", rows=lines, column="code", pairs=short)
-    met = ws.query("analysis/substitutes:met", lines=lines, pairs=short)
-    tables = [
-        ws.make("analysis/substitutes:of_pairs", rows=counts, column="id", pairs=short),
-        ws.make("mining/like_for_like:counts", by_cell=met, cells=None),
-    ]
-    rules = ws.make("analysis/substitutes:rules", pairs=short, lines=lines, parts=parts)
-    expected = LikeForLike(ws, ws.make("db/relations:union", tables=tables)).expect(rules)
-    return ws.make("analysis/substitutes:significant", rules=expected, cutoff=cutoff)

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
+from fimsql.analysis.answers import further_answers
 from fimsql.analysis.findings import MAX_LENGTH, TOP, check_findings, find
 from fimsql.analysis.links import MIN_ADJUSTED_LIFT
 from fimsql.analysis.stories import STRONG
@@ -174,7 +175,13 @@ class Result:
         return find(self._data, selection, Search(max_length=longest))
 
     def report(
-        self, path: str | os.PathLike[str], *, title: str | None = None, across: str | None = None, **rule_options: Any
+        self,
+        path: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        across: str | None = None,
+        between: str | None = None,
+        **rule_options: Any,
     ) -> str:
         """Write the findings and the rules as one HTML page that works offline, and say how many it holds.
 
@@ -184,20 +191,24 @@ class Result:
             path: Where to write; it ends in `.html`.
             title: The page's title. By default it names the source.
             across: As for `mine`. Given only here, it has the source read and mined again.
+            between: As for `fimsql.compare`. It adds a section on what changed.
             rule_options: The arguments of `rules`.
         """
         from fimsql.output import report
 
         data, spec = self._data, self._data.spec
         path = report.destination(path, data.inputs.files())
+        if between and self.estimate:
+            raise OptionError("`between=` needs exact counts, which `method=sample` does not give.")
         within, across = texts(rule_options.get("within")) or spec.within, across or spec.across
         if (within, across) != (spec.within, spec.across) and not self.estimate:
             crossing = Result(replace(data, spec=replace(spec, across=across)), self._miner, self._support, None)
-            return crossing._again(within).report(path, title=title, **rule_options)
+            return crossing._again(within).report(path, title=title, between=between, **rule_options)
 
         asked = rule_options | {"sort": rule_options.get("sort") or ("leverage" if self.estimate else "extra")}
         rules = self.rules(**asked if self.estimate else asked | {"adjust": True})
         selection, options = Selection.of(asked).within(self._miner.asked), RuleOptions.of(asked)
+        answers = {} if self.estimate else further_answers(data, self._support, between)
         significant = findings = None
         if not self.estimate:
             tested = replace(options, significant=ALPHA, test=None)
@@ -207,7 +218,7 @@ class Result:
         settings = {"min_confidence": options.min_confidence, "max_length": self._miner.search.max_length}
         asked = settings | asked | asdict(selection)
         scale = report.Scale(STRONG, MIN_ADJUSTED_LIFT)
-        return report.write(report.Mined(self, data, rules, significant, findings, scale, asked, title), path)
+        return report.write(report.Mined(self, data, rules, significant, findings, answers, scale, asked, title), path)
 
     def close(self) -> None:
         """Drop the work tables, and close the connection if fimsql opened it."""

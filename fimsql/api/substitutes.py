@@ -44,7 +44,7 @@ def substitutes(
 
     Args:
         customer: The column of the customer, whose baskets are compared with each other.
-        min_support: The share of baskets that each item must be in. With neither this nor `min_count`, the 1,000
+        min_support: The share of baskets that each item must be in. With neither this nor `min_count`, the 500
             commonest items are tried.
         containing: Only pairs with one of these items.
         sort: A column to order by, as for `Result.rules`.

@@ -54,7 +54,7 @@ substitutes_command = Command(
         "What is mined": [*shared.FILTERS, *shared.TAXONOMY],
         "Thresholds": [
             option("--min-support", "SHARE", "The share of baskets that each item must be in."),
-            option("--min-count", "N", "The same in baskets. With neither: the 1,000 commonest items.", type=int),
+            option("--min-count", "N", "The same in baskets. With neither: the 500 commonest items.", type=int),
         ],
         "What is shown": [
             option("--containing", "ITEM", "Only pairs with this item, or with one of several.", multiple=True),

@@ -21,6 +21,7 @@ def _report(options: dict[str, Any]) -> None:
 
     path = report.destination(options.pop("output"), [Path(options["source"])])
     verbose, title, method = options.pop("verbose", False), options.pop("title", None), take_method(options)
+    further = take(options, "between")
     asked = take(options, "min_customers", "sort", "top", *(each.name for each in dataclasses.fields(RuleOptions)))
     rules = RuleOptions.of({"adjust": not isinstance(method, Sample)} | options | asked)
     check_showing(Selection.of(asked), rules, method, options)
@@ -28,7 +29,7 @@ def _report(options: dict[str, Any]) -> None:
     with contextlib.ExitStack() as stack:
         with progress(verbose):
             found = stack.enter_context(fimsql.mine(source, method=method, **keywords))
-            holds = found.report(path, title=title, **asked)
+            holds = found.report(path, title=title, **further, **asked)
         say(found.summary())
         lift = f", lift at least {rules.min_lift:g}" if rules.min_lift else ""
         say(f"Rules: confidence at least {rules.min_confidence:g}{lift}.")
@@ -42,6 +43,7 @@ report_command = Command(
     {
         **RULE_GROUPS,
         "Findings": [option("--across", "COL", "Only items that differ in this column, of --labels or of the data.")],
+        "Further sections": [option("--between", "COL_OR_SQL", "Say what changed between the two values of this.")],
         "Output": [
             option("-o --output", "FILE", "The page to write: NAME.html.", required=True),
             option("--title", "TEXT", "The page's title. By default it names the source."),

@@ -9,6 +9,7 @@ import secrets
 import time
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 from fimsql.db.engines.base import Engine, Row
@@ -34,6 +35,8 @@ class Session(Workspace):
         self.checks: list[Callable[[str], None]] = []
         #: Queries whose text the user holds, so that their tables must stay.
         self.kept: set[Query] = set()
+        #: The copy of standard input, which can be read only once.
+        self.piped: Path | None = None
         self._prefix = f"fimsql_{secrets.token_hex(4)}"
         self._serial = itertools.count(1)
         self._made: list[str] = []

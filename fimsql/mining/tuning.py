@@ -41,6 +41,8 @@ SLICE_COUNTERS, MOST_SLICES = 100_000, 16
 WORTH_SPLITTING = 10_000_000
 #: A warehouse shares more lines than this among its workers anyway, and reads them at a higher price.
 REREAD_LINES = 2_000_000
+#: So many pairs are counted by cell from the pairs of lines, with no words.
+PAIRS_WORTH_LISTING = 10_000
 
 # The guard.
 #: With fewer candidates than this, a pass costs little more than asking about it.

@@ -38,7 +38,7 @@ FROM (
 {% block differing %}
 -- Reads the pairs' figures. Gives those that differ in some way, with the `p_value` of the link's being as it was.
 -- A link is its extra baskets, against some yardstick. When an item just sells more, one of four yardsticks stays as it
--- was: all baskets, either item's other baskets, or those expected. So a change must be significant against each.
+-- was: the baskets expected to hold neither item, just one, just the other, or both. So a change must be significant against each.
 {% import "mining/_chance.sql" as chance %}
 {% macro variance(side, share) -%}
 {% set mean = "(expected_%s + %s * greatest(extra, 0))" % (side, share) %}
@@ -46,7 +46,8 @@ FROM (
 {%- endmacro %}
 WITH yardsticks AS (
     {% for yardstick, among in (
-        ("total_{0}", "total_{0}"), ("(a_{0} - expected_{0})", "a_{0}"), ("(c_{0} - expected_{0})", "c_{0}"), ("expected_{0}", "least(a_{0}, c_{0})")
+        ("(total_{0} - a_{0} - c_{0} + expected_{0})", "total_{0}"),
+        ("(a_{0} - expected_{0})", "a_{0}"), ("(c_{0} - expected_{0})", "c_{0}"), ("expected_{0}", "least(a_{0}, c_{0})")
     ) %}
     {% set a, b = yardstick.format("a"), yardstick.format("b") %}
     {{ "UNION ALL " if not loop.first }}SELECT id, absence, n_a, n_b, expected_a, expected_b, {{ 0 if loop.last else 1 }} AS screens,
@@ -54,7 +55,7 @@ WITH yardsticks AS (
         CASE WHEN {{ a }} + {{ b }} > 1e-9 THEN {{ b }} / ({{ a }} + {{ b }}) ELSE 0.5 END AS share
     FROM {{ figures }}
     WHERE absence IS NULL
-        {% for absence, side in (("new", "b"), ("gone", "a")) if yardstick == "total_{0}" %}
+        {% for absence, side in (("new", "b"), ("gone", "a")) if among == "total_{0}" %}
         OR (absence = '{{ absence }}' AND n_{{ side }} >= {{ least_lift | double }} * expected_{{ side }} AND n_{{ side }} > 0)
         {% endfor %}
     {% endfor %}

@@ -17,7 +17,7 @@
 CASE WHEN {{ gap }} <= 0 OR {{ variance }} <= 0 THEN 1 WHEN {{ exponent }} > 744 THEN 0 ELSE exp(-{{ exponent }}) END
 {%- endmacro %}
 
-{# Chernoff's bound on the chance of a count as low as `n`. It is the tighter where few of those that might meet do. #}
+{# Chernoff's bound on the chance of a count as low as `n`. It needs no variance. #}
 {% macro chernoff_below(n, mean) -%}
 exp(-least(744, {{ mean }} - {{ n }} - {{ n }} * ln({{ mean }} / greatest({{ n }}, 1))))
 {%- endmacro %}

@@ -4,9 +4,7 @@
 -- Reads the counts by cell. Gives them by stratum, which is one item smaller for a basket that holds the consequent.
 WITH by_cell AS (
     SELECT id, cell, n FROM {{ by_cell }}
-    {% if cells %}
     UNION ALL SELECT -1 AS id, cell, count(*) AS n FROM {{ cells }} GROUP BY cell
-    {% endif %}
 )
 SELECT id, stratum, CAST(sum(lacking) AS DOUBLE) AS lacking, CAST(sum(holding) AS DOUBLE) AS holding
 FROM (

@@ -36,8 +36,23 @@ LEFT JOIN (
 ) AS c ON c.id = s.id
 {% endblock %}
 
+{% block longest %}
+-- Reads the members of itemsets. Gives the length of the longest.
+SELECT max(length) AS longest FROM {{ members }}
+{% endblock %}
+
 {% block by_cell %}
--- Reads itemsets, and the words of their pairs in each cell. Gives each itemset's count in each cell where it has any.
+-- Reads itemsets, and {{ "the words of their pairs in each cell" if pair_words else "the baskets' lists" }}. Gives each itemset's count in each cell where it has any.
+{% if not pair_words %}
+SELECT m.id, h.cell, count(*) AS n
+FROM (
+    SELECT cell, low, unnest(codes) AS high
+    FROM (SELECT k.cell, unnest(l.codes) AS low, l.codes FROM {{ lists }} AS l JOIN {{ cells }} AS k ON k.basket = l.basket) AS lows
+) AS h
+JOIN {{ members }} AS m ON m.parent * {{ radix }} + m.last = h.low * {{ radix }} + h.high
+WHERE h.high > h.low
+GROUP BY m.id, h.cell
+{% else %}
 SELECT id, cell, CAST(sum(bit_count(w0)) AS BIGINT) AS n
 FROM (
     SELECT m.id, w.cell, w.w0
@@ -53,6 +68,7 @@ FROM (
     HAVING count(*) = min(m.length) - 1 AND bit_and(w.w0) <> 0
 ) AS w
 GROUP BY id, cell
+{% endif %}
 UNION ALL
 SELECT s.id, l.cell, count(*) AS n
 FROM (SELECT cell, unnest(codes) AS code FROM {{ lists }} AS l JOIN {{ cells }} AS k ON k.basket = l.basket) AS l

@@ -180,7 +180,7 @@ def test_decisions(site, case):
         if case == "profile":
             return [(repr(fimsql.profile(**data)),)]
         if case == "holdout":
-            with fimsql.recommend(**data, holdout=True, top=20, min_count=2) as tried:
+            with fimsql.recommend(**data, holdout=True, customer="person", top=20, min_count=2) as tried:
                 return [row[:2] for row in tried.fetchall()]  # which item is hidden depends on the engine's hash
         with fimsql.mine(**data, min_count=6, max_length=2, label="title") as found:
             found.rules(0.2).save("kept")

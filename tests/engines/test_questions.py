@@ -15,7 +15,7 @@ def linked(site):
     rows = []
     for number, basket in enumerate(baskets):
         first = rng.random() < 0.4
-        basket += [30] * first + [31] * (first if number < 240 else rng.random() < 0.4) + [rng.choice([40, 41])]
+        basket += [30] * first + [31] * (first if number < 240 else rng.random() < 0.3) + [rng.choice([40, 41])]
         rows += [(number, f"i{item}", number % 12, item / 4, f"Name {item}", item % 2) for item in basket]
     kinds = {"person": "INTEGER", "price": "DOUBLE", "title": "VARCHAR", "aisle": "INTEGER"}
     site.table("sales", {"basket": "INTEGER", "item": "VARCHAR", **kinds}, rows)
@@ -26,11 +26,17 @@ QUESTIONS = {
     "across": (fimsql.findings, {"across": "aisle", "value": "price", "sort": "value", "containing": "i21"}),
     "none": (fimsql.findings, {"where": "price < 0.7"}),
     "cover": (fimsql.cover, {"containing": ["i20", "i23"], "label": "title", "value": "price", "customer": "person"}),
+    "compare": (fimsql.compare, {"between": "basket < 240", "customer": "basket % 120", "label": "title"}),
+    "sides": (fimsql.compare, {"between": "CASE WHEN person > 0 THEN basket < 240 END", "within": "person % 2"}),
+    "substitutes": (fimsql.substitutes, {"customer": "person", "label": "title", "containing": "i40"}),
+    "habits": (fimsql.recommend, {"customer": "person", "label": "title", "where": "basket < 90", "fill": True}),
+    "companions": (fimsql.recommend, {"per_item": True, "label": "title", "by": "person % 2"}),
+    "cart": (fimsql.recommend, {"cart": ["i20", "i3"], "customer": "person", "shopper": 3}),
     "items": (fimsql.items, {"search": "2 name", "label": "title"}),
 }
 
 
-@cases(QUESTIONS, spark=["findings", "cover", "items"])
+@cases(QUESTIONS, spark=["findings", "cover", "items", "compare", "substitutes", "habits"])
 def test_questions(site, case):
     command, options = QUESTIONS[case]
 

@@ -11,6 +11,8 @@ from fimsql.db.query import Relation, WorkTable
 
 #: Each antecedent is first asked for this many more offers than are needed, and then for this many times as many.
 _SPARE, _GROWTH = 3, 4
+#: So many times the offers needed; and the baskets by which a rule's confidence is doubted beside them.
+_HABITS_WEIGHED, _DOUBT = 3, 20
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,17 @@ class Ranker:
         ranks = self._surest(held)
         if not habits:
             return ranks
-        offers = self.offers.table
-        return self.by_score(
-            ws.query("analysis/recommend/ranking:with_habits", ranks=ranks, holders=held, offers=offers, habits=habits)
+        scores = ws.query(
+            "analysis/recommend/ranking:with_habits",
+            ranks=ranks,
+            holders=held,
+            lines=self.lines,
+            offers=self.offers.table,
+            habits=habits,
+            most=_HABITS_WEIGHED * self.top,
+            doubt=_DOUBT,
         )
+        return self.by_score(scores)
 
     def by_score(self, scores: Relation) -> WorkTable:
         """From rows of basket, code, score, place and times."""

@@ -10,7 +10,7 @@ from fimsql.analysis.recommend.habits import Histories
 from fimsql.analysis.recommend.holdout import Trial
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
-from fimsql.analysis.recommend.rulebook import Rulebook, items_of, usable
+from fimsql.analysis.recommend.rulebook import BUDGET, Rulebook, items_of, usable
 from fimsql.analysis.saved_rules import SavedRules, open_rules
 from fimsql.baskets import dataset
 from fimsql.baskets.customers import Customers
@@ -31,6 +31,8 @@ from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
+
+_GLIMPSED_PAIRS, _GLIMPSED_COMPANIONS = 50_000, 3
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,15 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
     outcome = Outcome(ws, kind, view, inputs, bool(data and not data.transactions.groups.baskets))
     outcome.summary = f"{origin}\n{said}".strip()
     return outcome
+
+
+def commonest_companions(data: Dataset) -> Outcome:
+    """A glimpse of the table for each item: the first few companions, the bestsellers' first."""
+    data, search = data.without_huge(0), Search(max_length=2, budget=replace(BUDGET, itemsets=_GLIMPSED_PAIRS))
+    book, _ = Rulebook.mined(data, search, RuleOptions(min_confidence=0))
+    offers = Offers.of(data.ws, book, data.transactions, data.spec.ignore_case)
+    view = _per_item(_Shop(data.spec, data, None, data.transactions.groups.table, offers), _GLIMPSED_COMPANIONS)
+    return Outcome(data.ws, "companions", replace(view, order=(("baskets", True), *view.order)), data.inputs)
 
 
 def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:

@@ -29,6 +29,8 @@ class Mined:
     #: The rules that are significant like for like, and the findings. An estimate has neither.
     significant: Query | None
     findings: Outcome | None
+    #: To the further questions, by the name of their command.
+    answers: Mapping[str, Outcome]
     scale: Scale
     #: What the rules were asked with, by keyword. There is always a `sort`.
     asked: Mapping[str, Any]

@@ -84,7 +84,8 @@ def unpacked(ws: Session, file: File) -> list[Input]:
     if file.path == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise SourceError("The source - is standard input, but nothing is piped to it.")
-        inputs = [_unpack(ws, "standard input", _copy(ws, sys.stdin.buffer))]
+        ws.piped = ws.piped or _copy(ws, sys.stdin.buffer)
+        inputs = [_unpack(ws, "standard input", ws.piped)]
     else:
         inputs = [_unpack(ws, str(path), path) for path in input_files(file)]
     for other in inputs:

@@ -48,18 +48,28 @@ SELECT * FROM {{ rows }} AS r WHERE basket IN (SELECT basket FROM {{ baskets }})
 {% endblock %}
 
 {% block with_habits %}
--- Reads the rules' ranks and the habits. Gives each of their items its share plus the confidence of its best rule.
-SELECT s.basket, s.code, s.share + coalesce(o.confidence, 0) AS score, s.place, s.times
+-- Reads the rules' ranks and the habits. Gives each of their items its share plus the confidence of its best rule,
+-- which is taken as if its antecedent had {{ doubt }} more baskets without the item. Only a basket's main habits are weighed.
+WITH habits AS (
+    SELECT *
+    FROM (
+        SELECT k.*, row_number() OVER (PARTITION BY basket ORDER BY times DESC, code DESC) AS turn
+        FROM {{ habits }} AS k
+        WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = k.basket AND l.code = k.code)
+    ) AS turns
+    WHERE turn <= {{ most }}
+)
+SELECT s.basket, s.code, s.share + coalesce(o.confidence * coalesce(o.n / (o.n + {{ doubt }} * o.confidence), 1), 0) AS score, s.place, s.times
 FROM (
     SELECT basket, code, max(share) AS share, min(place) AS place, max(times) AS times
     FROM (
         SELECT basket, code, 0 AS share, place, 0 AS times FROM {{ ranks }} AS r
         UNION ALL
-        SELECT basket, code, share, NULL AS place, times FROM {{ habits }}
+        SELECT basket, code, share, NULL AS place, times FROM habits
         UNION ALL
         SELECT k.basket, k.code, 0 AS share, o.place, 0 AS times
         FROM {{ holders }} AS h
-        JOIN {{ habits }} AS k ON k.basket = h.basket
+        JOIN habits AS k ON k.basket = h.basket
         JOIN {{ offers }} AS o ON o.id = h.id AND o.code = k.code
     ) AS terms
     GROUP BY basket, code

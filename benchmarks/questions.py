@@ -1,0 +1,74 @@
+"""Each command that chooses its own depth, beside the plain rules at that depth: from Parquet to Parquet."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import duckdb
+
+import fimsql
+from benchmarks.timing import Run, markdown, measure
+from benchmarks.workloads import BUILT, JOURNEY, PUBLIC, shop
+
+
+def _data() -> dict[str, dict[str, Any]]:
+    path = BUILT / "shop_with_customers.parquet"
+    if not path.exists():
+        rows = (
+            f"SELECT *, CAST(hash(basket) % 50000 AS INTEGER) AS customer, basket > 500000 AS late FROM '{shop(10**6)}'"
+        )
+        duckdb.execute(f"COPY ({rows}) TO '{path}'")
+    journey = {"source": str(PUBLIC / "journey_transactions.parquet"), **JOURNEY}
+    return {
+        "journey": journey | {"customer": "household_id", "between": "week > 26"},
+        "shop_1m": {"source": str(path), "basket": "basket", "item": "item", "customer": "customer", "between": "late"},
+    }
+
+
+#: The function, the options that it takes from the data's, and its own.
+_COMMANDS: dict[str, tuple[str, list[str], dict[str, Any]]] = {
+    "findings": ("findings", [], {}),
+    "compare --customer": ("compare", ["between", "customer"], {}),
+    "substitutes": ("substitutes", ["customer"], {}),
+    "recommend": ("recommend", [], {}),
+    "recommend --per-item": ("recommend", [], {"per_item": True}),
+    "recommend --customer": ("recommend", ["customer"], {}),
+}
+
+
+def prepare(function: str, options: dict[str, Any]) -> Callable[[], int]:
+    """The timed function gives the depth that was searched: the last threshold that the summary names."""
+    command = getattr(fimsql, function)
+
+    def timed() -> int:
+        with command(**options) as found, tempfile.TemporaryDirectory() as folder:
+            (found.rules(0) if function == "mine" else found).write(Path(folder, "rows.parquet"))
+            return (
+                0 if function == "mine" else int(re.findall(r"at least ([\d,]+)", found.summary)[-1].replace(",", ""))
+            )
+
+    return timed
+
+
+def table(rounds: int) -> str:
+    rows = []
+    for name, data in _data().items():
+        reading = {key: data[key] for key in ("source", "basket", "item")}
+        for title, (function, taken, own) in _COMMANDS.items():
+            ours, plain = [], []
+            for _ in range(rounds):
+                ours.append(measure(f"{__name__}:prepare", function, reading | {key: data[key] for key in taken} | own))
+                depth = {"min_count": ours[-1].found, "max_length": 3 if function == "findings" else 2}
+                plain.append(measure(f"{__name__}:prepare", "mine", reading | depth))
+            ratio = median(run.seconds for run in ours) / median(run.seconds for run in plain)
+            rows.append([name, f"`{title}`", f"{ours[0].found:,}", _cost(ours), _cost(plain), f"{ratio:.1f}"])
+    return markdown(["data", "command", "depth", "it takes", "`rules` take", "ratio"], rows)
+
+
+def _cost(runs: list[Run]) -> str:
+    return f"{median(run.seconds for run in runs):.1f} s, {median(run.megabytes for run in runs):,.0f} MB"

@@ -1,0 +1,164 @@
+"""What to offer, against a ranking that is too simple to be wrong."""
+
+import random
+from collections import Counter
+
+import brute
+import pytest
+from conftest import ROOT, fill, records, run, work_tables
+
+import fimsql
+
+COLUMNS = {"basket": "basket", "item": "item"}
+SHOP = {"source": ROOT / "datasets/shop.csv", "basket": "order_id", "item": "product"}
+PRODUCTS = ROOT / "datasets/shop_products.csv"
+
+
+def offers(basket, rules, bestsellers, top):
+    best = {}
+    for rule in sorted(rules, key=lambda rule: (-rule[6], -rule[2], rule[1], len(rule[0]), rule[0])):
+        if set(rule[0]) <= set(basket):
+            best.setdefault(rule[1][0], (rule[0], rule[6]))
+    for item, support in bestsellers:
+        best.setdefault(item, (None, support))
+    return [(item, *why) for item, why in best.items() if item not in basket][:top]
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_recommend(con, seed):
+    rng = random.Random(seed)
+    baskets = brute.random_baskets(rng)
+    fill(con, baskets)
+    top, filled = rng.choice([1, 3]), seed % 2 == 1
+    rules = brute.rule_rows(brute.frequent(baskets, min_count=3, max_length=3), len(baskets), 0.2)
+    sold = [(row[0][0], row[3]) for row in brute.itemset_rows(brute.counts(baskets, 1), len(baskets))] * filled
+    options = {"min_count": 3, "max_length": 3, "min_confidence": 0.2, "top": top, "fill": filled, "connection": con}
+    with fimsql.recommend("sales", **COLUMNS, **options) as table:
+        assert table.columns == ["basket", "rank", "item", "because", "confidence"]
+        assert table.fetchall() == [
+            (number, rank, *offer)
+            for number, basket in enumerate(baskets)
+            for rank, offer in enumerate(offers(basket, rules, sold, top), 1)
+        ]
+    with fimsql.recommend("sales", cart=[0, 1], **COLUMNS, **options) as table:
+        assert [row[2:] for row in table] == offers([0, 1], rules, sold, top)
+    assert not work_tables(con)
+
+
+def test_a_cart_is_offered_an_item_once(tmp_path):
+    with fimsql.mine([list("pqr"), list("pqr"), ["s"]]) as found:
+        rules = found.rules(1, max_consequent_length="all")
+        rules.write(tmp_path / "rules.csv")
+        with fimsql.recommend(rules=rules, cart=["p", "q"]) as table:
+            assert table.fetchall() == [(1, 1, "r", ["p"], 1.0)]
+    done = run("recommend", "--rules", tmp_path / "rules.csv", "--cart", "p", "--cart", "z", "--exclude", "q")
+    assert done.stdout.splitlines()[1:] == ['1,1,r,"[""p""]",1.0'] and "'z'" in done.stderr
+
+
+def test_the_holdout_learns_only_from_earlier_baskets(con):
+    fill(con, [[1, 2]] * 40 + [[3, 4]] * 10)
+    source = "SELECT *, basket % 5 AS day FROM sales"
+    with fimsql.recommend(source, holdout=True, connection=con, **COLUMNS) as table:
+        assert table.fetchall()[0] == pytest.approx(("rules", 10, 0, 0, 0, 0, 0.2775), abs=1e-4)
+    with fimsql.recommend(source, holdout=True, time="day", top=1, connection=con, **COLUMNS) as table:
+        assert [row[1:5] for row in table] == [(10, 1, 10, 1), (10, 1, 10, 1), (10, 1, 8, 0.8), (10, 1, 10, 1)]
+
+
+def test_rules_beat_bestsellers_in_the_shop():
+    with fimsql.recommend(**SHOP, holdout=True, time="time") as table:
+        rules, _, bestsellers, _ = (row[4] for row in table)
+    assert rules > 2 * bestsellers
+
+
+def recommend(source=None, **options):
+    with fimsql.recommend(source, **options) as table:
+        return records(table)
+
+
+def test_baskets_that_hold_most_of_the_offers(con):
+    baskets = brute.uneven_baskets(random.Random(0), 150, items=60)
+    fill(con, baskets)
+    rules = brute.rule_rows(brute.frequent(baskets, min_count=2, max_length=2), len(baskets), 0)
+    with fimsql.recommend("sales", connection=con, **COLUMNS, min_count=2, top=2) as table:
+        assert [row[2:] for row in table] == [offer for basket in baskets for offer in offers(basket, rules, [], 2)]
+        assert sum(statement.step == "cutoffs" for statement in table._ws.statements) > 1
+
+
+def test_each_item_s_companions(con, tmp_path):
+    baskets = brute.uneven_baskets(random.Random(0), 200, items=20)
+    fill(con, baskets)
+    rules = brute.rule_rows(brute.frequent(baskets, min_count=5, max_length=2), len(baskets), 0)
+    rows = recommend("sales", connection=con, **COLUMNS, per_item=True, top=3)
+    assert list(rows[0]) == ["item", "rank", "companion", "count", "confidence"]
+    assert [(row["companion"], [row["item"]], row["confidence"]) for row in rows] == [
+        offer for item in range(20) for offer in offers([item], rules, [], 3)
+    ]
+    with fimsql.mine("sales", connection=con, **COLUMNS, min_count=5, max_length=3) as found:
+        found.rules(0).write(tmp_path / "rules.csv")
+    assert recommend(rules=tmp_path / "rules.csv", per_item=True, top=3) == rows
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_history_is_only_of_earlier_baskets(con, seed):
+    baskets = brute.uneven_baskets(random.Random(seed), 150, items=25)
+    fill(con, baskets)
+    options = {"customer": "nullif(basket % 3, 2)", "time": "-basket", "min_count": 1000, "top": 2}
+    found = recommend("sales", connection=con, **COLUMNS, **options)
+    for number, basket in enumerate(baskets):
+        before = baskets[number + 3 :: 3] if number % 3 != 2 else []
+        bought = Counter(item for earlier in before[:20] for item in earlier if item not in basket)
+        habits = sorted((times for times in bought.values() if times > 1 or len(before) <= 8), reverse=True)
+        rows = [row for row in found if row["basket"] == number]
+        assert [row["bought_before"] for row in rows] == [bought[row["item"]] for row in rows] == habits[:2]
+
+
+def test_a_shopper_s_cart():
+    options = {**SHOP, "cart": "pasta", "customer": "customer", "top": 3}
+    usual, loyal = (recommend(**options, shopper=shopper) for shopper in ("nobody", "C0123"))
+    assert usual[0]["item"] == "tomato sauce" and {"sardines", "marmalade"} < {row["item"] for row in loyal}
+    assert loyal[0]["bought_before"] == 20
+    with pytest.raises(fimsql.OptionError, match="shopper="):
+        recommend(**options)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_each_segment_has_its_own_rules(tmp_path, saved):
+    options = {"by": "store", "min_count": 20}
+    if saved:
+        with fimsql.mine(**SHOP, **options, max_length=2) as found:
+            found.rules(0).write(tmp_path / "rules.csv")
+        options = {"rules": tmp_path / "rules.csv"}
+        carts = recommend(**options, cart="lemons", top=1)
+        assert {row["store"]: row["item"] for row in carts}["Harbour"] == "salmon" and carts[0]["basket"] == 1
+    rows = recommend(**SHOP, **options, fill=True)
+    alone = recommend(**SHOP, where="store = 'Harbour'", min_count=20, fill=True)
+    assert [row for row in rows if row.pop("store") == "Harbour"] == alone
+    assert recommend(**SHOP, **options, holdout=True)[0]["hit_rate"] > 0.4
+
+
+def test_a_category_can_be_the_reason(tmp_path):
+    tree = fimsql.Taxonomy(PRODUCTS, ["category"])
+    rows = recommend(**SHOP, taxonomy=tree, fill=True)
+    assert any("=" in row["because"][0] for row in rows if row["because"])
+    assert not any("=" in row["item"] for row in rows)
+    assert 0.5 < recommend(**SHOP, taxonomy=tree, holdout=True)[0]["hit_rate"] < 0.75
+    with fimsql.mine(**SHOP, taxonomy=tree, max_length=2, antecedent="category") as found:
+        found.rules().write(path := tmp_path / "rules.csv")
+    (first,) = recommend(rules=path, taxonomy=tree, cart="muffin", top=1)
+    assert first["because"] == ["category=pastries"]
+
+
+def test_huge_baskets_teach_nothing_but_get_offers(con):
+    fill(con, [[1, 2, 9000]] * 50 + [list(range(5000))] * 6)
+    for options in ({}, {"min_count": 5}):
+        with fimsql.recommend("sales", connection=con, **COLUMNS, **options) as table:
+            assert [row[2] for row in table] == [9000] * 6 and "Left out: 6 baskets" in table.summary
+
+
+@pytest.mark.slow
+def test_journey(shared):
+    journey = {"basket": "basket_id", "item": "product_id", "time": "transaction_timestamp", "customer": "household_id"}
+    rows = recommend(shared / "journey_transactions.parquet", holdout=True, **journey)
+    methods = {row["method"]: row for row in rows}
+    assert methods["rules without history"]["hit_rate"] >= max(0.07, methods["cosine"]["hit_rate_lower"])
+    assert methods["rules"]["hit_rate_lower"] > methods["buy again"]["hit_rate_upper"]
