@@ -9,12 +9,13 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import commands, csv_load, engines, holdout, peers, questions, scale, shuffles, workloads
+from benchmarks import commands, csv_load, engines, holdout, peers, questions, scale, sequences, shuffles, workloads
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "rules", "derive"),
     *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "postgres", "spark"),
+    *("sequences", "spark-sequences"),
 )
 
 
@@ -50,6 +51,8 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "scale": scale.table,
         "shuffles": shuffles.table,
         "questions": lambda: questions.table(min(rounds, 3)),
+        "sequences": lambda: sequences.table(min(rounds, 3)),
+        "spark-sequences": sequences.on_spark,
         "holdout": holdout.table,
         "csv": csv_load.table,
         "postgres": lambda: engines.table(engines.on_postgres, rounds),

@@ -11,11 +11,11 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import fimsql
 from benchmarks import postgres_server
@@ -23,7 +23,10 @@ from benchmarks.contenders import attach
 from benchmarks.timing import markdown
 from benchmarks.workloads import Workload
 
-Counts = dict[tuple[int, ...], int]
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+Counts = dict[Any, int]
 Contenders = dict[str, Callable[[], Counts]]
 
 _LOADS = [Workload("retail", 45), Workload("shop_1m", 500)]
@@ -43,10 +46,8 @@ def _export(workload: Workload, path: Path) -> str:
     return str(path)
 
 
-@contextlib.contextmanager
-def on_spark(workload: Workload, folder: Path) -> Iterator[Contenders]:
-    from pyspark.ml.fpm import FPGrowth
-    from pyspark.sql import SparkSession, functions
+def spark_session() -> SparkSession:
+    from pyspark.sql import SparkSession
 
     settings: dict[str, Any] = {
         "spark.driver.memory": "12g",
@@ -56,7 +57,15 @@ def on_spark(workload: Workload, folder: Path) -> Iterator[Contenders]:
         "spark.log.level": "ERROR",
     }
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    spark = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+    return SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+
+
+@contextlib.contextmanager
+def on_spark(workload: Workload, folder: Path) -> Iterator[Contenders]:
+    from pyspark.ml.fpm import FPGrowth
+    from pyspark.sql import functions
+
+    spark = spark_session()
     sales = spark.read.parquet(_export(workload, folder / "sales.parquet"))
     sales.createOrReplaceTempView("sales")
     baskets = sales.select("basket").distinct().count()
@@ -100,13 +109,13 @@ def _timed(contender: Callable[[], Counts], cap: float) -> tuple[float, Counts |
     return time.perf_counter() - started, counts
 
 
-def _race(contenders: Contenders, rounds: int) -> list[str]:
+def race(contenders: Mapping[str, Callable[[], Counts]], rounds: int, capped: str = "joins") -> list[str]:
     """The number of itemsets, and each contender's median time. They take turns."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     found: dict[str, Counts | None] = {}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            cap = _CAP_RATIO * seconds["fimsql"][0] if name == "joins" else 3600
+            cap = _CAP_RATIO * seconds["fimsql"][0] if name == capped else 3600
             taken, found[name] = _timed(contender, cap)
             seconds[name].append(taken)
             print(f"{name}: {taken:.1f} s", file=sys.stderr)
@@ -129,8 +138,8 @@ def table(engine: Callable[[Workload, Path], contextlib.AbstractContextManager[C
         with tempfile.TemporaryDirectory(prefix="fimsql-") as folder, engine(workload, Path(folder)) as contenders:
             title = f"{workload.name}, {workload.count}"
             if not rows and engine is on_spark:
-                rows.append([f"{title}, in a new session", *_race(contenders, 1)])
+                rows.append([f"{title}, in a new session", *race(contenders, 1)])
                 for _ in range(_WARM_UPS):
-                    _race(contenders, 1)
-            rows.append([title, *_race(contenders, rounds)])
+                    race(contenders, 1)
+            rows.append([title, *race(contenders, rounds)])
     return markdown(["data, count", "found", *contenders], rows)

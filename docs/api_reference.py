@@ -15,7 +15,7 @@ from fimsql.mining.methods.sample import Estimate
 from fimsql.mining.run import Pass
 from fimsql.output.table import Outcome
 
-_PUBLIC = [getattr(fimsql, name) for name in fimsql.__all__]
+_PUBLIC = [getattr(fimsql, name) for name in dir(fimsql)]
 _CLASSES = [each for each in _PUBLIC if inspect.isclass(each)]
 _RESULTS = [fimsql.Result, fimsql.Table, Outcome, Profile, Pass, Estimate]
 _ERRORS = sorted((each for each in _CLASSES if issubclass(each, Exception)), key=lambda each: len(each.__mro__))

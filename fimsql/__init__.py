@@ -1,4 +1,4 @@
-"""Frequent itemsets and association rules, mined in SQL where the data already is."""
+"""Frequent itemsets, association rules and sequences, mined in SQL where the data already is."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from fimsql.api.recommend import recommend
     from fimsql.api.result import Result
     from fimsql.api.score import score
+    from fimsql.api.sequences import next as next
+    from fimsql.api.sequences import sequences
     from fimsql.api.substitutes import substitutes
     from fimsql.export.script import sql
     from fimsql.output.table import Table
@@ -52,6 +54,7 @@ __all__ = [
     "profile",
     "recommend",
     "score",
+    "sequences",
     "sql",
     "substitutes",
 ]
@@ -63,6 +66,8 @@ _LATE = {
     "items": "api.lookup",
     "compare": "api.compare",
     "substitutes": "api.substitutes",
+    "sequences": "api.sequences",
+    "next": "api.sequences",
     "mine": "api.mine",
     "profile": "api.profile",
     "recommend": "api.recommend",
@@ -80,4 +85,5 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    # `import *` must not hide the built-in next.
+    return [*__all__, "next"]

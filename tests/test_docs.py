@@ -79,7 +79,12 @@ def test_the_api_reference_is_current():
 def test_every_public_parameter_is_described():
     things = [thing for _, things in api_reference.SECTIONS.values() for thing in things]
     things += [member for thing in things for _, member in api_reference.members(thing)]
-    elsewhere = {"`mine`": fimsql.mine, "`Result.rules`": fimsql.Result.rules, "`fimsql.findings`": fimsql.findings}
+    elsewhere = {
+        "`mine`": fimsql.mine,
+        "`Result.rules`": fimsql.Result.rules,
+        "`fimsql.findings`": fimsql.findings,
+        "`fimsql.sequences`": fimsql.sequences,
+    }
     for thing in things:
         text, described, after = api_reference.parsed(thing)
         shared = {

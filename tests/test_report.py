@@ -239,3 +239,11 @@ def test_the_further_questions_have_their_sections(tmp_path):
     run("report", ROOT / "datasets/shop_regulars.csv", *shop)
     text = words(tmp_path / "report.html")
     assert re.search(r"What replaces what .* \w+ milk \w+ milk \d+ 0 ", text) and "What changed" not in text
+
+
+def test_what_comes_next_is_drawn_with_its_waits(tmp_path):
+    shop = ["--basket", "order_id", "--item", "product", "--customer", "customer", "--time", "day"]
+    run("report", ROOT / "datasets/shop_regulars.csv", *shop, "-o", page := tmp_path / "report.html")
+    assert re.search(r"What comes next .* printer 30 days ink .* coffee machine 90 days descaler", words(page))
+    tips = dict(re.findall(r'(?s)aria-label="after (\d+) days".*?<path d="M([\d.]+) 10l', page.read_text("utf-8")))
+    assert float(tips["7"]) < float(tips["30"]) < float(tips["90"])

@@ -26,6 +26,8 @@ def compare(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     within: str | Sequence[str] | None = None,
@@ -54,7 +56,7 @@ def compare(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals()).sorting(COLUMNS)
+    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals()).sorting(COLUMNS)
     if not spec.between:
         raise OptionError("Name what tells the two sides apart, with `between=COL`.")
     support = Support.given(min_support, min_count)

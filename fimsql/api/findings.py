@@ -23,6 +23,8 @@ def findings(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
@@ -57,7 +59,7 @@ def findings(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals())
+    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals())
     search = Search.of(max_itemsets, whole(max_length, "max_length", 2))
     check_findings(selection, spec)
     with opening(spec) as ws:

@@ -24,6 +24,8 @@ def cover(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
@@ -47,7 +49,7 @@ def cover(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals())
+    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals())
     if not selection.containing:
         raise OptionError("Name the items that the baskets must hold, with `containing=ITEM`.")
     with opening(spec) as ws:
@@ -63,6 +65,9 @@ def items(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    customer: str | None = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     taxonomy: object = None,
@@ -81,6 +86,6 @@ def items(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals())
+    spec, selection = SourceSpec.of_baskets(locals(), "customer"), Selection.of(locals())
     with opening(spec) as ws:
         return items_named(read(ws, spec, Support()), " ".join(texts(search)).split(), selection)

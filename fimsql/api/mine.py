@@ -24,6 +24,8 @@ def mine(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
@@ -70,6 +72,9 @@ def mine(
         item: The column or expression of the item.
         layout: How the baskets are laid out, if not as a row per basket and item: "baskets", "lists", "onehot",
             "attributes", or an object with that layout's settings.
+        session_gap: With `customer` and `time` in place of `basket`, a longer pause starts a new basket: "30m", a
+            timedelta, or a number for a numeric time.
+        time: The column or expression of a date, a timestamp or a number.
         where: An SQL condition that rows must meet.
         max_basket_size: Leave out the baskets with more items.
         by: A column or expression, or several, whose every value is mined on its own.
@@ -99,7 +104,7 @@ def mine(
         threads: The most threads that such a DuckDB uses.
         max_itemsets: Refuse to find more itemsets.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals())
+    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals())
     support, method = Support.of(min_support, min_count, bool(spec.by)), method_of(method)
     search = Search.of(max_itemsets, max_length, counting)
     check_mining(method, by=bool(spec.by), carried=spec.carry)

@@ -20,6 +20,9 @@ def profile(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    customer: str | None = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     exclude: object = None,
@@ -33,6 +36,6 @@ def profile(
 
     The arguments are those of `mine`.
     """
-    spec = SourceSpec.of(locals())
+    spec = SourceSpec.of_baskets(locals(), "customer")
     with opening(spec) as ws, contextlib.closing(ws):
         return look_at(read(ws, spec, Support()))

@@ -35,6 +35,7 @@ def recommend(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,

@@ -181,6 +181,7 @@ class Result:
         title: str | None = None,
         across: str | None = None,
         between: str | None = None,
+        time: str | None = None,
         **rule_options: Any,
     ) -> str:
         """Write the findings and the rules as one HTML page that works offline, and say how many it holds.
@@ -192,23 +193,26 @@ class Result:
             title: The page's title. By default it names the source.
             across: As for `mine`. Given only here, it has the source read and mined again.
             between: As for `fimsql.compare`. It adds a section on what changed.
+            time: As for `fimsql.next`. With `customer`, it adds a section on what comes next.
             rule_options: The arguments of `rules`.
         """
         from fimsql.output import report
 
         data, spec = self._data, self._data.spec
         path = report.destination(path, data.inputs.files())
+        if time and not spec.customer:
+            raise OptionError("To say what comes next, `time=` needs `customer=COL`.")
         if between and self.estimate:
             raise OptionError("`between=` needs exact counts, which `method=sample` does not give.")
         within, across = texts(rule_options.get("within")) or spec.within, across or spec.across
         if (within, across) != (spec.within, spec.across) and not self.estimate:
             crossing = Result(replace(data, spec=replace(spec, across=across)), self._miner, self._support, None)
-            return crossing._again(within).report(path, title=title, between=between, **rule_options)
+            return crossing._again(within).report(path, title=title, between=between, time=time, **rule_options)
 
         asked = rule_options | {"sort": rule_options.get("sort") or ("leverage" if self.estimate else "extra")}
         rules = self.rules(**asked if self.estimate else asked | {"adjust": True})
         selection, options = Selection.of(asked).within(self._miner.asked), RuleOptions.of(asked)
-        answers = {} if self.estimate else further_answers(data, self._support, between)
+        answers = {} if self.estimate else further_answers(data, self._support, between, time or spec.time)
         significant = findings = None
         if not self.estimate:
             tested = replace(options, significant=ALPHA, test=None)

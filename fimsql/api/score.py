@@ -21,6 +21,9 @@ def score(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    customer: str | None = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
@@ -44,6 +47,6 @@ def score(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals())
+    spec, selection = SourceSpec.of_baskets(locals(), "customer"), Selection.of(locals())
     with opening(spec) as ws:
         return rescore(ws, spec, rules, selection)

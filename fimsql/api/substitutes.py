@@ -24,6 +24,8 @@ def substitutes(
     basket: str | Sequence[str] | None = None,
     item: str | None = None,
     layout: Layout | str | None = None,
+    session_gap: object = None,
+    time: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     within: str | Sequence[str] | None = None,
@@ -51,7 +53,7 @@ def substitutes(
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of(locals()), Selection.of(locals()).sorting(COLUMNS)
+    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals()).sorting(COLUMNS)
     if not spec.customer:
         raise OptionError("Substitutes are what the same people buy, so name them with `customer=COL`.")
     support = Support.given(min_support, min_count)

@@ -52,8 +52,9 @@ class Coded:
         return self.ws.make("baskets/codes:ancestors_as_items", ancestors=ancestors) if ancestors else None
 
 
-def encode(transactions: Transactions) -> Coded:
+def encode(transactions: Transactions, by_item: bool = False) -> Coded:
+    """`by_item` gives the codes the items' own order instead."""
     codes = transactions.ws.make(
-        "baskets/codes:codes", counts=transactions.item_counts, groups=transactions.groups.table
+        "baskets/codes:codes", counts=transactions.item_counts, groups=transactions.groups.table, by_item=by_item
     )
     return Coded(transactions, codes)

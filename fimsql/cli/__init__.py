@@ -21,6 +21,7 @@ from fimsql.cli.questions import compare_command, substitutes_command
 from fimsql.cli.report import report_command
 from fimsql.cli.sample_size import sample_size_command
 from fimsql.cli.script import sql_command
+from fimsql.cli.sequences import next_command, sequences_command
 from fimsql.spec.errors import FimsqlError
 from fimsql.spec.wording import as_flags
 
@@ -65,6 +66,8 @@ class _Commands(click.Group):
         compare_command,
         substitutes_command,
         recommend_command,
+        sequences_command,
+        next_command,
         score_command,
         report_command,
         sql_command,
@@ -75,7 +78,7 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="fimsql")
 def cli() -> None:
-    """Frequent itemsets and association rules, mined in SQL where the data already is.
+    """Frequent itemsets, association rules and sequences, mined in SQL where the data already is.
 
     \b
     fimsql findings orders.csv --basket order_id --item product

@@ -29,11 +29,17 @@ def _length(_context: click.Context, _option: click.Parameter, text: str | None)
     return int(text) if text and text.isdecimal() else text
 
 
-SOURCE = [
+DATABASE = [
     option("--db", "FILE_OR_URL", "SOURCE is a table, view or SELECT there. Otherwise it is a file, a glob or -."),
     option("--pull", None, "Copy the columns needed out of --db, and mine them here."),
-    *READING_OPTIONS,
 ]
+#: A command with another use for one of the last two lists its own, which then stands for both.
+_SESSIONS = [
+    option("--session-gap", "TIME", "In place of --basket: a --customer's longer pause, such as 30m, starts a basket."),
+    option("--customer", "COL", "For --session-gap: whose row it is."),
+    option("--time", "COL_OR_SQL", "For --session-gap: when it was."),
+]
+SOURCE = [*DATABASE, *READING_OPTIONS, *_SESSIONS]
 WHERE = option("--where", "SQL", "Mine only the rows that meet this condition.")
 MAX_BASKET_SIZE = option("--max-basket-size", "N", "Leave out the baskets with more items.", type=int)
 BY = option("--by", "COL_OR_SQL", "Mine each segment, such as a store or hour(time), on its own.", multiple=True)
@@ -150,6 +156,11 @@ class Command(click.Command):
         def call(**options: Any) -> None:
             callback({key: value for key, value in options.items() if value is not False and value not in (None, ())})
 
+        own = {option.name for group in groups.values() for option in group if option not in _SESSIONS}
+        groups = {
+            title: [option for option in group if option not in _SESSIONS or option.name not in own]
+            for title, group in groups.items()
+        }
         parameters: list[click.Parameter] = [*arguments, *(option for group in groups.values() for option in group)]
         super().__init__(name, callback=call, params=parameters, help=callback.__doc__, no_args_is_help=True)
         self._groups, self._examples = groups, examples

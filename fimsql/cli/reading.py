@@ -50,8 +50,7 @@ def reading_arguments(source: str, options: dict[str, Any]) -> tuple[object, dic
     layout = _layout(*(options.pop(name, None) for name in ("layout", "column", "bin", "separator")))
     if settings and source is None:
         raise OptionError(f"`{min(settings)}=` says how to read SOURCE, which was not given.")
-    keywords = {"basket": list(options.pop("basket", ())) or None, "item": options.pop("item", None), "layout": layout}
-    return File(source, **settings) if settings else source, keywords
+    return File(source, **settings) if settings else source, {"layout": layout}
 
 
 def _layout(name: str | None, columns: Any, bins: Any, separator: str | None) -> Layout | str | None:

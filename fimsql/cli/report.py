@@ -21,7 +21,7 @@ def _report(options: dict[str, Any]) -> None:
 
     path = report.destination(options.pop("output"), [Path(options["source"])])
     verbose, title, method = options.pop("verbose", False), options.pop("title", None), take_method(options)
-    further = take(options, "between")
+    further = take(options, "between", *["time"] * ("session_gap" not in options))
     asked = take(options, "min_customers", "sort", "top", *(each.name for each in dataclasses.fields(RuleOptions)))
     rules = RuleOptions.of({"adjust": not isinstance(method, Sample)} | options | asked)
     check_showing(Selection.of(asked), rules, method, options)
@@ -43,7 +43,12 @@ report_command = Command(
     {
         **RULE_GROUPS,
         "Findings": [option("--across", "COL", "Only items that differ in this column, of --labels or of the data.")],
-        "Further sections": [option("--between", "COL_OR_SQL", "Say what changed between the two values of this.")],
+        "Further sections": [
+            option("--between", "COL_OR_SQL", "Say what changed between the two values of this."),
+            option(
+                "--time", "COL_OR_SQL", "With --customer: say what comes next, and how soon. Also for --session-gap."
+            ),
+        ],
         "Output": [
             option("-o --output", "FILE", "The page to write: NAME.html.", required=True),
             option("--title", "TEXT", "The page's title. By default it names the source."),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fimsql.db.engines.base import Engine
 from fimsql.db.engines.duckdb import DuckDB, OwnDuckDB
@@ -37,5 +37,13 @@ def to_pandas(engine: Engine, select: str, names: Sequence[str]) -> pandas.DataF
         frame: pandas.DataFrame = local.run(select, lambda result: result.df())
         for column, kind in local.describe(select):
             if kind.endswith("[]"):
-                frame[column] = frame[column].map(lambda array: array.tolist() if hasattr(array, "tolist") else array)
+                frame[column] = frame[column].map(_nested if kind.endswith("[][]") else _listed)
     return frame
+
+
+def _listed(array: Any) -> Any:
+    return array.tolist() if hasattr(array, "tolist") else array
+
+
+def _nested(arrays: Any) -> list[Any]:
+    return list(map(_listed, arrays))

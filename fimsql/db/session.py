@@ -71,6 +71,10 @@ class Session(Workspace):
         """Their names, with their types as DuckDB names them."""
         return dict(self.engine.describe(self.sql(self.query("db/relations:all", rows=rows))))
 
+    def kind(self, rows: Relation, column: str) -> str:
+        """The type of one of fimsql's own columns, whose name an engine may spell in capitals."""
+        return next(kind for name, kind in self.columns(rows).items() if name.lower() == column)
+
     def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
         """Do `action`, and record it as the statement `sql`."""
         self.check_open()

@@ -9,13 +9,13 @@ from fimsql.db.query import WorkTable
 from fimsql.db.workspace import Workspace
 from fimsql.mining import tuning
 from fimsql.mining.itemsets import choices, too_many
-from fimsql.mining.plans.base import Level, Plan
+from fimsql.mining.plans.base import Level, Passes
 
 
 @dataclass(frozen=True)
 class Guard:
     ws: Workspace
-    plan: Plan
+    plan: Passes
     limit: int
     max_length: int | None
     #: The limit is on all that is frequent, and so also on what has only been proved so.

@@ -4,34 +4,52 @@ from __future__ import annotations
 
 import itertools
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from fimsql.baskets.codes import Coded
-from fimsql.db.query import MANY, WorkTable
+from fimsql.db.query import WorkTable
 from fimsql.db.workspace import Statement
 from fimsql.mining import tuning
 from fimsql.mining.budget import Thresholds
 from fimsql.mining.guard import Guard
 from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.plans import choose
-from fimsql.mining.plans.base import Level, Plan, Survey
+from fimsql.mining.plans.base import Level, Passes, Plan, Survey
 from fimsql.mining.run import Pass, Run
 from fimsql.spec.methods import Search
 
 log = logging.getLogger("fimsql")
 
 
+@dataclass(frozen=True)
+class Levels:
+    tables: list[WorkTable]
+    passes: tuple[Pass, ...]
+    #: Under a budget, the threshold that each came to.
+    min_counts: tuple[int, ...]
+
+
 def apriori(coded: Coded, search: Search) -> Run:
     """All frequent itemsets of every group."""
+    ws = coded.ws
+    levels = climb(coded, search, lambda: _first_pass(coded, search.counting))
+    ws.heading("All the itemsets")
+    set_aside = [each.length for each in levels.passes if each.set_aside]
+    nodes = ws.make("mining/levels:nodes", levels=levels.tables, set_aside=set_aside)
+    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside)
+    return Run(itemsets, levels.passes, min_counts=levels.min_counts)
+
+
+def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, WorkTable]]) -> Levels:
     ws, start = coded.ws, len(coded.ws.statements)
     ws.heading("Pass 1")
-    plan, table = _first_pass(coded, search.counting)
+    plan, table = first_pass()
     thresholds = search.budget and Thresholds(ws, search.budget, coded.transactions.groups.lowest_min_count)
     if thresholds:  # an extension that was set aside would escape the budget
         plan.sets_aside = False
-    guard = Guard(
-        ws, plan, search.limit, search.max_length, proves=not (plan.ancestors or (search.condensed and plan.sets_aside))
-    )
+    proves = plan.joins_siblings and not (plan.ancestors or (search.condensed and plan.sets_aside))
+    guard = Guard(ws, plan, search.limit, search.max_length, proves)
     generated, pruned, found = coded.transactions.item_counts.rows, 0, 0
     levels: list[WorkTable] = []
     passes: list[Pass] = []
@@ -41,8 +59,7 @@ def apriori(coded: Coded, search: Search) -> Run:
             kept = thresholds.keep(table)
             table = kept if length == search.max_length else thresholds.extend(kept)
             plan.min_count = thresholds.min_count
-        families = ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=plan.sets_aside and length > 1)
-        level = Level(length, table, generated, pruned, *map(int, families))
+        level = Level(length, table, generated, pruned, *map(int, plan.families(table, length)))
         levels.append(kept)
         passes.append(_record(level, plan, ws.statements[start:]))
         start, found = len(ws.statements), found + kept.rows
@@ -58,14 +75,7 @@ def apriori(coded: Coded, search: Search) -> Run:
         (table, pruned), generated = plan.extend(level), level.candidates
         if ws.sees_data and kept.rows > tuning.WORTH_SLIMMING:
             levels[-1] = ws.make("mining/levels:slim", level=kept)
-    del plan, guard  # and with them, their words
-    ws.heading("All the itemsets")
-    set_aside = [each.length for each in passes if each.set_aside]
-    nodes = ws.make("mining/levels:nodes", levels=levels, set_aside=set_aside)
-    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside)
-    if thresholds:
-        return Run(itemsets, tuple(passes), min_counts=tuple(thresholds.min_counts))
-    return Run(itemsets, tuple(passes))
+    return Levels(levels, tuple(passes), tuple(thresholds.min_counts) if thresholds else ())
 
 
 def _first_pass(coded: Coded, counting: str) -> tuple[Plan, WorkTable]:
@@ -74,7 +84,7 @@ def _first_pass(coded: Coded, counting: str) -> tuple[Plan, WorkTable]:
     return plan, plan.first(survey)
 
 
-def _record(level: Level, plan: Plan, statements: Sequence[Statement]) -> Pass:
+def _record(level: Level, plan: Passes, statements: Sequence[Statement]) -> Pass:
     return Pass(
         level.length,
         level.generated,

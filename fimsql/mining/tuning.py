@@ -65,3 +65,9 @@ LEAST_CHUNK_COUNT = 3
 EXPECTED_IN_SAMPLE = 250
 #: Past this many baskets, a basket's size is its number of rows: as sure a bound, without the cost of a DISTINCT.
 EXACT_SIZES = 1_000_000
+
+# Sequences.
+#: Looking up one candidate in a history costs as much as going through this many of the history's own items.
+LOOKUP_COST = 1.0
+#: From this share of the limit in candidates, one long sequence is sought whose own subsequences would pass it.
+WORTH_DIVING = 0.05

@@ -33,13 +33,15 @@ def printable(text: str, keep: str = "") -> str:
 
 
 def cell(column: str, value: object) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return " -> ".join(cell(column, itemset) for itemset in value)
     if isinstance(value, list):
         texts = (str(item) for item in value)
         return printable(", ".join(json.dumps(text, ensure_ascii=False) if "," in text else text for text in texts))
     if isinstance(value, float):
         if column == "p_value" and not value:  # too small for a double
             return "<1e-300"
-        if column in ("expected", "extra") and abs(value) >= 1:
+        if column in ("expected", "extra", "median_wait") and abs(value) >= 1:
             return f"{value:,.1f}"
         if column == "value":
             return f"{value:,.2f}"
@@ -140,18 +142,21 @@ def _by_column(columns: Sequence[str], rows: Records) -> dict[str, list[Any]]:
         if name in values
     }
     names = distinct_names(
-        (item, label)
-        for column, cells in labelled.items()
-        for items, labels in zip(values[column], cells, strict=True)
-        if items is not None and labels is not None
-        for item, label in (zip(items, labels, strict=True) if isinstance(items, list) else [(items, labels)])
+        pair for column, cells in labelled.items() for pair in zip(_leaves(values[column]), _leaves(cells), strict=True)
     )
-    for column in labelled:
-        values[column] = [
-            [names.get(str(item), item) for item in cell] if isinstance(cell, list) else names.get(str(cell), cell)
-            for cell in values[column]
-        ]
-    return values
+
+    def named(value: Any) -> Any:
+        return list(map(named, value)) if isinstance(value, list) else names.get(str(value), value)
+
+    return values | {column: named(values[column]) for column in labelled}
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for part in value:
+            yield from _leaves(part)
+    elif value is not None:
+        yield value
 
 
 def distinct_names(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:

@@ -94,8 +94,13 @@ def write(engine: Engine, select: str, target: Target) -> None:
     if template:
         columns = engine.describe(select)
         names = [name for name, _ in columns]
-        if target.format == "spmf" and names[:3:2] not in (["itemset", "count"], ["antecedent", "count"]):
-            raise OptionError("`format=spmf` holds only plain itemsets and rules, without segments. Use csv or json.")
+        if (
+            target.format == "spmf"
+            and names[:3:2] not in (["itemset", "count"], ["antecedent", "count"], ["sequence", "count"])
+        ) or (target.format == "spmf" and "median_wait" in names):
+            raise OptionError(
+                "`format=spmf` holds only plain itemsets, rules and sequences, without segments. Use csv or json."
+            )
         select = render(
             engine.dialect,
             template,
@@ -104,7 +109,7 @@ def write(engine: Engine, select: str, target: Target) -> None:
             titles=[f"'{name}" if re.match(FORMULA, name) else name for name in names],
             formula=f"^{FORMULA}",
             segments=names.index("baskets") if "baskets" in names else 0,
-            rules="antecedent" in names,
+            first=names[0],
         ).select
     with replacing(target.path) as draft:
         compression = ", COMPRESSION gzip" if target.gzip else ""

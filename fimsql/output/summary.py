@@ -19,14 +19,17 @@ _MANY_SEGMENTS, _MANY_RULES = 5, 1_000
 def describe(data: Dataset, depth: str, population: int | None = None) -> str:
     """The baskets, how deep they were mined, and what was left out."""
     source, groups = data.source, data.transactions.groups
-    baskets = counted(population or groups.baskets, "basket")
+    baskets = counted(population or groups.baskets, "customer" if data.spec.histories else "basket")
     if source.baskets_before_where is not None:
         baskets += f" (of {source.baskets_before_where:,} before the filter)"
     if source.segments:
         baskets += f" in {counted(groups.table.rows, 'segment')}"
     lines = [f"{baskets}. {depth}".rstrip()]
     if source.rows_without_basket:
-        lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no basket id.")
+        key = "basket id" if data.spec.key_option == "basket" else "customer"
+        lines.append(f"Left out: {counted(source.rows_without_basket, 'row')} with no {key}.")
+    if source.rows_without_time:
+        lines.append(f"Left out: {counted(source.rows_without_time, 'row')} with no time.")
     if data.transactions.too_large:
         lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
     return "\n".join(lines)

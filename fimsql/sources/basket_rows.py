@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fimsql.db.query import Relation
+from fimsql.sources.values.clock import Clock
 
 
 @dataclass(frozen=True)
@@ -29,5 +30,8 @@ class BasketRows:
     attributes: tuple[str, ...] = ()
     baskets_before_where: int | None = None
     rows_without_basket: int = 0
+    #: These two are for histories and sessions.
+    rows_without_time: int = 0
+    clock: Clock | None = None
     #: Where a file gives its codes names, which are the items: each name by its code.
     aliases: Mapping[str, str] = field(default_factory=dict)

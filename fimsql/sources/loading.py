@@ -98,7 +98,7 @@ def _read(ws: Session, table: SourceTable, spec: SourceSpec, layout: Layout | No
 
 
 def _other_columns(table: SourceTable, spec: SourceSpec, source: object) -> list[str]:
-    named = [*((name, "basket") for name in spec.basket), *((entry, "by") for entry in spec.by)]
+    named = [*((name, spec.key_option) for name in spec.basket), *((entry, "by") for entry in spec.by)]
     named += [(name, option_of(role)) for role, name in spec.carry.items()]
     taken = {field(table, *each).column for each in named} | set(index_names(source))
     return [column for column in table.titles if column not in taken]

@@ -41,7 +41,7 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
 
     remote = _RemoteTable(ws, ws.engine.remote, str(source))
     table = remote.table
-    keys = remote.columns([field(table, name, "basket") for name in spec.basket])
+    keys = remote.columns([field(table, name, spec.key_option) for name in spec.basket])
     segments = remote.columns([field(table, entry, "by") for entry in spec.by])
     items = [field(table, name, "column") for name in loading.picked_columns(spec.layout)]
     items += [field(table, spec.item, "item")] if spec.item else []

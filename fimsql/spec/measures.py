@@ -46,4 +46,4 @@ RULE_COLUMNS = ("antecedent", "consequent", "count", "antecedent_count", "conseq
 #: Like for like, over `n` and the count that is `expected`. A basket behind the rule adds to both, so neither is zero.
 ADJUSTED_MEASURES = {"expected": "expected", "adjusted_lift": "n / expected", "extra": "n - expected"}
 #: The columns of any result that hold lists.
-LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|related|\w+_labels")
+LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|related|\w+_(labels|items)")

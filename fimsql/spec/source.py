@@ -9,6 +9,7 @@ from typing import Any
 from fimsql.spec.arguments import texts, whole
 from fimsql.spec.errors import OptionError
 from fimsql.spec.layouts import Layout
+from fimsql.spec.times import Duration
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class SourceSpec:
     value: str | None = None
     customer: str | None = None
     time: str | None = None
+    session_gap: Duration | None = None
+    #: Each customer's whole history is read as one basket, with its times.
+    histories: bool = False
     across: str | None = None
     between: str | None = None
     memory_limit: str | None = None
@@ -69,7 +73,25 @@ class SourceSpec:
             whole(given[name], name)
         if not isinstance(given.get("taxonomy"), Taxonomy | None):
             given["taxonomy"] = Taxonomy(given["taxonomy"])
+        if "session_gap" in given:
+            given["session_gap"] = Duration.of(given["session_gap"], "session_gap")
+            if given.get("basket") or not given.keys() >= {"customer", "time"}:
+                raise OptionError("`session_gap=` needs `customer=COL` and `time=COL`, in place of `basket=`.")
         return cls(**given)
+
+    @classmethod
+    def of_baskets(cls, arguments: Mapping[str, Any], *only_for_sessions: str) -> SourceSpec:
+        """For a command that has no other use for a time, or for the further options named."""
+        spec = cls.of(arguments)
+        for name in ("time", *only_for_sessions):
+            if getattr(spec, name) and not spec.session_gap:
+                raise OptionError(f"Here `{name}=` is for making baskets with `session_gap=30m`, which was not given.")
+        return spec
+
+    @property
+    def key_option(self) -> str:
+        """The option that named what `basket` holds."""
+        return "customer" if self.histories or self.session_gap else "basket"
 
     @property
     def carry(self) -> dict[str, str]:

@@ -1,8 +1,8 @@
 {# Integer codes for the items. #}
 
 {% block codes %}
--- Reads the items' row counts. Gives a code, rarest first, to each item that may be frequent in its group.
-SELECT CAST(row_number() OVER (ORDER BY c.n ASC, c.group_id ASC, c.item ASC) AS INTEGER) AS code,
+-- Reads the items' row counts. Gives a code{{ ", rarest first," if not by_item }} to each item that may be frequent in its group.
+SELECT CAST(row_number() OVER (ORDER BY {{ "c.n ASC, " if not by_item }}c.group_id ASC, c.item ASC) AS INTEGER) AS code,
     c.group_id, c.item, g.min_count, g.baskets
 FROM {{ counts }} AS c
 JOIN {{ groups }} AS g ON g.group_id = c.group_id

@@ -23,12 +23,14 @@ FROM {{ rows }}
 {% endblock %}
 
 {% block spmf %}
--- Reads itemsets or rules. Gives SPMF's lines. A name that would be misread there is written as a JSON string.
+-- Reads itemsets, rules or sequences. Gives SPMF's lines. A name that would be misread there is written as a JSON string.
 {% macro items(column) -%}
 array_to_string(list_transform(CAST({{ column }} AS VARCHAR[]), lambda item: CASE
     WHEN regexp_matches(item, '[\s"#[:cntrl:]]|^[=+@%\x{FEFF}-]') THEN CAST(to_json(item) AS VARCHAR) ELSE item END), ' ')
 {%- endmacro %}
-{% if rules %}
+{% if first == "sequence" %}
+SELECT array_to_string(list_transform(sequence, lambda itemset: {{ items("itemset") }} || ' -1 '), '') || '#SUP: ' || count AS line
+{% elif first == "antecedent" %}
 SELECT {{ items("antecedent") }} || ' ==> ' || {{ items("consequent") }}
     || ' #SUP: ' || count || ' #CONF: ' || confidence || ' #LIFT: ' || lift AS line
 {% else %}

@@ -12,8 +12,9 @@ from fimsql.db.workspace import Workspace
 
 #: The latest baskets that are looked at. More predict no better, and cost more.
 RECENT = 20
-#: So many baskets without the item are added to each history, since a short one says little.
-_DOUBT = 5
+#: Baskets without the item are added to each history, since a short one says little: this many, or more where the
+#: correlation between a customer's baskets is under the usual.
+_DOUBT, _USUAL_CORRELATION = 5, 0.03
 #: One purchase is a habit only among so few baskets.
 _FEW = 8
 
@@ -46,6 +47,14 @@ class Histories:
         """For basket, customer: visits that follow all of the history."""
         return self.ws.make("analysis/recommend/habits:next_visits", baskets=baskets, visits=self.visits)
 
+    def correlation(self) -> float:
+        """How much likelier two baskets are to share an item for being one customer's, from 0 to 1."""
+        shared, pairs, baskets, lines, squares = map(
+            float, self.ws.row("analysis/recommend/habits:repeats", purchases=self.purchases, visits=self.visits)
+        )
+        by_chance = squares / max(baskets, 1) ** 2
+        return (shared / pairs - by_chance) / max(lines / baskets - by_chance, 1e-9) if pairs else 1
+
     def habits(self, visits: WorkTable) -> WorkTable:
         """basket, code, times, share: what was bought in the baskets just before each visit."""
         return self.ws.make(
@@ -53,6 +62,6 @@ class Histories:
             visits=visits,
             purchases=self.purchases,
             recent=RECENT,
-            doubt=_DOUBT,
+            doubt=round(_DOUBT * max(1, _USUAL_CORRELATION / max(self.correlation(), 1e-6))),
             few=_FEW,
         )

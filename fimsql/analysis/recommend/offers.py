@@ -30,7 +30,7 @@ class Offers:
             offered=offered,
             antecedents=book.antecedents,
             sold=sold,
-            as_text=sold and ws.columns(offered)["item"] != ws.columns(sold.item_counts)["item"],
+            as_text=sold and ws.kind(offered, "item") != ws.kind(sold.item_counts, "item"),
             fold=ignore_case,
         )
         table = ws.make(

@@ -209,7 +209,10 @@ class Warehouse(Engine, Remote):
         columns = []
         for at, kind in enumerate(kinds):
             values = [row[at] for row in rows]
-            vague = rows and kind.rstrip("[]") in ("DECIMAL", "JSON")  # the values tell more
+            # The values tell more, also where a list of lists was kept as JSON.
+            vague = rows and (
+                kind.rstrip("[]") in ("DECIMAL", "JSON") or isinstance(values[0], list) > kind.endswith("]")
+            )
             columns.append(arrow.array(values, None if vague else types[at].type))
         return arrow.table(columns, names=names)
 

@@ -39,6 +39,11 @@ POSTGRES = Dialect(
         "list_value": "ARRAY[{all}]",
         "list_append": "ARRAY_APPEND({0}, {1})",
         "list_concat": "ARRAY_CAT({0}, {1})",
+        # Its arrays cannot be ragged.
+        "list_pack": "JSONB_BUILD_ARRAY({0})",
+        "array_push_back": "({0} || JSONB_BUILD_ARRAY({1}))",
+        "epoch_us": "CAST(EXTRACT(EPOCH FROM {0}) * 1000000 AS BIGINT)",
+        "median": "PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY {0})",
         "len": "CARDINALITY({0})",
         "list_distinct": "ARRAY(SELECT DISTINCT UNNEST({0}))",
         "list_sort": "ARRAY(SELECT UNNEST({0}) ORDER BY 1)",

@@ -51,6 +51,11 @@ SPARK = Dialect(
         "list_value": "ARRAY({all})",
         "list_append": "CONCAT({0}, ARRAY({1}))",
         "list_concat": "CONCAT(COALESCE({0}, ARRAY()), COALESCE({1}, ARRAY()))",
+        "list_pack": "ARRAY({0})",
+        "array_push_back": "CONCAT({0}, ARRAY({1}))",
+        "epoch_us": "CASE WHEN TYPEOF({0}) = 'timestamp' THEN UNIX_MICROS(CAST({0} AS TIMESTAMP)) "
+        "ELSE TIMESTAMPDIFF(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', CAST({0} AS TIMESTAMP_NTZ)) END",
+        "median": "MEDIAN({0})",
         "len": "SIZE({0})",
         "list_distinct": "ARRAY_DISTINCT({0})",
         "list_sort": "SORT_ARRAY({0})",

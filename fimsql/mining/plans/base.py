@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from fimsql.baskets.codes import Coded
-from fimsql.db.query import WorkTable
+from fimsql.db.engines.base import Row
+from fimsql.db.query import MANY, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, gather
 
@@ -69,25 +70,24 @@ class Survey:
         return cls(replace(statistics, lines=Lines(lines, pairs_of_lines, pairs_of_items)), lists, items)
 
 
-class Plan(ABC):
+class Passes(ABC):
+    """Counts one level after another: of itemsets, or of sequences."""
+
     #: As a pass reports it.
     name: ClassVar[str]
     #: Whether an item that costs its parent no basket is set aside, to be multiplied out at the end.
     sets_aside = False
+    #: Whether any two siblings make a candidate, so that the guard can prove some of those frequent uncounted.
+    joins_siblings = True
 
     def __init__(self, coded: Coded) -> None:
         self.coded, self.ws = coded, coded.ws
         self.ancestors = coded.ancestors()
         self.min_count = coded.transactions.groups.floor
 
-    @staticmethod
-    @abstractmethod
-    def suits(statistics: Statistics) -> bool:
-        """A pure function."""
-
-    @abstractmethod
-    def first(self, survey: Survey) -> WorkTable:
-        """The frequent items."""
+    def families(self, table: WorkTable, length: int) -> Row:
+        """A `Level`'s last three figures."""
+        return self.ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=self.sets_aside and length > 1)
 
     @abstractmethod
     def prepare(self, level: Level) -> None:
@@ -100,3 +100,16 @@ class Plan(ABC):
     @abstractmethod
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         """The next level, and how many candidates were pruned. `one_in` extends only that share of `level`."""
+
+
+class Plan(Passes):
+    """A way to count itemsets."""
+
+    @staticmethod
+    @abstractmethod
+    def suits(statistics: Statistics) -> bool:
+        """A pure function."""
+
+    @abstractmethod
+    def first(self, survey: Survey) -> WorkTable:
+        """The frequent items."""

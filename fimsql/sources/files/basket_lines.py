@@ -66,7 +66,7 @@ def read_baskets(ws: Session, inputs: Sequence[Input], file: File, ids: bool) ->
                 if "not an integer" not in error.words:
                     raise
         return _typed(ws, stage(integers=False), file, ids)
-    names = {source.name: _spmf_names(source) if style.spmf else {} for source in inputs}
+    names = {source.name: spmf_names(source) if style.spmf else {} for source in inputs}
     files = {source.name: _records(source, style, skip, names[source.name], ws) for source in inputs}
     aliases = {code: name for each in names.values() for code, name in each.items()}
     return replace(_typed(ws, _copied(ws, files, ids), file, ids), aliases=aliases)
@@ -89,7 +89,7 @@ def _kind(source: Input, style: LineStyle) -> str:
     return "regular" if regular and len(endings) == 1 else "irregular"
 
 
-def _spmf_names(source: Input) -> dict[str, str]:
+def spmf_names(source: Input) -> dict[str, str]:
     """Each code's name, with the code too where another has the same."""
     with open_text(source) as text:
         names = {match[1]: match[2] for match in map(SPMF_NAME.match, text) if match}

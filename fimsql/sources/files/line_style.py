@@ -51,7 +51,7 @@ def line_style(ws: Session, source: Input, file: File, lines: list[str]) -> Line
     if data and all(map(_SEQUENCE.fullmatch, data[:50])):
         raise SourceError(
             f"{source.name} holds sequences in SPMF's format, where -1 ends an itemset and -2 a sequence. "
-            "They are not baskets, and fimsql does not mine sequences."
+            "They are not baskets. Mine them with `fimsql sequences`, naming no column."
         )
     if is_orange(source, records.split_head(lines, "\t", 0)) or (source.has_suffix(".tab") and _orange_types(lines)):
         raise SourceError(

@@ -34,7 +34,7 @@ class BasketColumns:
     ) -> None:
         """The layout will take its items from `item`, or from the many columns in `cells`."""
         self._ws = ws
-        keys = list(dict.fromkeys(field(table, entry, "basket") for entry in spec.basket))
+        keys = list(dict.fromkeys(field(table, entry, spec.key_option) for entry in spec.basket))
         by = [field(table, entry, "by") for entry in spec.by]
         carry = {role: field(table, entry, option_of(role)) for role, entry in spec.carry.items()}
         where = [Field("where", spec.where, None)] if spec.where and spec.where.strip() else []

@@ -12,8 +12,10 @@ from fimsql.spec.source import SourceSpec
 
 
 def read_rows(ws: Session, table: SourceTable, spec: SourceSpec, item: Field) -> BasketRows:
-    if item.title in (field(table, name, "basket").title for name in spec.basket):
-        raise OptionError(f"`basket=` and `item=` both name {item.title}, so no basket could hold two items.")
+    if item.title in (field(table, name, spec.key_option).title for name in spec.basket):
+        raise OptionError(
+            f"`{spec.key_option}=` and `item=` both name {item.title}, so no basket could hold two items."
+        )
     basket = BasketColumns(ws, table, spec, item)
     sql, kind = basket.stored(item)
     select = basket.select(item=sql)

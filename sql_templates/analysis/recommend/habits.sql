@@ -31,6 +31,15 @@ JOIN (SELECT customer, max(turn) + 1 AS turn FROM {{ visits }} GROUP BY customer
 SELECT group_id AS basket, customer FROM {{ customers }} WHERE CAST(name AS VARCHAR) = {{ name | text }}
 {% endblock %}
 
+{% block repeats %}
+-- Reads purchases. Gives the items that two baskets of one customer share, and such pairs of baskets; then the baskets,
+-- their lines, and the sum of the items' squared counts.
+SELECT *
+FROM (SELECT coalesce(sum(n * (n - 1)), 0) AS shared FROM (SELECT count(*) AS n FROM {{ purchases }} GROUP BY customer, code) AS k) AS a
+CROSS JOIN (SELECT coalesce(sum(2 * (turn - 1)), 0) AS pairs, count(*) AS baskets FROM {{ visits }}) AS b
+CROSS JOIN (SELECT coalesce(sum(n), 0) AS lines, coalesce(sum(n * n), 0) AS squares FROM (SELECT count(*) AS n FROM {{ purchases }} GROUP BY code) AS k) AS c
+{% endblock %}
+
 {% block habits %}
 -- Reads purchases. Gives each visit the items of that customer's {{ recent }} baskets before, and the share of those with each.
 -- They meet by blocks of {{ recent }} turns, so that a long history costs no more than its length.

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from fimsql.output.report.content import Content
-from fimsql.output.report.sections import answers, charts, figures, findings, made, table, terms
+from fimsql.output.report.sections import answers, charts, figures, findings, made, sequels, table, terms
 
 #: In the page's order. A builder gives what its template knows as `section`, or None to be left out.
 SECTIONS: dict[str, Callable[[Content], dict[str, Any] | None]] = {
     "findings": findings.build,
     "answers": answers.build,
+    "sequels": sequels.build,
     "charts": charts.build,
     "table": table.build,
     "terms": terms.build,

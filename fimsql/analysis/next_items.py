@@ -1,0 +1,110 @@
+"""What comes next: rules from a sequence to one later item, with the wait, and with what chance would give."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from fimsql.analysis.sequences import holding, narrowed, summary
+from fimsql.baskets.dataset import Dataset
+from fimsql.db.query import Query, WorkTable
+from fimsql.mining.sequences.chance import expect
+from fimsql.mining.sequences.gsp import Trail
+from fimsql.mining.sequences.search import Sequences, frequent_sequences
+from fimsql.output.order import Order, View, arrange
+from fimsql.output.table import Outcome
+from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES
+from fimsql.spec.methods import Budget, Search
+from fimsql.spec.selection import RuleOptions, Selection
+from fimsql.spec.times import TimeLimits
+
+_MEASURES = {name: MEASURES[name] for name in ("support", "confidence", "lift")}
+_COUNTS = ("count", "antecedent_count", "consequent_count")
+COLUMNS = ("antecedent", "consequent", *_COUNTS, *_MEASURES, "median_wait", *ADJUSTED_MEASURES)
+#: With no threshold given. Long histories hold millions of sequences at 1%.
+BUDGET = Budget(min_count=1, items=20_000, itemsets=10_000)
+_ORDER: Order = (("extra", True), ("count", True), ("antecedent", False), ("consequent", False))
+
+
+@dataclass(frozen=True)
+class Asked:
+    limits: TimeLimits
+    selection: Selection
+    options: RuleOptions
+    repeats: bool
+
+
+def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
+    ws, clock, trail, selection = data.ws, data.source.clock, Trail(), asked.selection
+    assert clock
+    left = data.vocabulary.wanted(Selection(containing=selection.antecedent))
+    found = frequent_sequences(narrowed(data, left), clock, asked.limits, search, trail)
+    nodes = found.nodes(data.labels)
+    whole, right = map(
+        data.vocabulary.wanted, (Selection(containing=selection.containing), Selection(consequent=selection.consequent))
+    )
+    antecedents = holding(found, nodes, left)
+    sold = ws.make("analysis/next_items:sold", rows=data.transactions.rows, codes=found.coded.codes)
+    rules = ws.make(
+        "analysis/next_items:rules",
+        nodes=holding(found, nodes, whole),
+        antecedents=antecedents,
+        sold=sold,
+        consequents=right,
+        repeats=asked.repeats,
+        options=asked.options,
+        measures=MEASURES,
+    )
+    rules = expect(found, trail, rules, data.transactions)
+    if alpha := asked.options.significant:
+        tried = int(
+            ws.row(
+                "analysis/next_items:tried",
+                antecedents=antecedents,
+                sold=sold,
+                longest=search.max_length,
+                consequents=right,
+            )[0]
+        )
+        cutoff = alpha / max(1, tried)
+        ws.note(f"With {tried:,} rules tested, significance at {alpha:g} takes p <= {cutoff:.3g}.")
+        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=cutoff)
+
+    def view(rules: WorkTable, waits: WorkTable | None) -> View:
+        rows = ws.query(
+            "analysis/next_items:rows",
+            rules=rules,
+            nodes=nodes,
+            codes=found.coded.codes,
+            labels=data.labels,
+            waits=waits,
+            measures=_MEASURES | ADJUSTED_MEASURES,
+            tested=alpha,
+        )
+        columns = ["antecedent_items", *COLUMNS[1:], *["p_value"] * bool(alpha)]
+        columns += ["antecedent_labels", "consequent_labels"] * bool(data.labels)
+        shown = arrange(ws, rows, columns, _ORDER, selection, data.transactions.groups.table, data.source.segments)
+        return replace(shown, titles=shown.titles | {"antecedent_items": "antecedent"})
+
+    # The waits visit every customer behind a rule, so they are found only for those that are shown.
+    if selection.top and "wait" not in (selection.sort or "").lower():
+        rules = ws.make("analysis/next_items:shown", rules=rules, shown=view(rules, None).rows)
+    waits = _waits(found, trail, rules, clock.ticks_per_unit)
+    outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, not data.transactions.groups.baskets)
+    unit = "days" if clock.dated else f"the unit of {clock.title}"
+    outcome.summary = f"{summary(data, found, asked.limits)}\nWaits are in {unit}."
+    return outcome
+
+
+def _waits(found: Sequences, trail: Trail, rules: WorkTable, unit: int) -> WorkTable | None:
+    if not trail.ends:
+        return None
+    ws = found.coded.ws
+    ends: Query = ws.query("mining/sequences/chance:by_node", tables=trail.ends, levels=len(found.levels.tables))
+    return ws.make(
+        "analysis/next_items:waits",
+        rules=rules,
+        ends=ends,
+        h=found.histories,
+        unit=unit,
+        radix=found.coded.codes.rows + 1,
+    )

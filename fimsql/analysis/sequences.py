@@ -1,0 +1,90 @@
+"""The table of frequent sequences."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from fimsql.baskets.constraints import Wanted
+from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import Relation, WorkTable
+from fimsql.mining.methods import top
+from fimsql.mining.sequences.search import Sequences, frequent_sequences
+from fimsql.output.order import arrange
+from fimsql.output.summary import describe
+from fimsql.output.table import Outcome
+from fimsql.spec.methods import Search
+from fimsql.spec.selection import Selection, sort_key
+from fimsql.spec.times import TimeLimits
+from fimsql.spec.wording import counted
+
+COLUMNS = ("sequence", "length", "count", "support")
+
+
+def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search: Search, free: bool) -> Outcome:
+    """`free` says that the user gave no threshold, so that one may be found for `top`."""
+    ws, clock, wanted = data.ws, data.source.clock, data.vocabulary.wanted(selection)
+    assert clock
+    transactions = narrowed(data, wanted)
+    finding = free and selection.top and (selection.sort is None or sort_key(selection.sort) == ("count", True))
+    if finding and selection.top:
+        # A longer sequence comes after its own prefixes.
+        enough = None if wanted else selection.top
+        search = replace(search, max_length=min(filter(None, [search.max_length, enough]), default=None))
+
+        def tally(trial: Transactions) -> WorkTable:
+            found = frequent_sequences(trial, clock, limits, search)
+            return ws.store(holding(found, found.nodes(), wanted))
+
+        transactions = top.lower_until(transactions, selection.top, tally)
+    found = frequent_sequences(transactions, clock, limits, search)
+    groups = data.transactions.groups.table
+    rows = ws.query(
+        "analysis/sequences:sequences",
+        nodes=holding(found, found.nodes(data.labels), wanted),
+        groups=groups,
+        labelled=data.labels,
+    )
+    view = arrange(
+        ws,
+        rows,
+        ["sequence_items", *COLUMNS[1:], *["sequence_labels"] * bool(data.labels)],
+        (("count", True), ("length", False), ("sequence", False)),
+        selection,
+        groups,
+        data.source.segments,
+    )
+    view = replace(view, titles=view.titles | {"sequence_items": "sequence"})
+    outcome = Outcome(ws, "sequences", view, data.inputs, not data.transactions.groups.baskets)
+    outcome.summary = summary(data, found, limits, ", a threshold found for the top sequences" * bool(finding))
+    if not found.levels.tables[0].rows:
+        ws.note("Nothing is frequent. Lower `min_support=` or `min_count=`.")
+    return outcome
+
+
+def narrowed(data: Dataset, wanted: Wanted | None) -> Transactions:
+    """Only the customers who can hold a wanted sequence."""
+    if not wanted:
+        return data.transactions
+    source = data.transactions
+    rows = data.ws.make("baskets/constraints:baskets", rows=source.own_rows, wanted=wanted)
+    return replace(data.vocabulary.holding(wanted), own_rows=rows)
+
+
+def holding(found: Sequences, nodes: WorkTable, wanted: Wanted | None) -> Relation:
+    """The nodes that have the wanted items."""
+    if not wanted:
+        return nodes
+    return found.coded.ws.query("analysis/sequences:holding", nodes=nodes, codes=found.coded.codes, wanted=wanted)
+
+
+def summary(data: Dataset, found: Sequences, limits: TimeLimits, how: str = "") -> str:
+    groups, raised = found.coded.transactions.groups, found.levels.min_counts
+    threshold = counted(groups.highest_min_count, "customer")
+    if groups.lowest_min_count != groups.highest_min_count:
+        threshold = f"{groups.lowest_min_count:,} to {threshold}, by segment"
+    if raised and raised[-1] > groups.lowest_min_count:
+        how += f", and as a budget needs, up to {raised[-1]:,} for the longest"
+    words = {"max_gap": "gaps of at most", "min_gap": "gaps of at least", "max_span": "a span of at most"}
+    within = " and ".join(f"{words[limit.option]} {limit.written}" for limit in limits.given)
+    return describe(data, f"Frequent: in at least {threshold}{how}." + f" With {within}." * bool(within))

@@ -1,0 +1,94 @@
+"""`fimsql sequences` and `fimsql next`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import fimsql
+from fimsql.cli import options as shared
+from fimsql.cli.console import run
+from fimsql.cli.options import Command, option
+from fimsql.cli.reading import READING_OPTIONS
+from fimsql.spec.errors import OptionError
+
+#: Options of the basket commands that make no sense here, with what to do instead.
+_REFUSED = {
+    "basket": "A customer's rows at one time are an event: give `customer=COL` and `time=COL`.",
+    "session_gap": "It makes baskets. To keep a sequence within a visit, use `max_gap=`.",
+    "max_basket_size": "Leave such rows out with `where=`.",
+    "taxonomy": "Give the category as the `item=`.",
+}
+
+
+def _sequences(options: dict[str, Any]) -> None:
+    """Find what customers buy one after another."""
+    run(fimsql.sequences, _checked(options))
+
+
+def _next(options: dict[str, Any]) -> None:
+    """Say what customers buy next, and how soon."""
+    run(fimsql.next, _checked(options))
+
+
+def _checked(options: dict[str, Any]) -> dict[str, Any]:
+    for name in options.keys() & _REFUSED.keys():
+        raise OptionError(f"`{name}=` does not apply to sequences. {_REFUSED[name]}")
+    return options
+
+
+_SOURCE = [
+    *shared.DATABASE,
+    option("--customer", "COL_OR_SQL", "Whose history a row is in. SPMF's and arulesSequences' files need no columns."),
+    option("--time", "COL_OR_SQL", "A date, a timestamp or a number. A customer's rows at one time are an event."),
+    *(each for each in READING_OPTIONS if each.name != "basket"),
+    *(click.Option([f"--{name.replace('_', '-')}"], hidden=True) for name in _REFUSED),
+]
+_MINED = {
+    "Source": _SOURCE,
+    "What is mined": [shared.WHERE, shared.BY, shared.EXCLUDE, shared.IGNORE_CASE],
+    "Time": [
+        option("--max-gap", "TIME", "The most between neighbouring itemsets: 30d, 12h, 30m, 45s, or a number."),
+        option("--min-gap", "TIME", "The least."),
+        option("--max-span", "TIME", "The most from the first itemset to the last."),
+    ],
+    "Thresholds": [
+        option("--min-support", "SHARE", "The share of customers that makes a sequence frequent: 0.01 or 1%."),
+        option("--min-count", "N", "The same in customers. With neither: 1%, and 2 (10 with --by).", type=int),
+        option("--max-length", "N", "The most items in all.", type=int),
+    ],
+}
+_SHOWN = {
+    "What is shown": [shared.CONTAINING, shared.SORT, shared.TOP, *shared.LABELS],
+    "Limits": shared.LIMITS,
+    "Output": shared.OUTPUT,
+}
+
+sequences_command = Command(
+    "sequences",
+    _sequences,
+    _MINED | _SHOWN,
+    [
+        "fimsql sequences orders.csv --customer card --time day --item product --max-gap 30d --top 20",
+        "fimsql sequences spmf.txt --min-support 2%",
+    ],
+)
+
+next_command = Command(
+    "next",
+    _next,
+    _MINED
+    | {
+        "Rules": [
+            option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0]"),
+            shared.MIN_LIFT,
+            option("--significant", "ALPHA", "Only rules that are significant, corrected for their number."),
+            option("--repeats", None, "Also rules whose consequent is in their antecedent."),
+            option("--antecedent", "ITEM", "Only with this item on the left.", multiple=True),
+            option("--consequent", "ITEM", "Only rules that end in this item, or in one of several.", multiple=True),
+        ]
+    }
+    | _SHOWN,
+    ["fimsql next orders.csv --customer card --time day --item product --significant 0.05"],
+)

@@ -1,0 +1,154 @@
+"""The passes over sequences.
+
+A sequence grows by one item: in a later event, or in the same event as its last. Its id times 2, plus 1 for the same
+event, is a *stem*: the `parent` of what grows from it. A stem's *openings* are the events where that item may be.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.engines.base import Row
+from fimsql.db.query import Relation, WorkTable
+from fimsql.mining import tuning
+from fimsql.mining.itemsets import too_many
+from fimsql.mining.plans.base import Level, Passes
+from fimsql.mining.sequences.histories import Histories
+from fimsql.mining.sequences.subsequences import distinct_subsequences
+from fimsql.spec.methods import Search
+
+_DEEPEST_DIVE = 64
+
+
+@dataclass
+class Trail:
+    """What `next` needs of each pass, for the sequences that a later item could follow."""
+
+    #: id, customer, event, lo, hi: where each ends, and the events that may follow.
+    ends: list[WorkTable] = field(default_factory=list)
+    #: stem, customer, lane, bits.
+    openings: list[WorkTable] = field(default_factory=list)
+
+
+class GSP(Passes):
+    name = "masks of events"
+    joins_siblings = False
+
+    def __init__(self, coded: Coded, histories: Histories, search: Search, trail: Trail | None = None) -> None:
+        super().__init__(coded)
+        self._histories, self._search, self._trail = histories, search, trail
+        self._masks = histories.masks
+        #: Of the level before, with its openings, and for each of its sequences those with an inner item dropped.
+        self._before: WorkTable | None = None
+        self._openings: WorkTable | None = None
+        self._subsequences: WorkTable | None = None
+        self._dived = False
+
+    def first(self) -> WorkTable:
+        items = self.ws.make("mining/sequences/gsp:items", masks=self._masks, codes=self.coded.codes)
+        self._trim(items)
+        return items
+
+    def families(self, table: WorkTable, length: int) -> Row:
+        return self.ws.row(
+            "mining/sequences/gsp:families", level=table, length=length, itemsets=self._histories.itemsets
+        )
+
+    def prepare(self, level: Level) -> None:
+        limit, under_gap = self._search.limit, self._histories.limits.max_gap
+        if level.candidates > tuning.WORTH_DIVING * limit and not (self._dived or under_gap or self._search.budget):
+            self._dived = True
+            if distinct_subsequences(self._dive(), self._search.max_length) > limit:
+                raise too_many(limit)
+        # Under a limit on gaps, dropping an inner item can make a sequence rarer.
+        if level.length > 1 and not under_gap:
+            self._subsequences = self.ws.make(
+                "mining/sequences/gsp:subsequences", level=level.table, before=self._before, shorter=self._subsequences
+            )
+
+    def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
+        ws, candidates = self.ws, None
+        if level.length > 1:
+            candidates = ws.make(
+                "mining/sequences/gsp:candidates",
+                level=level.table,
+                subsequences=self._subsequences,
+                length=level.length,
+                one_in=one_in,
+            )
+        stems = ws.make(
+            "mining/sequences/gsp:stems",
+            level=level.table,
+            candidates=candidates,
+            itemsets=self._histories.itemsets,
+            one_in=one_in,
+        )
+        openings = self._open(stems, self._openings, self._trail if one_in == 1 else None)
+        frequent = self._count(openings, level.table, candidates)
+        if one_in == 1:
+            self._before, self._openings = level.table, openings
+            self._trim(frequent)
+        return frequent, level.candidates - candidates.rows if candidates else 0
+
+    def _trim(self, level: WorkTable) -> None:
+        """Only the items that end a sequence here can end a longer one."""
+        if self._masks.rows > tuning.WORTH_SLIMMING:
+            self._masks = self.ws.make("mining/sequences/gsp:trimmed", masks=self._masks, level=level)
+
+    def _ways(self, extensions: WorkTable) -> dict[str, object]:
+        """For a template's `hits`: each stem looks up its extensions in a history, or goes through the history's items."""
+        most = round(self._histories.width / tuning.LOOKUP_COST)
+        scanning = self.ws.make("mining/sequences/gsp:scanning", extensions=extensions, most=most)
+        return {"extensions": extensions, "scanning": scanning if scanning.rows else None}
+
+    def _context(self) -> dict[str, object]:
+        radix = f"CAST({self.coded.codes.rows + 1} AS BIGINT)"
+        return {"h": self._histories, "masks": self._masks, "radix": radix, "span": self._histories.limits.max_span}
+
+    def _open(self, stems: WorkTable, before: WorkTable | None, trail: Trail | None = None) -> WorkTable:
+        """The openings of the stems (id, parent, last), from those of their parents."""
+        ws, histories, context = self.ws, self._histories, self._context()
+        ends: Relation = (
+            ws.query("mining/sequences/openings:ends", openings=before, **self._ways(stems), **context)
+            if before
+            else ws.query("mining/sequences/openings:first_ends", stems=stems, **context)
+        )
+        ranges: Relation | None = None
+        if histories.events or histories.long:
+            ends = ws.store(ends)
+            ranges = ws.query("mining/sequences/openings:ranges", ends=ends, **context)
+        if trail and ranges:
+            trail.ends.append(ranges := ws.store(ranges))
+        openings = ws.make("mining/sequences/openings:openings", ends=ends, ranges=ranges, **context)
+        if trail:
+            trail.openings.append(openings)
+        return openings
+
+    def _count(
+        self, openings: WorkTable, level: WorkTable, candidates: WorkTable | None, dive: bool = False
+    ) -> WorkTable:
+        """With no candidates, every item is tried."""
+        return self.ws.make(
+            "mining/sequences/gsp:count",
+            openings=openings,
+            level=level,
+            min_count=self.min_count,
+            dive=dive,
+            **(self._ways(candidates) if candidates else {"extensions": None, "scanning": None}),
+            **self._context(),
+        )
+
+    def _dive(self) -> list[int]:
+        """The items of one long frequent sequence, grown greedily."""
+        ws, masks, self._masks = self.ws, self._masks, self._histories.masks
+        items: list[int] = []
+        level, openings = ws.make("mining/sequences/gsp:items", masks=self._masks, codes=self.coded.codes), None
+        while level.rows and len(items) < _DEEPEST_DIVE:
+            best = ws.make("mining/sequences/gsp:roomiest", level=level)
+            items.append(int(ws.fetch("db/relations:all", rows=best)[0][2]))
+            stems = ws.make("mining/sequences/gsp:stems", level=best, candidates=None, itemsets=True, one_in=1)
+            openings = self._open(stems, openings)
+            level = self._count(openings, best, None, dive=True)
+        self._masks = masks
+        return items

@@ -1,0 +1,69 @@
+"""The customers' histories as masks: a bit for each event, and a word for each *lane* of up to 63 events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.query import Relation, WorkTable
+from fimsql.db.workspace import Workspace
+from fimsql.sources.values.clock import Clock
+from fimsql.spec.times import TimeLimits
+
+
+@dataclass(frozen=True)
+class Histories:
+    """Lanes are numbered through all histories, those that need just one first. An event's number is its lane times 63
+    plus its bit, and a customer's is that of their first lane."""
+
+    ws: Workspace
+    limits: TimeLimits
+    #: customer, lane, code, bits; and `is_last`, 1 in the last lane where that customer has that item.
+    masks: WorkTable
+    #: customer, lane.
+    lanes: WorkTable
+    #: The number of histories that need just one.
+    short: int
+    #: With limits or `timed`: customer, event, ticks, size; `lo` and `hi`, the first and last event that may follow it;
+    #: and `last_event`, the last of a sequence that starts there.
+    events: WorkTable | None
+    #: With `events`: customer, lane, code, event, bits.
+    lines: WorkTable | None
+    #: How many items a lane holds, as one of those items sees it; and whether any event holds two.
+    width: float
+    itemsets: bool
+
+    @classmethod
+    def of(cls, coded: Coded, clock: Clock, limits: TimeLimits, timed: bool) -> Histories:
+        """With `timed`, each event has its time and size, even one with no frequent item."""
+        ws, source, with_events = coded.ws, coded.transactions, timed or bool(limits.given)
+        ticks = {limit.option: clock.ticks_in(limit) for limit in limits.given}
+        numbered = ws.make(
+            "mining/sequences/histories:numbered",
+            rows=source.own_rows,
+            codes=coded.codes,
+            grouped=source.groups.table.rows > 1,
+            ticks=with_events and clock.ticks,
+            every=timed,
+        )
+        customers = ws.make("mining/sequences/histories:customers", numbered=numbered)
+        short, longest = map(int, ws.row("mining/sequences/histories:lengths", customers=customers))
+        rows: Relation = ws.query("mining/sequences/histories:placed", numbered=numbered, customers=customers)
+        events = lines = None
+        if with_events:
+            rows = ws.store(rows)
+            events = ws.make("mining/sequences/histories:events", rows=rows, limits=ticks, sized=timed)
+            lines = ws.make("mining/sequences/histories:lines", rows=rows)
+        masks = ws.make("mining/sequences/histories:masks", rows=rows, short=short, long=longest > 1)
+        lanes = ws.make("mining/sequences/histories:lanes", customers=customers, longest=longest, short=not with_events)
+        width, shared = ws.row("mining/sequences/histories:widths", masks=masks)
+        return cls(ws, limits, masks, lanes, short, events, lines, float(width or 0), bool(shared))
+
+    @property
+    def plain(self) -> bool:
+        """Whether any later event may follow, so that a history's last mask of an item tells whether it does."""
+        return not self.limits.given
+
+    @property
+    def long(self) -> bool:
+        return self.lanes.rows > (self.short if self.events else 0)

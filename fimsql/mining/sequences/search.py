@@ -1,0 +1,52 @@
+"""From histories to frequent sequences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from fimsql.baskets.codes import Coded, encode
+from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import WorkTable
+from fimsql.mining.levels import Levels, climb
+from fimsql.mining.sequences.gsp import GSP, Trail
+from fimsql.mining.sequences.histories import Histories
+from fimsql.sources.values.clock import Clock
+from fimsql.spec.errors import LimitError
+from fimsql.spec.methods import Search
+from fimsql.spec.times import TimeLimits
+
+
+@dataclass(frozen=True)
+class Sequences:
+    coded: Coded
+    histories: Histories
+    levels: Levels
+
+    def nodes(self, labels: WorkTable | None = None) -> WorkTable:
+        """id, prefix_id, together, last, group_id, length, n; and its `itemsets`, their `labels`, and `codes`.
+
+        A 0 parts the codes of two itemsets, so that they sort as the items do. A level's id i at length k becomes
+        i times the number of levels, plus k - 1.
+        """
+        return self.coded.ws.make(
+            "mining/sequences/nodes", levels=self.levels.tables, codes=self.coded.codes, labels=labels
+        )
+
+
+def frequent_sequences(
+    transactions: Transactions, clock: Clock, limits: TimeLimits, search: Search, trail: Trail | None = None
+) -> Sequences:
+    coded = encode(transactions, by_item=True)
+    histories = Histories.of(coded, clock, limits, timed=trail is not None)
+
+    def first_pass() -> tuple[GSP, WorkTable]:
+        passes = GSP(coded, histories, search, trail)
+        return passes, passes.first()
+
+    try:
+        return Sequences(coded, histories, climb(coded, search, first_pass))
+    except LimitError:
+        raise LimitError(
+            f"There are more than {search.limit:,} frequent sequences. Raise `min_support=` or `min_count=`, set "
+            "`max_length=`, `max_gap=` or `max_span=`, or raise `max_itemsets=`."
+        ) from None

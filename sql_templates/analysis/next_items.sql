@@ -1,0 +1,81 @@
+{# Rules from a sequence to one later item. #}
+
+{% block sold %}
+-- Reads the rows. Gives each coded item its customers, and those of its group.
+SELECT c.code, c.group_id, c.item, c.min_count, c.baskets AS total, count(DISTINCT r.basket) AS n
+FROM {{ rows }} AS r
+JOIN {{ codes }} AS c ON c.item = r.item AND c.group_id = r.group_id
+GROUP BY c.code, c.group_id, c.item, c.min_count, c.baskets
+{% endblock %}
+
+{% block rules %}
+-- Reads sequences. Gives those that end in a lone item as rules, if they hold.
+SELECT *
+FROM (
+    SELECT s.id, s.group_id, s.prefix_id AS antecedent_id, s.last, s.n, p.n AS a, k.n AS c, k.total
+    FROM {{ nodes }} AS s
+    JOIN {{ antecedents }} AS p ON p.id = s.prefix_id
+    JOIN {{ sold }} AS k ON k.code = s.last
+    WHERE s.together = 0{{ " AND NOT list_has_all(p.codes, list_value(s.last))" if not repeats }}
+        {{ "AND k.item IN (SELECT item FROM %s)" % consequents.items if consequents }}
+) AS r
+WHERE {{ measures.confidence }} >= {{ options.min_confidence | double }}
+    {{ "AND %s >= %s" % (measures.lift, options.min_lift | double) if options.min_lift }}
+{% endblock %}
+
+{% block tried %}
+-- Gives the number of rules that might have come out: each antecedent with each item, whether that was frequent or not.
+SELECT coalesce(sum(k.items), 0) AS tried
+FROM {{ antecedents }} AS p
+JOIN (
+    SELECT group_id, count(*) AS items
+    FROM {{ sold }}
+    WHERE n >= min_count{{ " AND item IN (SELECT item FROM %s)" % consequents.items if consequents }}
+    GROUP BY group_id
+) AS k ON k.group_id = p.group_id
+{{ "WHERE p.length < %d" % longest if longest }}
+{% endblock %}
+
+{% block shown %}
+-- Reads rules. Gives those that are shown.
+SELECT * FROM {{ rules }} WHERE id IN (SELECT id FROM {{ shown }} AS s)
+{% endblock %}
+
+{% block waits %}
+-- Reads rules, and where their antecedents end. Gives each rule its customers' median wait: from the earliest end that
+-- the consequent follows within the limits, to the first such consequent. That is also the first to follow any end.
+SELECT w.id, median(CAST(b.ticks - a.ticks AS DOUBLE)) / {{ unit }} AS median_wait
+FROM (
+    SELECT r.id, min(o.event) AS since, min(l.event) AS till
+    FROM {{ ends }} AS o
+    JOIN {{ rules }} AS r ON r.antecedent_id = o.node
+    JOIN {{ h.lines }} AS l ON CAST(l.customer AS BIGINT) * {{ radix }} + l.code = CAST(o.customer AS BIGINT) * {{ radix }} + r.last
+    WHERE l.event BETWEEN o.lo AND o.hi
+    GROUP BY r.id, o.customer
+) AS w
+JOIN {{ h.events }} AS a ON a.event = w.since
+JOIN {{ h.events }} AS b ON b.event = w.till
+GROUP BY w.id
+{% endblock %}
+
+{% block rows %}
+-- Reads rules. Gives the columns of their table, and as `antecedent` the codes that it is sorted by.
+SELECT r.*, p.codes AS antecedent, p.itemsets AS antecedent_items, list_value(k.item) AS consequent,
+    {{ "w.median_wait" if waits else "CAST(NULL AS DOUBLE) AS median_wait" }}
+    {{- ", p.labels AS antecedent_labels, list_value(coalesce(l.label, CAST(k.item AS VARCHAR))) AS consequent_labels" if labels }}
+FROM (
+    SELECT id, group_id, antecedent_id, last, n AS count, a AS antecedent_count, c AS consequent_count, expected{{ ", p_value" if tested }}
+        {% for measure, formula in measures.items() if measure != "expected" %}
+        , {{ formula }} AS {{ measure }}
+        {% endfor %}
+    FROM {{ rules }}
+) AS r
+JOIN {{ nodes }} AS p ON p.id = r.antecedent_id
+JOIN {{ codes }} AS k ON k.code = r.last
+{% if labels %}
+LEFT JOIN {{ labels }} AS l ON l.item = k.item
+{% endif %}
+{% if waits %}
+JOIN {{ waits }} AS w ON w.id = r.id
+{% endif %}
+{% endblock %}

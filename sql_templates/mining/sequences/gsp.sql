@@ -1,0 +1,133 @@
+{# GSP's passes. In a level, `parent` is a stem, and `suffix` the id of the sequence without its first item. #}
+
+{% block items %}
+-- Pass 1. Reads the masks. Gives the frequent items.
+SELECT CAST(c.code AS BIGINT) AS id, c.group_id * 2 AS parent, c.code AS last, s.n, c.baskets - s.n AS lost, c.min_count, s.n AS room
+FROM (SELECT code, count(*) AS n FROM {{ masks }} WHERE is_last = 1 GROUP BY code) AS s
+JOIN {{ codes }} AS c ON c.code = s.code
+WHERE s.n >= c.min_count
+{% endblock %}
+
+{% block trimmed %}
+-- Reads the masks. Gives those of the items that end a sequence of the level.
+SELECT * FROM {{ masks }} WHERE code IN (SELECT last FROM {{ level }})
+{% endblock %}
+
+{% block families %}
+-- Reads a level. Gives one row: its sequences, the candidates that they make, and the most that one makes.
+{% if length == 1 %}
+SELECT coalesce(sum(size), 0) AS live, coalesce(sum(size * size{{ " + divide(size * (size - 1), 2)" if itemsets }}), 0) AS candidates,
+    coalesce(max(2 * size), 0) AS widest
+FROM (SELECT count(*) AS size FROM {{ level }} GROUP BY parent) AS families
+{% else %}
+SELECT count(*) AS live, coalesce(sum(f.size), 0) AS candidates, coalesce(max(f.size), 0) AS widest
+FROM {{ level }} AS s
+LEFT JOIN (SELECT divide(parent, 2) AS prefix, count(*) AS size FROM {{ level }} GROUP BY 1) AS f ON f.prefix = s.suffix
+{% endif %}
+{% endblock %}
+
+{% block subsequences %}
+-- Reads a level. Gives each sequence those that lack one item, other than its first. An item that joins its last event
+-- stays in the same event there only if `same` is 1.
+SELECT id, divide(parent, 2) AS shorter, parent % 2 AS same FROM {{ level }}
+{% if shorter %}
+UNION ALL
+SELECT s.id, b.id AS shorter, 1 AS same
+FROM {{ level }} AS s
+JOIN {{ shorter }} AS u ON u.id = divide(s.parent, 2)
+JOIN {{ before }} AS b ON b.parent = u.shorter * 2 + s.parent % 2 * u.same AND b.last = s.last
+{% endif %}
+{% endblock %}
+
+{% block candidates %}
+-- Pass {{ length + 1 }}, the join step. A sequence is extended as its suffix was: both parts are contiguous, so this loses
+-- nothing under any limit.{{ " The prune step then asks for its other subsequences." if subsequences }}
+SELECT row_number() OVER () AS id, parent, last, suffix
+FROM (
+    SELECT a.id * 2 + b.parent % 2 AS parent, b.last, b.id AS suffix
+    FROM {{ level }} AS a
+    JOIN {{ level }} AS b ON divide(b.parent, 2) = a.suffix
+    {% if subsequences %}
+    JOIN {{ subsequences }} AS u ON u.id = a.id
+    JOIN {{ level }} AS s ON s.parent = u.shorter * 2 + b.parent % 2 * u.same AND s.last = b.last
+    {% endif %}
+    {% if one_in > 1 %}
+    WHERE hash(a.id) % {{ one_in }} = 0
+    {% endif %}
+    {% if subsequences %}
+    GROUP BY 1, 2, 3
+    HAVING count(*) = {{ length - 1 }}
+    {% endif %}
+) AS joined
+{% endblock %}
+
+{% block stems %}
+-- Reads a level. Gives the stems that {{ "its candidates grow from" if candidates else "anything could grow from" }}, each with its sequence's own stem and last item.
+{% if candidates %}
+SELECT k.id, s.parent, s.last
+FROM (SELECT DISTINCT parent AS id FROM {{ candidates }}) AS k
+JOIN {{ level }} AS s ON s.id = divide(k.id, 2)
+{% else %}
+SELECT s.id * 2 + same AS id, s.parent, s.last
+FROM {{ level }} AS s
+CROSS JOIN range({{ 2 if itemsets else 1 }}) AS kinds(same)
+{% if one_in > 1 %}
+WHERE hash(s.id) % {{ one_in }} = 0
+{% endif %}
+{% endif %}
+{% endblock %}
+
+{% block scanning %}
+-- Reads extensions. Gives the stems that have more than {{ most }}.
+SELECT parent FROM {{ extensions }} GROUP BY parent HAVING count(*) > {{ most }}
+{% endblock %}
+
+{% block count %}
+-- Reads the openings. Gives the frequent sequences that are one item longer.
+-- A customer is counted by a row where they can have only one. Otherwise their rows are made distinct first.
+{% from "mining/sequences/_hits.sql" import hits, later %}
+{% macro found(openings, masks) -%}
+{% set columns = ", m.customer" ~ (", bit_count(%s) AS room" % later("(o.bits & m.bits)") if dive else "") %}
+{% if extensions %}
+{{ hits("x.id" ~ columns, openings, masks, extensions, scanning, radix) }}
+{% else %}
+SELECT o.stem * {{ radix }} + m.code AS id{{ columns }}
+FROM {{ openings }} AS o
+JOIN {{ masks }} AS m ON m.lane = o.lane
+WHERE (o.bits & m.bits) <> 0{{ " AND m.code > o.least_code" if h.itemsets or dive }}
+{% endif %}
+{%- endmacro %}
+{% macro only(table, condition) %}(SELECT * FROM {{ table }} WHERE {{ condition }}){% endmacro %}
+{% set single = "lane < %d" % h.short ~ (" OR stem % 2 = 0" if h.plain else "") %}
+WITH counts AS (
+    SELECT id, count(*) AS n{{ ", sum(room) AS room" if dive }}
+    FROM (
+        {% if not span %}
+        SELECT id{{ ", room" if dive }}
+        FROM ({{ found(only(openings, single), only(masks, "is_last = 1")) if h.long else found(openings, masks) }}) AS once
+        {% endif %}
+        {% if span or (h.long and (h.itemsets or not h.plain)) %}
+        {{ "UNION ALL " if not span }}SELECT id{{ ", max(room) AS room" if dive }}
+        FROM ({{ found(openings, masks) if span else found(only(openings, "NOT (%s)" % single), only(masks, "lane >= %d" % h.short)) }}) AS often
+        GROUP BY id, customer
+        {% endif %}
+    ) AS customers
+    GROUP BY id
+    HAVING count(*) >= {{ min_count }}
+)
+SELECT {{ "s.id" if extensions else "row_number() OVER () AS id" }}, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count, s.suffix{{ ", s.room" if dive }}
+FROM (
+    {% if extensions %}
+    SELECT x.*, k.n FROM counts AS k JOIN {{ extensions }} AS x ON x.id = k.id
+    {% else %}
+    SELECT k.*, divide(id, {{ radix }}) AS parent, CAST(id % {{ radix }} AS INTEGER) AS last, id % {{ radix }} AS suffix FROM counts AS k
+    {% endif %}
+) AS s
+JOIN {{ level }} AS p ON p.id = divide(s.parent, 2)
+WHERE s.n >= p.min_count
+{% endblock %}
+
+{% block roomiest %}
+-- Reads a level. Gives the sequence that is likeliest to grow long: the one with most events left, sooner in the same event.
+SELECT id, parent, last, n, min_count FROM {{ level }} ORDER BY room + n * (parent % 2) DESC, last ASC LIMIT 1
+{% endblock %}

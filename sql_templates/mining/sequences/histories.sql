@@ -1,0 +1,104 @@
+{# The customers' histories as masks of their events. #}
+
+{% block numbered %}
+-- Reads the rows. Gives {{ "all, with their codes" if every else "those of coded items" }}, each with its event's place in that history, from 0.
+SELECT r.basket, c.code, CAST(dense_rank() OVER (PARTITION BY r.basket ORDER BY r.time ASC) - 1 AS INTEGER) AS place
+    {{- ", %s AS ticks" % ticks if ticks }}{{ ", r.item" if every }}
+FROM {{ rows }} AS r
+{{ "LEFT " if every }}JOIN {{ codes }} AS c ON c.item = r.item{{ " AND c.group_id = r.group_id" if grouped }}
+{% endblock %}
+
+{% block customers %}
+-- Reads the numbered rows. Gives each history its number of lanes, and the number of its first.
+SELECT basket, lanes, CAST(row_number() OVER (ORDER BY basket ASC) - 1 AS INTEGER) AS customer
+FROM (SELECT basket, 1 AS lanes FROM {{ numbered }} GROUP BY basket HAVING max(place) < {{ WORD }}) AS short_ones
+UNION ALL
+SELECT basket, lanes, CAST(short_ones + sum(lanes) OVER (ORDER BY lanes DESC, basket ASC) - lanes AS INTEGER) AS customer
+FROM (
+    SELECT basket, divide(max(place), {{ WORD }}) + 1 AS lanes, sum(CASE WHEN max(place) < {{ WORD }} THEN 1 ELSE 0 END) OVER () AS short_ones
+    FROM {{ numbered }}
+    GROUP BY basket
+) AS histories
+WHERE lanes > 1
+{% endblock %}
+
+{% block lengths %}
+-- Reads the histories. Gives how many have one lane, and the most lanes of any.
+SELECT count(CASE WHEN lanes = 1 THEN 1 END) AS short_ones, coalesce(max(lanes), 1) AS longest FROM {{ customers }}
+{% endblock %}
+
+{% block placed %}
+-- Reads the numbered rows. Gives each its customer, lane and bit.
+{% import "mining/_words.sql" as words %}
+SELECT r.*, k.customer, CAST(k.customer + divide(r.place, {{ WORD }}) AS INTEGER) AS lane, {{ words.bit_of("r.place") }} AS bits,
+    CAST(k.customer AS BIGINT) * {{ WORD }} + r.place AS event
+FROM {{ numbered }} AS r
+JOIN {{ customers }} AS k ON k.basket = r.basket
+{% endblock %}
+
+{% block masks %}
+-- Reads the placed rows. Gives each item's events in each lane.
+{% for operator in ("<", ">=") if operator == "<" or long %}
+{{ "UNION ALL " if not loop.first }}SELECT min(customer) AS customer, lane, code, bit_or(bits) AS bits,
+    {{ "1" if loop.first else "CASE WHEN lane = max(lane) OVER (PARTITION BY min(customer), code) THEN 1 ELSE 0 END" }} AS is_last
+FROM {{ rows }} AS r
+WHERE code IS NOT NULL AND customer {{ operator }} {{ short }}
+GROUP BY lane, code
+{% endfor %}
+{% endblock %}
+
+{% block lines %}
+-- Reads the placed rows. Gives each event as a set of codes.
+SELECT DISTINCT customer, lane, code, event, bits FROM {{ rows }} WHERE code IS NOT NULL
+{% endblock %}
+
+{% block lanes %}
+-- Reads the histories. Gives a row for each lane{{ " of those that have several" if short }}.
+SELECT customer, customer AS lane FROM {{ customers }}{{ " WHERE lanes > 1" if short }}
+{% if longest > 1 %}
+UNION ALL
+SELECT customer, CAST(customer + i + 1 AS INTEGER) AS lane
+FROM (SELECT * FROM {{ customers }} WHERE lanes > 1) AS k
+JOIN range({{ longest - 1 }}) AS steps(i) ON i + 1 < lanes
+{% endif %}
+{% endblock %}
+
+{% block widths %}
+-- Reads the masks. Gives the mean number of items in a mask's lane, and how many lanes have an event with two.
+SELECT sum(CAST(items AS DOUBLE) * items) / sum(items) AS width, count(CASE WHEN lines > events THEN 1 END) AS shared
+FROM (SELECT count(*) AS items, sum(bit_count(bits)) AS lines, bit_count(bit_or(bits)) AS events FROM {{ masks }} GROUP BY lane) AS lanes
+{% endblock %}
+
+{% block events %}
+-- Reads the placed rows. Gives each event with the range of those that may follow it. Each limit is put among the events
+-- as a mark at its own time, and counts those before it.
+WITH events AS (
+    SELECT min(customer) AS customer, event, min(ticks) AS ticks, {{ "count(DISTINCT item)" if sized else 1 }} AS size FROM {{ rows }} GROUP BY event
+)
+{% if limits %}
+, marks AS (
+    SELECT event, kind, CAST(customer AS BIGINT) * {{ WORD }} + sum(CASE WHEN kind = 1 THEN 1 ELSE 0 END) OVER (
+        PARTITION BY customer ORDER BY ticks ASC, kind ASC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
+    ) AS next_event
+    FROM (
+        SELECT customer, event, ticks, 1 AS kind FROM events
+        {% for kind, limit in ((0, "min_gap"), (2, "max_gap"), (3, "max_span")) if limit in limits %}
+        UNION ALL SELECT customer, event, ticks + {{ limits[limit] }} AS ticks, {{ kind }} AS kind FROM events
+        {% endfor %}
+    ) AS kinds
+)
+{% endif %}
+{% set last = "CAST(%d AS BIGINT)" % 2**62 %}
+SELECT e.*, {{ "greatest(e.event + 1, m.lo)" if "min_gap" in limits else "e.event + 1" }} AS lo,
+    {{ "m.hi" if "max_gap" in limits else last }} AS hi, {{ "m.last_event" if "max_span" in limits else last }} AS last_event
+FROM events AS e
+{% if limits %}
+JOIN (
+    SELECT event, CAST(max(CASE WHEN kind = 0 THEN next_event END) AS BIGINT) AS lo, CAST(max(CASE WHEN kind = 2 THEN next_event - 1 END) AS BIGINT) AS hi,
+        CAST(max(CASE WHEN kind = 3 THEN next_event - 1 END) AS BIGINT) AS last_event
+    FROM marks
+    WHERE kind <> 1
+    GROUP BY event
+) AS m ON m.event = e.event
+{% endif %}
+{% endblock %}

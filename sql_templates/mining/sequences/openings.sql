@@ -1,0 +1,71 @@
+{# Where a sequence can end, and so where its next item may be. Under a limit on the span, each row also has the
+   `last_event` that its start allows. #}
+
+{% block first_ends %}
+-- Reads the stems of single items. Gives the events of each.
+{% if span %}
+SELECT x.id AS stem, l.customer, l.lane, l.code, e.last_event, bit_or(l.bits) AS bits
+FROM {{ h.lines }} AS l
+JOIN {{ h.events }} AS e ON e.event = l.event
+JOIN {{ stems }} AS x ON x.last = l.code
+GROUP BY x.id, l.customer, l.lane, l.code, e.last_event
+{% else %}
+SELECT x.id AS stem, m.customer, m.lane, m.code, m.bits FROM {{ masks }} AS m JOIN {{ stems }} AS x ON x.last = m.code
+{% endif %}
+{% endblock %}
+
+{% block ends %}
+-- Reads stems, and their parents' openings. Gives the events at which each stem's sequence can end.
+{% from "mining/sequences/_hits.sql" import hits %}
+{% set columns = "x.id AS stem, m.customer, m.lane, m.code, o.bits & m.bits AS bits" ~ (", o.last_event" if span else "") %}
+{{ hits(columns, openings, masks, extensions, scanning, radix) }}
+{% endblock %}
+
+{% block ranges %}
+-- Reads the ends. Gives, for the stems of a later event, the range of events that may follow each end that matters:
+-- every one under a limit on gaps, and otherwise the first.
+{% from "mining/sequences/_hits.sql" import lowest %}
+{% set start = ", last_event" if span else "" %}
+SELECT s.*, {{ "e.lo" if h.events else "s.event + 1" }} AS lo,
+    {{ "least(e.hi, s.last_event)" if span else "e.hi" if h.events else "CAST(%d AS BIGINT)" % 2**62 }} AS hi
+FROM (
+    {% if h.limits.max_gap %}
+    SELECT o.stem, o.customer, l.event{{ start }}
+    FROM {{ ends }} AS o
+    JOIN {{ h.lines }} AS l ON l.lane = o.lane AND l.code = o.code
+    WHERE o.stem % 2 = 0 AND (o.bits & l.bits) <> 0
+    {% else %}
+    SELECT stem, customer, min(CAST(lane AS BIGINT) * {{ WORD }} + {{ lowest("bits") }}) AS event{{ start }}
+    FROM {{ ends }} AS o
+    WHERE stem % 2 = 0{{ " AND lane >= %d" % h.short if not h.events }}
+    GROUP BY stem, customer{{ start }}
+    {% endif %}
+) AS s
+{% if h.events %}
+JOIN {{ h.events }} AS e ON e.event = s.event
+{% endif %}
+{% endblock %}
+
+{% block openings %}
+-- Reads the ends{{ ", and the ranges that may follow them" if ranges }}. Gives each stem's openings. An item that joins an event must come after its
+-- `least_code`, so that each itemset is made once.
+{% from "mining/sequences/_hits.sql" import later %}
+{% import "mining/_words.sql" as words %}
+{% set start = ", last_event" if span else "" %}
+SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits, CASE WHEN stem % 2 = 1 THEN code ELSE 0 END AS least_code{{ start }}
+FROM {{ ends }} AS o
+{% if ranges %}
+WHERE stem % 2 = 1{{ " OR lane < %d" % h.short if not h.events }}
+UNION ALL
+SELECT stem, lane, {{ "bit_or" if h.limits.max_gap }}(high - low + high) AS bits, 0 AS least_code{{ start }}
+FROM (
+    SELECT r.*, k.lane, {{ words.bit("greatest(r.lo - k.first_event, 0)") }} AS low, {{ words.bit("least(r.hi - k.first_event, %d)" % (WORD - 1)) }} AS high
+    FROM {{ ranges }} AS r
+    JOIN (SELECT *, CAST(lane AS BIGINT) * {{ WORD }} AS first_event FROM {{ h.lanes }}) AS k ON k.customer = r.customer
+    WHERE r.lo <= r.hi AND r.lo < k.first_event + {{ WORD }} AND r.hi >= k.first_event
+) AS spread
+{% if h.limits.max_gap %}
+GROUP BY stem, lane{{ start }}
+{% endif %}
+{% endif %}
+{% endblock %}

@@ -1,0 +1,69 @@
+"""Sequences on every engine."""
+
+import csv
+import datetime
+import random
+
+import brute_sequences as brute
+import pytest
+
+import fimsql
+from engines.servers import on
+from engines.test_mining import cases, same_as_duckdb
+
+COLUMNS = {"customer": "who", "time": "at_time", "item": "item"}
+
+
+@cases([0, 3, 6, 7], spark=[0, 7], snowflake=[0, 7])
+def test_against_brute_force(site, case):
+    rng = random.Random(case)
+    rows, limits = brute.random_rows(rng, long=case != 7), brute.random_limits(rng, case)
+    site.table("events", {"who": "INTEGER", "at_time": "INTEGER", "item": "INTEGER"}, rows)
+    histories, options = brute.histories_of(rows), {"min_count": 4, "max_length": 3, **limits}
+    with fimsql.sequences("events", connection=site.connection, **COLUMNS, **options) as table:
+        expected = brute.rows(brute.frequent(histories, **options), len(histories))
+        assert table.fetchall() == expected and table.df()["sequence"].tolist() == [row[0] for row in expected]
+    assert not site.work_tables()
+
+
+def visits(site):
+    rows = brute.random_rows(random.Random(4), long=False)
+    start = datetime.datetime(2024, 3, 28)
+    rows = [
+        (f"c{who}", start + datetime.timedelta(hours=12 * time), "aBcDeFg"[item], f"No. {item}")
+        for who, time, item in rows
+    ]
+    site.table("events", {"who": "VARCHAR", "at_time": "TIMESTAMP", "item": "VARCHAR", "title": "VARCHAR"}, rows)
+
+
+@cases(["next", "sessions"])
+def test_times(site, case):
+    def ask(connection):
+        data = {"source": "events", "connection": connection, **COLUMNS, "min_count": 2, "max_length": 3}
+        if case == "sessions":
+            with fimsql.mine(**data, session_gap="1d") as found:
+                return found.itemsets().fetchall()
+        options = {"time": "CAST(at_time AS DATE)", "max_gap": "3d", "label": "title", "top": 9, "containing": "a"}
+        with fimsql.next(**data | options) as table:
+            return table.fetchall()
+
+    same_as_duckdb(site, visits, ask)
+
+
+@on("postgres", "spark")
+@pytest.mark.parametrize(
+    ("limits", "found", "milk_then_yogurt"),
+    [({}, 3_417, 255), ({"max_gap": "90d"}, 873, 72), ({"max_span": "180d"}, 1_379, 138)],
+)
+def test_groceries(site, shared, limits, found, milk_then_yogurt):
+    with (shared / "Groceries_dataset.csv").open() as file:
+        lines = [f"{who},{'-'.join(day.split('-')[::-1])},{item}" for who, day, item in list(csv.reader(file))[1:]]
+    site.table("chunks", {"lines": "VARCHAR"}, [(";".join(lines[at::20]),) for at in range(20)])
+    split = {"postgres": "unnest(string_to_array(lines, ';'))", "spark": "explode(split(lines, ';'))"}[site.name]
+    parts = "{} AS who, CAST({} AS DATE) AS at_time, {} AS item".format(*(f"split_part(line, ',', {n})" for n in "123"))
+    source = f"SELECT {parts} FROM (SELECT {split} AS line FROM chunks) AS split"
+    with fimsql.sequences(source, connection=site.connection, **COLUMNS, min_count=20, **limits) as table:
+        rows = table.fetchall()
+    assert len(rows) == found and [row[2] for row in rows if row[0] == [["whole milk"], ["yogurt"]]] == [
+        milk_then_yogurt
+    ]
