@@ -33,13 +33,13 @@ FROM (
     )
 )
 WHERE trim(word) <> '-2'"""
-# Five orders a customer in a year, from the made-up shop. Half of the customers also follow one of 300 planted sequences.
+# Five orders a customer, from the made-up shop. Half of the customers also follow one of 300 planted sequences.
 _MILLION = """
 SELECT CAST(if(basket <= 1000000, basket - 1, hash(basket) % 1000000) AS INTEGER) AS customer,
     CAST(hash(basket, 1) % 365 AS INTEGER) AS time, item
 FROM read_parquet(?)
 UNION ALL
-SELECT customer::INTEGER, CAST(hash(customer) % 200 + 30 * step AS INTEGER), CAST(1 + hash(planted, step) % 5000 AS INTEGER)
+SELECT customer::INTEGER, (hash(customer) % 200 + 30 * step)::INTEGER, (1 + hash(planted, step) % 5000)::INTEGER
 FROM (SELECT range AS customer, hash(range, 2) % 300 AS planted FROM range(500000)), range(5) AS steps(step)
 WHERE step < 3 + planted % 3 AND hash(customer, step) % 10 > 0"""
 #: Each one's file, its SELECT, and its count.
@@ -114,8 +114,11 @@ def with_spmf(path: str, count: int, algorithm: str, cap: float) -> Run:
         started, given, found = time.perf_counter(), Path(folder, "in.txt"), Path(folder, "out.txt")
         connection.execute(_CODED, [count])
         ((lines,),) = connection.execute(f"""COPY (
-            SELECT array_to_string(list_transform(list_sort(list((time, itemset))), lambda event: event[2]), ' -1 ') || ' -1 -2'
-            FROM (SELECT customer, time, array_to_string(list_sort(list_distinct(list(code))), ' ') AS itemset FROM coded GROUP BY ALL)
+            SELECT array_to_string([event[2] FOR event IN list_sort(list((time, itemset)))], ' -1 ') || ' -1 -2'
+            FROM (
+                SELECT customer, time, array_to_string(list_sort(list_distinct(list(code))), ' ') AS itemset
+                FROM coded GROUP BY ALL
+            )
             GROUP BY customer
         ) TO '{given}' (HEADER false)""").fetchall()
         exported = time.perf_counter() - started

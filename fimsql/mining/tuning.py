@@ -68,6 +68,6 @@ EXACT_SIZES = 1_000_000
 
 # Sequences.
 #: Looking up one candidate in a history costs as much as going through this many of the history's own items.
-LOOKUP_COST = 1.0
+LOOKUP_COST = 1.5
 #: From this share of the limit in candidates, one long sequence is sought whose own subsequences would pass it.
 WORTH_DIVING = 0.05

@@ -57,7 +57,8 @@ class GSP(Passes):
 
     def prepare(self, level: Level) -> None:
         limit, under_gap = self._search.limit, self._histories.limits.max_gap
-        if level.candidates > tuning.WORTH_DIVING * limit and not (self._dived or under_gap or self._search.budget):
+        many = level.length > 1 and level.candidates > tuning.WORTH_DIVING * limit
+        if many and not (self._dived or under_gap or self._search.budget):
             self._dived = True
             if distinct_subsequences(self._dive(), self._search.max_length) > limit:
                 raise too_many(limit)
@@ -74,6 +75,7 @@ class GSP(Passes):
                 "mining/sequences/gsp:candidates",
                 level=level.table,
                 subsequences=self._subsequences,
+                radix=self._context()["radix"],
                 length=level.length,
                 one_in=one_in,
             )
@@ -84,7 +86,7 @@ class GSP(Passes):
             itemsets=self._histories.itemsets,
             one_in=one_in,
         )
-        openings = self._open(stems, self._openings, self._trail if one_in == 1 else None)
+        openings = self._open(stems, self._openings, not candidates, self._trail if one_in == 1 else None)
         frequent = self._count(openings, level.table, candidates)
         if one_in == 1:
             self._before, self._openings = level.table, openings
@@ -103,24 +105,45 @@ class GSP(Passes):
         return {"extensions": extensions, "scanning": scanning if scanning.rows else None}
 
     def _context(self) -> dict[str, object]:
-        radix = f"CAST({self.coded.codes.rows + 1} AS BIGINT)"
-        return {"h": self._histories, "masks": self._masks, "radix": radix, "span": self._histories.limits.max_span}
+        histories, size = self._histories, self.coded.codes.rows + 1
+        return {
+            "h": histories,
+            "masks": self._masks,
+            "span": histories.limits.max_span,
+            "radix": f"CAST({size} AS BIGINT)",
+            "lane_radix": size
+            if size * (histories.short + histories.lanes.rows) < 2**31
+            else f"CAST({size} AS BIGINT)",
+        }
 
-    def _open(self, stems: WorkTable, before: WorkTable | None, trail: Trail | None = None) -> WorkTable:
+    def _open(
+        self, stems: WorkTable, before: WorkTable | None, any_item: bool, trail: Trail | None = None
+    ) -> WorkTable:
         """The openings of the stems (id, parent, last), from those of their parents."""
         ws, histories, context = self.ws, self._histories, self._context()
-        ends: Relation = (
-            ws.query("mining/sequences/openings:ends", openings=before, **self._ways(stems), **context)
-            if before
-            else ws.query("mining/sequences/openings:first_ends", stems=stems, **context)
-        )
-        ranges: Relation | None = None
+        ways = self._ways(stems) if before else {"stems": stems}
+
+        def ends(lanes: str | None = None) -> Relation:
+            template = "mining/sequences/openings:ends" if before else "mining/sequences/openings:first_ends"
+            return ws.query(template, openings=before, lanes=lanes, **ways, **context)
+
+        short: Relation | None = None if histories.events else ends("short" if histories.long else None)
+        others = ranges = None
         if histories.events or histories.long:
-            ends = ws.store(ends)
-            ranges = ws.query("mining/sequences/openings:ranges", ends=ends, **context)
+            others = ends(None if histories.events else "long")
+            others = ws.store(others) if histories.itemsets else others  # they are then read twice
+            ranges = ws.query("mining/sequences/openings:ranges", ends=others, **context)
         if trail and ranges:
-            trail.ends.append(ranges := ws.store(ranges))
-        openings = ws.make("mining/sequences/openings:openings", ends=ends, ranges=ranges, **context)
+            ranges = ws.query("db/relations:all", rows=(stored := ws.store(ranges)))
+            trail.ends.append(stored)
+        openings = ws.make(
+            "mining/sequences/openings:openings",
+            short=short,
+            others=others,
+            ranges=ranges,
+            any_item=any_item,
+            **context,
+        )
         if trail:
             trail.openings.append(openings)
         return openings
@@ -147,8 +170,10 @@ class GSP(Passes):
         while level.rows and len(items) < _DEEPEST_DIVE:
             best = ws.make("mining/sequences/gsp:roomiest", level=level)
             items.append(int(ws.fetch("db/relations:all", rows=best)[0][2]))
-            stems = ws.make("mining/sequences/gsp:stems", level=best, candidates=None, itemsets=True, one_in=1)
-            openings = self._open(stems, openings)
+            stems = ws.make(
+                "mining/sequences/gsp:stems", level=best, candidates=None, itemsets=self._histories.itemsets, one_in=1
+            )
+            openings = self._open(stems, openings, any_item=True)
             level = self._count(openings, best, None, dive=True)
         self._masks = masks
         return items

@@ -49,7 +49,7 @@ FROM (
     JOIN {{ level }} AS b ON divide(b.parent, 2) = a.suffix
     {% if subsequences %}
     JOIN {{ subsequences }} AS u ON u.id = a.id
-    JOIN {{ level }} AS s ON s.parent = u.shorter * 2 + b.parent % 2 * u.same AND s.last = b.last
+    JOIN {{ level }} AS s ON s.parent * {{ radix }} + s.last = (u.shorter * 2 + b.parent % 2 * u.same) * {{ radix }} + b.last
     {% endif %}
     {% if one_in > 1 %}
     WHERE hash(a.id) % {{ one_in }} = 0
@@ -85,28 +85,28 @@ SELECT parent FROM {{ extensions }} GROUP BY parent HAVING count(*) > {{ most }}
 {% block count %}
 -- Reads the openings. Gives the frequent sequences that are one item longer.
 -- A customer is counted by a row where they can have only one. Otherwise their rows are made distinct first.
-{% from "mining/sequences/_hits.sql" import hits, later %}
+{% from "mining/sequences/_hits.sql" import hits, later, only %}
 {% macro found(openings, masks) -%}
 {% set columns = ", m.customer" ~ (", bit_count(%s) AS room" % later("(o.bits & m.bits)") if dive else "") %}
 {% if extensions %}
-{{ hits("x.id" ~ columns, openings, masks, extensions, scanning, radix) }}
+{{ hits("x.id" ~ columns, openings, masks, extensions, scanning, radix, lane_radix) }}
 {% else %}
 SELECT o.stem * {{ radix }} + m.code AS id{{ columns }}
 FROM {{ openings }} AS o
 JOIN {{ masks }} AS m ON m.lane = o.lane
-WHERE (o.bits & m.bits) <> 0{{ " AND m.code > o.least_code" if h.itemsets or dive }}
+WHERE (o.bits & m.bits) <> 0{{ " AND m.code > o.least_code" if h.itemsets }}
 {% endif %}
 {%- endmacro %}
-{% macro only(table, condition) %}(SELECT * FROM {{ table }} WHERE {{ condition }}){% endmacro %}
 {% set single = "lane < %d" % h.short ~ (" OR stem % 2 = 0" if h.plain else "") %}
+{% set several = h.long and (h.itemsets or not h.plain) %}
 WITH counts AS (
     SELECT id, count(*) AS n{{ ", sum(room) AS room" if dive }}
     FROM (
         {% if not span %}
         SELECT id{{ ", room" if dive }}
-        FROM ({{ found(only(openings, single), only(masks, "is_last = 1")) if h.long else found(openings, masks) }}) AS once
+        FROM ({{ found(only(openings, several and single), only(masks, h.long and "is_last = 1")) }}) AS once
         {% endif %}
-        {% if span or (h.long and (h.itemsets or not h.plain)) %}
+        {% if span or several %}
         {{ "UNION ALL " if not span }}SELECT id{{ ", max(room) AS room" if dive }}
         FROM ({{ found(openings, masks) if span else found(only(openings, "NOT (%s)" % single), only(masks, "lane >= %d" % h.short)) }}) AS often
         GROUP BY id, customer

@@ -11,14 +11,16 @@ JOIN {{ stems }} AS x ON x.last = l.code
 GROUP BY x.id, l.customer, l.lane, l.code, e.last_event
 {% else %}
 SELECT x.id AS stem, m.customer, m.lane, m.code, m.bits FROM {{ masks }} AS m JOIN {{ stems }} AS x ON x.last = m.code
+{{ "WHERE m.lane %s %d" % ("<" if lanes == "short" else ">=", h.short) if lanes }}
 {% endif %}
 {% endblock %}
 
 {% block ends %}
 -- Reads stems, and their parents' openings. Gives the events at which each stem's sequence can end.
-{% from "mining/sequences/_hits.sql" import hits %}
+{% from "mining/sequences/_hits.sql" import hits, only %}
+{% set among = lanes and "lane %s %d" % ("<" if lanes == "short" else ">=", h.short) %}
 {% set columns = "x.id AS stem, m.customer, m.lane, m.code, o.bits & m.bits AS bits" ~ (", o.last_event" if span else "") %}
-{{ hits(columns, openings, masks, extensions, scanning, radix) }}
+{{ hits(columns, only(openings, among), only(masks, among), extensions, scanning, radix, lane_radix) }}
 {% endblock %}
 
 {% block ranges %}
@@ -37,7 +39,7 @@ FROM (
     {% else %}
     SELECT stem, customer, min(CAST(lane AS BIGINT) * {{ WORD }} + {{ lowest("bits") }}) AS event{{ start }}
     FROM {{ ends }} AS o
-    WHERE stem % 2 = 0{{ " AND lane >= %d" % h.short if not h.events }}
+    WHERE stem % 2 = 0
     GROUP BY stem, customer{{ start }}
     {% endif %}
 ) AS s
@@ -47,17 +49,23 @@ JOIN {{ h.events }} AS e ON e.event = s.event
 {% endblock %}
 
 {% block openings %}
--- Reads the ends{{ ", and the ranges that may follow them" if ranges }}. Gives each stem's openings. An item that joins an event must come after its
--- `least_code`, so that each itemset is made once.
+-- Reads the ends{{ ", and the ranges that may follow them" if ranges }}. Gives each stem's openings.
+-- Where no candidates say so, an item that joins an event must come after its `least_code`, to make each itemset once.
+{% set ordered = any_item and h.itemsets %}
 {% from "mining/sequences/_hits.sql" import later %}
 {% import "mining/_words.sql" as words %}
 {% set start = ", last_event" if span else "" %}
-SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits, CASE WHEN stem % 2 = 1 THEN code ELSE 0 END AS least_code{{ start }}
-FROM {{ ends }} AS o
+{% if short %}
+SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits{{ ", stem % 2 * code AS least_code" if ordered }}
+FROM {{ short }} AS o
+{% endif %}
 {% if ranges %}
-WHERE stem % 2 = 1{{ " OR lane < %d" % h.short if not h.events }}
+{{ "UNION ALL" if short }}
+{% if h.itemsets %}
+SELECT stem, lane, bits{{ ", code AS least_code" if ordered }}{{ start }} FROM {{ others }} AS o WHERE stem % 2 = 1
 UNION ALL
-SELECT stem, lane, {{ "bit_or" if h.limits.max_gap }}(high - low + high) AS bits, 0 AS least_code{{ start }}
+{% endif %}
+SELECT stem, lane, {{ "bit_or" if h.limits.max_gap }}(high - low + high) AS bits{{ ", 0 AS least_code" if ordered }}{{ start }}
 FROM (
     SELECT r.*, k.lane, {{ words.bit("greatest(r.lo - k.first_event, 0)") }} AS low, {{ words.bit("least(r.hi - k.first_event, %d)" % (WORD - 1)) }} AS high
     FROM {{ ranges }} AS r
