@@ -177,7 +177,9 @@ def table(rounds: int) -> str:
         if "rusket" in seconds:
             over_rusket.append(seconds["fimsql"] / seconds["rusket"])
             rows[-1][-2:] = f"{seconds['rusket']:.2f} s", f"{over_rusket[-1]:.2f}"
-    means = f"Geometric means: {geometric_mean(over_spmf):.2f} of SPMF's time, and {geometric_mean(over_rusket):.2f} of rusket's."
+    spmf, of_rusket = (f"{geometric_mean(ratios):.2f}" for ratios in (over_spmf, over_rusket))
+    spmf, of_rusket = (f"{geometric_mean(ratios):.2f}" for ratios in (over_spmf, over_rusket))
+    means = f"Geometric means: {spmf} of SPMF's time, and {of_rusket} of rusket's."
     return (
         f"{markdown(['data, count', 'found', 'fimsql', 'SPMF', 'over SPMF', 'rusket', 'over rusket'], rows)}\n\n{means}"
     )

@@ -99,7 +99,7 @@ class GSP(Passes):
             self._masks = self.ws.make("mining/sequences/gsp:trimmed", masks=self._masks, level=level)
 
     def _ways(self, extensions: WorkTable) -> dict[str, object]:
-        """For a template's `hits`: each stem looks up its extensions in a history, or goes through the history's items."""
+        """For a template's `hits`: a stem looks up its extensions in a history, or goes through that one's items."""
         most = round(self._histories.width / tuning.LOOKUP_COST)
         scanning = self.ws.make("mining/sequences/gsp:scanning", extensions=extensions, most=most)
         return {"extensions": extensions, "scanning": scanning if scanning.rows else None}

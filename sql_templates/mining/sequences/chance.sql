@@ -40,7 +40,7 @@ FROM (
 {% block by_node %}
 -- Reads rows about each level's stems. Gives those about a later event, with the id of the stem's sequence as a node.
 {% for table in tables %}
-{{ "UNION ALL " if not loop.first }}SELECT t.*, divide(stem, 2) * {{ levels }} + {{ loop.index0 }} AS node FROM {{ table }} AS t WHERE stem % 2 = 0
+{{ "UNION ALL " if not loop.first }}SELECT {{ columns }}, divide(stem, 2) * {{ levels }} + {{ loop.index0 }} AS node FROM {{ table }} AS t WHERE stem % 2 = 0
 {% endfor %}
 {% endblock %}
 
