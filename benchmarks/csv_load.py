@@ -9,7 +9,6 @@ from pathlib import Path
 from benchmarks.timing import markdown, measure
 from fimsql.db.connect import connect
 from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.db.session import Session
 from fimsql.sources import load
 from fimsql.spec.source import SourceSpec
 
@@ -27,7 +26,7 @@ def prepare(path: str, reader: str, memory_limit: str | None) -> Callable[[], in
         return int(OwnDuckDB().fetch("CREATE TEMP TABLE lines AS FROM read_csv(?)", [path])[0][0])
 
     def ours() -> int:
-        ws = Session(connect(None, memory_limit=memory_limit))
+        ws = connect(None, memory_limit=memory_limit)
         loaded = load(ws, SourceSpec(path, basket=("order_id",), item="product"))
         return int(ws.engine.fetch(f"SELECT count(item) FROM {loaded.table}")[0][0])
 

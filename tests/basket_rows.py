@@ -5,14 +5,13 @@ from contextlib import closing
 from types import SimpleNamespace
 
 from fimsql.db.connect import connect
-from fimsql.db.session import Session
 from fimsql.sources import load
 from fimsql.spec.source import SourceSpec
 
 
 def read(source, connection=None, carry=None, **options):
     spec = SourceSpec.of({"source": source, **options, **(carry or {})})
-    with closing(Session(connect(connection, source))) as ws:
+    with closing(connect(connection, source)) as ws:
         rows = load(ws, spec)
         key = [f"key{at + 1}" for at in range(len(rows.keys))] + [
             f"segment{at + 1}" for at in range(len(rows.segments))

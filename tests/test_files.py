@@ -14,7 +14,6 @@ from basket_rows import read, write
 from conftest import need
 
 from fimsql.db.connect import connect
-from fimsql.db.session import Session
 from fimsql.sources import open_table
 from fimsql.sources.files.paths import input_files
 from fimsql.spec.errors import FimsqlError, SourceError
@@ -263,7 +262,7 @@ def test_a_mistyped_file_gets_the_nearest_name(tmp_path):
 
 
 def test_a_plain_table_is_read_without_loss(tmp_path):
-    with closing(Session(connect(None))) as ws:
+    with closing(connect(None)) as ws:
         table = open_table(ws, write(tmp_path, "code,share,name\n007,0.50, a\n7,1,b\n"), "labels")
         rows = ws.engine.fetch(f"SELECT code, share, name FROM {table.rows}")
         assert rows == [("007", "0.50", "a"), ("7", "1", "b")]

@@ -48,7 +48,7 @@ def test_few_modules_lie_loose():
 
 
 def test_only_db_knows_the_engines():
-    named = [(path, name) for path, name in imports() if re.match(r"fimsql\.db\.engines\.(?!base|ENGINES)", name)]
+    named = [(path, name) for path, name in imports() if re.match(r"fimsql\.db\.engines\.(?!base|SCRIPTED)", name)]
     # The macros are DuckDB's by definition.
     assert not [(path, name) for path, name in named if layer(path) != "db" and path.name != "macros.py"]
     asking = re.compile(r"isinstance\([\w.]*engine\b|dialect\.name [!=]=")

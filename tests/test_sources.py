@@ -11,7 +11,6 @@ from conftest import need
 
 from fimsql.db.connect import connect
 from fimsql.db.query import WorkTable
-from fimsql.db.session import Session
 from fimsql.sources import open_table
 from fimsql.spec.errors import FimsqlError, OptionError, SourceError
 
@@ -77,7 +76,7 @@ def test_frames(con, library, method):
     need(library, library)
     frame = getattr(con.table("sales"), method)()
     assert read(frame, con, **ROWS).baskets == BASKETS
-    with closing(Session(connect(None, con.table("sales")))) as ws:
+    with closing(connect(None, con.table("sales"))) as ws:
         assert ws.engine.fetch(f"SELECT count(*) FROM {open_table(ws, frame, 'labels').rows}") == [(6,)]
 
 

@@ -99,7 +99,12 @@ def _waits(found: Sequences, trail: Trail, rules: WorkTable, unit: int) -> WorkT
     if not trail.ends:
         return None
     ws = found.coded.ws
-    ends: Query = ws.query("mining/sequences/chance:by_node", tables=trail.ends, columns="customer, event, lo, hi", levels=len(found.levels.tables))
+    ends: Query = ws.query(
+        "mining/sequences/chance:by_node",
+        tables=trail.ends,
+        columns="customer, event, lo, hi",
+        levels=len(found.levels.tables),
+    )
     return ws.make(
         "analysis/next_items:waits",
         rules=rules,

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from fimsql import sources
 from fimsql.baskets.codes import Coded
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.transactions import Transactions
+from fimsql.db.held import connection_of
+from fimsql.db.local import private_session
+from fimsql.db.push import push
 from fimsql.db.query import Query, WorkTable
 from fimsql.db.session import Session
 from fimsql.output.files import FORMULA
 from fimsql.output.table import Table
 from fimsql.sources import Inputs, SourceTable
 from fimsql.sources.files.paths import EmptyFile, scratch_file
+from fimsql.sources.remote import is_local
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn, lossless
 from fimsql.spec.errors import EngineError, OptionError, SourceError
@@ -85,8 +91,17 @@ class SavedRules:
 
 
 def open_rules(ws: Session, rules: object) -> SavedRules:
-    table = _open(ws, rules)
+    inputs = replace(rules._inputs, ws=ws) if isinstance(rules, Table) else Inputs(ws).with_source(rules)
+    if isinstance(rules, Table):
+        rules = _in_reach(ws, rules)
+    if not (isinstance(rules, SourceTable) or ws.engine.reads_files) and is_local(rules) and not connection_of(rules):
+        with private_session() as local:
+            return replace(_sent(open_rules(local, rules), ws), inputs=inputs)
+    table = rules if isinstance(rules, SourceTable) else _open(ws, rules)
     names = {column.casefold(): column for column in table.titles}
+    if "mined_at" in names:
+        ws.note("The rules have a history. Only those of the latest mined_at are used.")
+        table = replace(table, rows=ws.query("analysis/saved_rules:latest", rows=table.rows, column=names["mined_at"]))
     if not set(_SIDES) <= set(names):
         raise SourceError(
             "`rules=` needs the columns antecedent and consequent, as saved by fimsql. "
@@ -103,19 +118,30 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
         segments=[_as_segment(ws, table, column) for column in segments],
     )
     titles = tuple(re.sub(f"^'(?={FORMULA})" if table.all_text else "^", "", table.titles[each]) for each in segments)
-    inputs = replace(rules._inputs, ws=ws) if isinstance(rules, Table) else Inputs(ws).with_source(rules)
     return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs)
 
 
+def _in_reach(ws: Session, rules: Table) -> SourceTable | Path:
+    """As they are if they were mined on this connection, and otherwise by way of a file."""
+    try:
+        # Work tables have unique names, so this binds only there.
+        rows = Query(ws.dialect.native(rules.sql))
+        return SourceTable(rows, ws.columns(rows))
+    except EngineError:
+        rules.write(path := scratch_file(ws), "parquet")
+        return path
+
+
+def _sent(saved: SavedRules, ws: Session) -> SavedRules:
+    """Rules that were read here, in a warehouse."""
+    local = saved.ws
+    loaded, cells = push(local.engine, f"FROM {saved.table}", ws.engine, functools.partial(ws.load, "rules"))
+    columns = {name: ws.dialect.native(cell) for name, cell in cells.items()}
+    ws.notes += local.notes
+    return replace(saved, ws=ws, table=ws.make("sources/select", source=loaded, columns=columns, where=None))
+
+
 def _open(ws: Session, rules: object) -> SourceTable:
-    if isinstance(rules, Table):
-        try:
-            # Work tables have unique names, so this binds only on the connection that the rules were mined on.
-            rows = Query(ws.dialect.native(rules.sql))
-            return SourceTable(rows, ws.columns(rows))
-        except EngineError:
-            rules.write(path := scratch_file(ws), "parquet")
-            rules = path
     try:
         table = sources.open_table(ws, rules, "rules", small=False)
         if list(table.columns) != ["json"] or not isinstance(table.rows, WorkTable) or table.rows.rows:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from fimsql import sources
 from fimsql.baskets.constraints import Vocabulary
@@ -17,7 +15,7 @@ from fimsql.baskets.sizes import STALLING_PAIRS, without_huge
 from fimsql.baskets.strata import Strata, stratify
 from fimsql.baskets.taxonomy import ItemTable, extend
 from fimsql.baskets.transactions import Transactions, number
-from fimsql.db.connect import connect
+from fimsql.db.connect import connect, file_of
 from fimsql.db.query import Relation, WorkTable
 from fimsql.db.session import Session
 from fimsql.sources import BasketRows, Inputs
@@ -66,7 +64,7 @@ class Dataset:
 def opening(spec: SourceSpec) -> Iterator[Session]:
     """A workspace that outlives the block, unless the block fails."""
     try:
-        ws = Session(connect(spec.connection, spec.source, spec.memory_limit, spec.threads, spec.pull))
+        ws = connect(spec.connection, spec.source, spec.memory_limit, spec.threads, spec.pull)
         try:
             yield ws
         except BaseException:
@@ -115,10 +113,10 @@ def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
 
 
 def _inputs(ws: Session, spec: SourceSpec) -> Inputs:
-    in_file = isinstance(spec.connection, str | os.PathLike) and os.path.isfile(spec.connection)
+    database = file_of(spec.connection)
     inputs = Inputs(ws)
     for source in (spec.source, spec.labels, spec.taxonomy and spec.taxonomy.source):
         inputs = inputs.with_source(source)
     for sql in (spec.where, spec.item, *spec.basket, *spec.by, *spec.carry.values()):
         inputs = inputs.with_expression(sql)
-    return inputs.with_source(Path(str(spec.connection))) if in_file else inputs
+    return inputs.with_source(database) if database and database.is_file() else inputs

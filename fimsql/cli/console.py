@@ -69,26 +69,36 @@ class Destination:
     output: str | None = None
     into: str | None = None
     replace: bool = False
+    append: bool = False
 
     @classmethod
     def take(cls, options: dict[str, Any]) -> Destination:
         """Take the output options out of `options`, and check them before any work."""
-        self = cls(**take(options, "format", "output", "into", "replace"))
-        if self.replace and not self.into:
-            raise OptionError("`replace=True` applies to `into=TABLE`, which was not given.")
+        self = cls(**take(options, "format", "output", "into", "replace", "append"))
+        if (self.replace or self.append) and not self.into:
+            raise OptionError(
+                f"`{'append' if self.append else 'replace'}=True` applies to `into=TABLE`, which was not given."
+            )
         if self.into and "db" not in options:
             raise OptionError("`into=` makes a table in `connection=`, which was not given. For a file, use -o.")
         if self.output and self.output != "-":
             named = (options[name] for name in ("source", "rules", "labels", "taxonomy") if name in options)
             files.Target.of(self.output, self.format, map(Path, named))
+        if self.into:
+            from fimsql.db.connect import connect  # keeps DuckDB out of --help
+            from fimsql.output.saving import Saving
+
+            saving = Saving(self.into, self.replace, self.append)
+            with contextlib.closing(connect(options["db"], "", pull=options.get("pull", False))) as ws:
+                saving.rehearse(ws)
         return self
 
     def deliver(self, table: Table, sort: str | None = None) -> None:
         to_file = self.output not in (None, "-")
         shown, places = None, []
         if self.into:
-            table.save(self.into, self.replace)
-            places.append(f"saved as {self.into}")
+            table.save(self.into, self.replace, self.append)
+            places.append(f"{'added to' if self.append else 'saved as'} {self.into}")
         if self.output and to_file:
             table.write(self.output, self.format)
             places.append(f"written to {self.output}")

@@ -127,6 +127,7 @@ REPLACE = option("--replace", None, "Let --into replace a table.")
 INTO = [
     option("--into", "TABLE", "Save the result as a table in --db."),
     REPLACE,
+    option("--append", None, "Let --into add the rows to a table, with a column mined_at."),
 ]
 VERBOSE = option("-v --verbose", None, "Print each statement and each pass.")
 OUTPUT = [

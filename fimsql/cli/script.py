@@ -9,7 +9,7 @@ import click
 import fimsql
 from fimsql.cli import options as shared
 from fimsql.cli.options import Command, option
-from fimsql.spec.methods import SCRIPT_DEPTH
+from fimsql.spec.methods import FORMS, SCRIPT_DEPTH
 
 
 def _sql(options: dict[str, Any]) -> None:
@@ -41,11 +41,21 @@ sql_command = Command(
         "Rules": [*shared.RULES, shared.MEASURE],
         "What is shown": [shared.SORT, shared.TOP],
         "How": [shared.COUNTING],
-        "Output": [option("--into", "TABLE", "Save the result in place of printing it."), shared.REPLACE],
+        "Output": [
+            option(
+                "--as as_",
+                None,
+                "A script; one SELECT, which makes no table; or that as a dbt model.",
+                type=click.Choice(FORMS),
+            ),
+            option("--into", "TABLE", "Save the result in place of printing it."),
+            shared.REPLACE,
+        ],
     },
     [
         "fimsql sql rules sales --basket order_id --item product | duckdb shop.duckdb",
         "fimsql sql rules sales --basket order_id --item product --dialect postgres --into sales_rules --replace",
+        "fimsql sql rules stg_sales --basket order_id --item product --max-length 3 --as dbt > models/rules.sql",
     ],
     [click.Argument(["kind"], type=click.Choice(["itemsets", "rules"])), click.Argument(["source"])],
 )

@@ -25,6 +25,8 @@ class Dialect:
     name: str
     primitives: Mapping[str, str] = field(default_factory=dict)
     quote_mark: str = '"'
+    #: A backslash in a quoted name starts an escape.
+    escapes: bool = False
     binary_text: str = "{0}"  # text that compares and sorts by its bytes
     #: Where arrays have no type: an element that is no integer, in the templates' dialect; and a whole array, in this.
     element: str = "{0}"
@@ -36,7 +38,7 @@ class Dialect:
     rewrite: Callable[[Any], None] | None = None
 
     def quote(self, name: str) -> str:
-        mark = self.quote_mark
+        mark, name = self.quote_mark, name.replace("\\", "\\\\") if self.escapes else name
         return mark + name.replace(mark, mark * 2) + mark
 
     def literal(self, text: str) -> str:

@@ -1,30 +1,19 @@
-"""Copies rows out of another database into a private DuckDB, a batch at a time."""
+"""Copies rows out of another database into a private DuckDB, in bounded memory and by the quickest way that it has."""
 
 from __future__ import annotations
 
 import contextlib
 import datetime
 import json
-from collections.abc import Callable, Generator, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Engine, Remote, Row, failure
+from fimsql.db.engines.base import Engine, Remote, Row
 from fimsql.db.engines.duckdb import OwnDuckDB
-from fimsql.spec.errors import EngineError, OptionError
 
-# sqlglot's names for the drivers whose quoting is known. Any other is given a table's name as it was typed.
-_DIALECTS = {
-    "sqlite3": Dialect("sqlite"),
-    "psycopg2": Dialect("postgres"),
-    "pymysql": Dialect("mysql", quote_mark="`"),
-    "MySQLdb": Dialect("mysql", quote_mark="`"),
-    "mysql": Dialect("mysql", quote_mark="`"),
-    "mariadb": Dialect("mysql", quote_mark="`"),
-    "databricks": Dialect("databricks", quote_mark="`"),
-}
 _TYPES = {
     bool: "BOOLEAN",
     int: "BIGINT",
@@ -33,60 +22,7 @@ _TYPES = {
     datetime.time: "TIME",
     datetime.datetime: "TIMESTAMP",
 }
-
-
-class DBAPI(Remote):
-    """Any DB-API connection, as far as reading goes."""
-
-    def __init__(self, connection: Any, owned: bool = False) -> None:
-        self.connection, self._owned = connection, owned
-        self.driver = type(connection).__module__.partition(".")[0]
-        packages = (kind.__module__.partition(".")[0] for kind in type(connection).__mro__)
-        self.dialect = next((_DIALECTS[package] for package in packages if package in _DIALECTS), Dialect(""))
-
-    @classmethod
-    def sqlite(cls, path: Path) -> DBAPI:
-        import sqlite3
-
-        return cls(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False), owned=True)
-
-    def describe(self, select: str) -> list[tuple[str, str]]:
-        """The interface has no portable types, so they are left blank."""
-        with self._execute(f"SELECT * FROM ({select}\n) described WHERE 1 = 0") as cursor:
-            columns = [(column[0], "") for column in cursor.description]
-            cursor.fetchall()
-        return columns
-
-    def quoting(self, source: str) -> Callable[[str], str]:
-        """Some databases take double quotes for text, and give it with no error."""
-        if self.dialect.name:
-            return self.dialect.quote
-        for mark in '"`':
-            dialect = Dialect("", quote_mark=mark)
-            counted = f"SELECT COUNT(*) AS {dialect.quote('n')} FROM {source} WHERE 1 = 0"
-            with contextlib.suppress(EngineError):
-                (((zero,),),) = self.stream(f"SELECT {dialect.quote('n')} FROM ({counted}) probed")
-                if zero == 0:
-                    return dialect.quote
-        raise OptionError(f"This {self.driver} connection takes neither double quotes nor backticks around a name.")
-
-    def stream(self, select: str) -> Generator[Sequence[Row]]:
-        with self._execute(select) as cursor:
-            while batch := cursor.fetchmany(BATCH_ROWS):
-                yield [tuple(row.values()) for row in batch] if isinstance(batch[0], dict) else batch
-
-    def close(self) -> None:
-        if self._owned:
-            self.connection.close()
-
-    @contextlib.contextmanager
-    def _execute(self, select: str) -> Generator[Any]:
-        try:
-            with contextlib.closing(self.connection.cursor()) as cursor:
-                cursor.execute(select)
-                yield cursor
-        except Exception as error:  # every driver has its own
-            raise failure(str(error).strip(), select) from None
+_LONGEST_ROW = 2**24
 
 
 class Puller(OwnDuckDB):
@@ -101,11 +37,6 @@ class Puller(OwnDuckDB):
             super().__init__(None, memory_limit, threads)
             self._opened = opened.pop_all()
 
-    def destination(self, name: str) -> str:
-        raise OptionError(
-            "Pulled data is mined outside its database, and nothing is written back. Write a file instead."
-        )
-
     def close(self) -> None:
         with self._opened:
             super().close()
@@ -114,16 +45,60 @@ class Puller(OwnDuckDB):
 def pull(engine: Engine, table: str, select: str, names: Sequence[str]) -> str:
     """Fill `table` with the rows of the remote's SELECT. The SELECT returned gives them their types and `names`."""
     assert isinstance(engine, Puller)
-    # They travel as text, since a column's type is known only from all of its values.
-    columns = [_Column(f"c{at}") for at in range(len(names))]
+    if (batches := engine.remote.batches(select)) is not None:
+        with contextlib.closing(batches):
+            cells = _by_arrow(engine, table, batches)
+    elif not (cells := _by_file(engine, table, select)):
+        with contextlib.closing(engine.remote.stream(select)) as rows:
+            cells = _by_rows(engine, table, rows, len(names))
+    named = (f"{cell} AS {engine.dialect.quote(name)}" for cell, name in zip(cells, names, strict=True))
+    return f"SELECT {', '.join(named)} FROM {table}"
+
+
+def _by_arrow(engine: Puller, table: str, batches: Iterable[Any]) -> list[str]:
+    cells: list[str] = []
+    for batch in batches:
+        verb = f"INSERT INTO {table}" if cells else f"CREATE TEMP TABLE {table} AS"
+        cells = [f"c{at}" for at in range(batch.num_columns)]
+        with engine.register("batch", batch.rename_columns(cells)):
+            engine.fetch(f"{verb} FROM batch")
+    return cells
+
+
+def _by_file(engine: Puller, table: str, select: str) -> list[str]:
+    with tempfile.TemporaryDirectory(prefix="fimsql-") as folder:
+        with (path := Path(folder, "rows.csv")).open("wb") as file:
+            if not engine.remote.unload(select, file):
+                return []
+        kinds = {f"c{at}": kind for at, (_, kind) in enumerate(engine.remote.describe(select))}
+        # A decimal's scale is not always declared.
+        read = {cell: "VARCHAR" if kind.endswith(("]", "DECIMAL", "BLOB")) else kind for cell, kind in kinds.items()}
+        engine.fetch(
+            f"CREATE TEMP TABLE {table} AS FROM read_csv({engine.dialect.literal(str(path))}, columns = {read}, "
+            f"""auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n', """
+            f"nullstr = '\\N', allow_quoted_nulls = false, "
+            f"max_line_size = {_LONGEST_ROW}, buffer_size = {2 * _LONGEST_ROW})"
+        )
+
+    def typed(cell: str, kind: str) -> str:
+        if kind == "DECIMAL":
+            ((scale,),) = engine.fetch(f"SELECT coalesce(max(length(split_part({cell}, '.', 2))), 0) FROM {table}")
+            return f"CAST(nullif({cell}, 'NaN') AS DECIMAL(38, {min(scale, 18)}))"
+        element = kind.removesuffix("[]").replace("DECIMAL", "DOUBLE").replace("BLOB", "VARCHAR")
+        return f"""from_json({cell}, '["{element}"]')""" if kind.endswith("]") else cell
+
+    return [typed(*column) for column in kinds.items()]
+
+
+def _by_rows(engine: Puller, table: str, batches: Iterable[Sequence[Row]], width: int) -> list[str]:
+    """They travel as text, since a column's type is known only from all of its values."""
+    columns = [_Column(f"c{at}") for at in range(width)]
     engine.fetch(f"CREATE TEMP TABLE {table} ({', '.join(f'{column.name} VARCHAR' for column in columns)})")
-    insert = f"INSERT INTO {table} SELECT " + ", ".join(["""unnest(from_json(?, '["VARCHAR"]'))"""] * len(columns))
-    with contextlib.closing(engine.remote.stream(select)) as batches:
-        for batch in batches:
-            cells = zip(columns, zip(*batch, strict=True), strict=True)
-            engine.fetch(insert, [column.encode(values) for column, values in cells])
-    typed = (f"{column.typed()} AS {engine.dialect.quote(name)}" for column, name in zip(columns, names, strict=True))
-    return f"SELECT {', '.join(typed)} FROM {table}"
+    insert = f"INSERT INTO {table} SELECT " + ", ".join(["""unnest(from_json(?, '["VARCHAR"]'))"""] * width)
+    for batch in batches:
+        cells = zip(columns, zip(*batch, strict=True), strict=True)
+        engine.fetch(insert, [column.encode(values) for column, values in cells])
+    return [column.typed() for column in columns]
 
 
 class _Column:

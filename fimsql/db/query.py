@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 
@@ -12,12 +12,18 @@ MANY = 2**31 - 2
 _read: ContextVar[set[WorkTable]] = ContextVar("read")
 
 
-@dataclass(frozen=True, eq=False)
 class WorkTable:
     """Prints as its name."""
 
-    name: str
-    rows: int
+    def __init__(self, name: str, rows: int | Callable[[], int]) -> None:
+        self.name, self._rows = name, rows
+
+    @property
+    def rows(self) -> int:
+        """Where that takes a statement, they are counted only when asked for."""
+        if callable(self._rows):
+            self._rows = self._rows()
+        return self._rows
 
     def __str__(self) -> str:
         _read.get(set()).add(self)

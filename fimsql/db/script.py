@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from fimsql.db.engines.base import Engine, Row
-from fimsql.db.query import MANY, WorkTable
+from fimsql.db.query import MANY, Query, WorkTable
 from fimsql.db.workspace import Workspace, step_of
 
 
@@ -34,8 +34,11 @@ class Script(Workspace):
         comment = list(itertools.takewhile(lambda line: line.startswith("--"), lines))
         self._tables.append(name := f"{self._prefix}_{len(self._tables) + 1}_{step_of(template)}")
         select = self.dialect.translate("".join(lines[len(comment) :]).strip())
-        self.say("".join(comment) + self.syntax.create.format(name, select))
+        self._write("".join(comment), name, select)
         return WorkTable(name, MANY)
+
+    def _write(self, comment: str, name: str, select: str) -> None:
+        self.say(comment + self.syntax.create.format(name, select))
 
     def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         raise NotImplementedError("No option of a script names items.")
@@ -48,3 +51,18 @@ class Script(Workspace):
         """The script, ending with the removal of its work tables."""
         drops = "\n".join(self.syntax.drop.format(table) for table in reversed(self._tables))
         return "\n\n".join(part for part in (*self._parts, drops, self.syntax.end) if part) + "\n"
+
+
+class OneSelect(Script):
+    """Each work table is a step of one WITH. An engine may run a step again for each use, so its ids must repeat."""
+
+    repeatable = True
+
+    def say(self, text: str) -> None:
+        """There is no other statement."""
+
+    def _write(self, comment: str, name: str, select: str) -> None:
+        self._parts.append(f"{comment}{name} AS {self.syntax.materialized}(\n{select}\n)")
+
+    def ending_in(self, select: Query) -> str:
+        return "WITH\n" + ",\n\n".join(self._parts) + f"\n\n{self.sql(select)}{self.syntax.select_end}\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import logging
 import secrets
@@ -12,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import Engine, Row
 from fimsql.db.query import Query, Relation, WorkTable
 from fimsql.db.workspace import Statement, Workspace, step_of
@@ -19,6 +21,7 @@ from fimsql.spec.errors import EngineError, FimsqlError
 
 T = TypeVar("T")
 log = logging.getLogger("fimsql")
+_DROPPED_TOGETHER = 50
 
 
 class Session(Workspace):
@@ -26,9 +29,10 @@ class Session(Workspace):
 
     sees_data = True
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, release: Callable[[], object] = lambda: None) -> None:
+        """`release` gives a borrowed connection back, once all is closed."""
         super().__init__(engine.dialect)
-        self.engine = engine
+        self.engine, self._release = engine, release
         #: Undoes what is not a table, such as a registered frame or a scratch file, on `close`.
         self.cleanup = contextlib.ExitStack()
         #: Each is given every statement that has run, and may refuse its result.
@@ -47,6 +51,11 @@ class Session(Workspace):
     def memory(self) -> int | None:
         return self.engine.memory
 
+    @property
+    def source_dialect(self) -> Dialect:
+        """That of the user's names and SQL."""
+        return (self.engine.remote or self.engine).dialect
+
     def name(self, stem: str) -> str:
         """A name that no other run uses."""
         return f"{self._prefix}_{next(self._serial)}_{stem}"
@@ -55,7 +64,8 @@ class Session(Workspace):
         name, select = self.name(step := step_of(template)), self.sql(self.query(template, **context))
         shown = f"CREATE TEMP TABLE {name} AS\n{select}"
         with self.engine.lock:
-            return self._own(name, self.run(step, shown, lambda: self.engine.create(self._listed(name), select)))
+            rows = self.run(step, shown, lambda: self.engine.create(self._listed(name), select))
+            return self._own(name, functools.partial(_count, self.engine, name) if rows is None else rows)
 
     def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         self.check_open()
@@ -78,7 +88,7 @@ class Session(Workspace):
     def run(self, step: str, sql: str, action: Callable[[], T]) -> T:
         """Do `action`, and record it as the statement `sql`."""
         self.check_open()
-        self._drop_unused()
+        self._drop_unused(least=_DROPPED_TOGETHER if self.engine.distant else 1)
         started = time.perf_counter()
         try:
             result = action()
@@ -109,18 +119,23 @@ class Session(Workspace):
                 self.cleanup.close()
             finally:
                 self.engine.close()
+                self._release()
 
-    def _drop_unused(self) -> None:
+    def _drop_unused(self, least: int = 1) -> None:
         with self.engine.lock:
-            for name in [name for name in self._made if name not in self._in_use]:
-                self.engine.drop(name)
-                self._made.remove(name)
+            if len(unused := [name for name in self._made if name not in self._in_use]) >= least:
+                self.engine.drop_all(unused)
+                self._made[:] = [name for name in self._made if name not in unused]
 
     def _listed(self, name: str) -> str:
         # Listed before it exists, since Ctrl-C can arrive just after it is made.
         self._made.append(name)
         return name
 
-    def _own(self, name: str, rows: int) -> WorkTable:
+    def _own(self, name: str, rows: int | Callable[[], int]) -> WorkTable:
         table = self._in_use[name] = WorkTable(name, rows)
         return table
+
+
+def _count(engine: Engine, name: str) -> int:
+    return int(engine.fetch(f"SELECT COUNT(*) FROM {name}")[0][0])

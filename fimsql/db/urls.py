@@ -31,14 +31,23 @@ def scheme(connection: object) -> str | None:
     return None
 
 
+def without_driver(url: str) -> str:
+    """SQLAlchemy's postgresql+psycopg2://... as postgresql://..."""
+    return re.sub(r"\A\s*(\w+)\+\w+://", r"\1://", url)
+
+
 def open_quietly(open: Callable[[str], T], url: str) -> T:
-    """Connect. A failure has neither the secrets in its message, nor the driver's exception behind it."""
-    passwords = _PASSWORD.findall(url)
     # A driver would take the rest of such a password for the host or the database, and quote it.
-    if any(re.search(r"[@/?#]", password) for password in passwords):
+    if any(re.search(r"[@/?#]", password) for password in _PASSWORD.findall(url)):
         raise OptionError("In a URL, write the @ / ? and # of a name or a password as %40 %2F %3F and %23.")
+    return quietly(lambda: open(url.strip()), url)
+
+
+def quietly(connect: Callable[[], T], url: str) -> T:
+    """A failure has neither the URL's secrets in its message, nor the driver's exception behind it."""
+    passwords = _PASSWORD.findall(url)
     try:
-        return open(url.strip())
+        return connect()
     except FimsqlError as error:
         kind, message = type(error), error.words
     except Exception as error:

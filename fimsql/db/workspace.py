@@ -24,6 +24,8 @@ class Statement:
 class Workspace(ABC):
     #: Whether questions about the data are answered. If not, a stage gets the answer that it says to assume.
     sees_data: bool
+    #: Whether a step must number its rows alike each time that it runs.
+    repeatable = False
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
@@ -57,7 +59,7 @@ class Workspace(ABC):
 
     def query(self, template: str, /, **context: object) -> Query:
         """A template's SELECT, to stand inside another template."""
-        return render(self.dialect, template, **context)
+        return render(self.dialect, template, repeatable=self.repeatable, **context)
 
     def expression(self, template: str, /, **context: object) -> str:
         """A template that gives an expression, and reads no table."""

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
 from fimsql.analysis.tables import itemset_rows, rule_rows
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.transactions import number
-from fimsql.db.engines import ENGINES
+from fimsql.db.engines import SCRIPTED
 from fimsql.db.names import table_name
 from fimsql.db.query import Query
-from fimsql.db.script import Script
+from fimsql.db.script import OneSelect, Script
 from fimsql.export.script_source import read_rows
 from fimsql.mining.search import Miner
 from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange
 from fimsql.spec.arguments import Fraction, choice
 from fimsql.spec.errors import OptionError
-from fimsql.spec.methods import MAX_ITEMSETS, SCRIPT_DEPTH, Apriori, Search
+from fimsql.spec.methods import FORMS, MAX_ITEMSETS, SCRIPT_DEPTH, Apriori, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
+
+_REF = "fimsql_dbt_ref"
 
 
 def sql(
@@ -43,6 +47,7 @@ def sql(
     sort: str | None = None,
     top: int | None = None,
     counting: str = "auto",
+    as_: str = "script",
     into: str | None = None,
     replace: bool = False,
 ) -> str:
@@ -53,8 +58,10 @@ def sql(
     Args:
         kind: "itemsets" or "rules".
         source: A table, view or SELECT; for DuckDB, also a Parquet or plain CSV file.
-        dialect: "duckdb", "postgres", "spark" or "snowflake".
+        dialect: "duckdb", "postgres", "spark", "databricks", "snowflake" or "clickhouse".
         max_length: The passes to write. Without it there are 16, and the script fails if that is too few.
+        as_: "script"; "select" for a single SELECT, which needs no right to make tables; or "dbt" for that as a
+            model, `source` being the name for ref(). These two need `max_length`, and count by joins.
         into: A table to save the result as.
         replace: Give that table the new rows if it exists.
 
@@ -71,13 +78,22 @@ def sql(
     columns = check_showing(selection, options, Apriori(), ())
     # One pass more shows whether the depth was enough.
     search = Search.of(MAX_ITEMSETS, SCRIPT_DEPTH + 1 if max_length is None else max_length, counting)
-    script = Script(ENGINES[choice(dialect, "dialect", ENGINES)], repr((kind, str(source), into)))
+    engine, job = SCRIPTED[choice(dialect, "dialect", SCRIPTED)], repr((kind, str(source), into))
+    script = (Script if choice(as_, "as", FORMS) == "script" else OneSelect)(engine, job)
+    if isinstance(script, OneSelect):
+        if max_length is None or into or counting == "bitmaps":
+            raise OptionError(f"`as={as_}` needs `max_length=N`, and takes no `into=` or `counting=bitmaps`.")
+        # With no statistics of the steps, a planner copes only with plain joins.
+        search = dataclasses.replace(search, counting="joins")
+    if as_ == "dbt":
+        spec = dataclasses.replace(spec, source=_REF)
 
-    script.say(
+    title = (
         f"-- The {'association rules' if options else 'frequent itemsets'} of a table, by Apriori, for {dialect}.\n"
         f"-- Written by fimsql. It finds itemsets of up to {max_length or SCRIPT_DEPTH} items"
         f"{'.' if max_length else ', and fails if there are longer ones.'}"
     )
+    script.say(title)
     script.say(script.syntax.begin)
     script.heading("Baskets")
     baskets = number(script, read_rows(script, spec), Support.of(min_support, min_count, bool(spec.by)))
@@ -95,8 +111,22 @@ def sql(
     view = arrange(
         script, rows, columns, RULE_ORDER if options else ITEMSET_ORDER, selection, baskets.groups.table, spec.by
     )
+    if isinstance(script, OneSelect):
+        select = f"{title}\n{script.ending_in(view.select(script, ordered=as_ == 'select'))}"
+        return select if as_ == "select" else _model(select, table_name(script.dialect, _REF), str(source))
     _deliver(script, view, into and table_name(script.dialect, into), replace)
     return script.text()
+
+
+def _model(select: str, placeholder: str, name: str) -> str:
+    """All but the ref() is raw, since the user's SQL may hold braces."""
+    if not re.fullmatch(r"[\w.-]+", name) or re.search(r"\{%[-+]?\s*endraw", select):
+        raise OptionError("With `as=dbt`, SOURCE is the name of a model or a seed, and no SQL may hold an endraw tag.")
+    parts = (
+        f"{{% raw %}}{part}{{% endraw %}}" if re.search(r"\{[{%#]", part) else part
+        for part in select.split(placeholder)
+    )
+    return "{{ config(materialized='table') }}\n\n" + f"{{{{ ref('{name}') }}}}".join(parts)
 
 
 def _unless(script: Script, rows: Query, fault: Query, message: str) -> Query:
@@ -111,7 +141,7 @@ def _deliver(script: Script, view: View, table: str | None, replace: bool) -> No
     select = view.select(script, ordered=not table)
     if table and replace:
         result, names = script.store(select), ", ".join(map(script.dialect.quote, view.titles.values()))
-        make = f"CREATE TABLE IF NOT EXISTS {table} AS SELECT * FROM {result} LIMIT 0;"
+        make = f"CREATE TABLE IF NOT EXISTS {table}{script.syntax.lasting} AS SELECT * FROM {result} LIMIT 0;"
         script.say(make + script.syntax.refill.format(table, result, names))
     else:
-        script.say(f"CREATE TABLE {table} AS\n" * bool(table) + f"{script.sql(select)};")
+        script.say(f"CREATE TABLE {table}{script.syntax.lasting} AS\n" * bool(table) + f"{script.sql(select)};")

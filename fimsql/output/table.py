@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Self
 from fimsql.db.engines.base import Row
 from fimsql.db.local import in_duckdb, to_pandas
 from fimsql.db.session import Session
-from fimsql.output import display, files, saving
+from fimsql.output import display, files
 from fimsql.output.order import View
+from fimsql.output.saving import Saving
 from fimsql.sources import Inputs
 from fimsql.spec.errors import optional
 
@@ -74,14 +75,17 @@ class Table:
         """A Spark DataFrame, for a result that was mined in Spark. It stays usable after the result is closed."""
         return self._ws.engine.spark_frame(self._select())  # type: ignore[no-any-return]
 
-    def save(self, name: str, replace: bool = False) -> None:
-        """Make a lasting table in the database that was mined.
+    def save(self, name: str, replace: bool = False, append: bool = False) -> None:
+        """Make a lasting table in the database that was mined, or pulled from.
 
         Args:
             name: The table's name, with its schema if you like.
             replace: Give a table that exists these rows in place of its own.
+            append: Add them to its own, with a column `mined_at`: the time in UTC.
         """
-        saving.save(self._ws, name, self._select(ordered=False), replace, self._inputs, self._no_baskets)
+        ws = self._ws
+        ws.check_open()
+        Saving(name, replace, append).save(ws, self._view.select(ws, ordered=False), self._inputs, self._no_baskets)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write a file, whole or not at all, and never over one that the run reads.

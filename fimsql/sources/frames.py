@@ -50,10 +50,10 @@ def open_frame(ws: Session, frame: Any) -> SourceTable:
         optional("pyarrow", "polars")
         frame = frame.lazy().collect().to_arrow()
         titles = frame.schema.names
-    elif loose and callable(getattr(frame, "schema", None)):  # a query of Ibis or the like, whose rows are elsewhere
+    elif loose and callable(getattr(frame, "schema", None)):  # a query of some library's, whose rows are elsewhere
         raise SourceError(
             f"A {type(frame).__module__.partition('.')[0]} {type(frame).__name__} is not a source. "
-            "Give its SQL as a SELECT, with `connection=`; or its rows, as from to_pyarrow()."
+            "Give its SQL as a SELECT, with `connection=`; or its rows, as an Arrow table."
         )
     elif loose and hasattr(frame, "schema"):
         frame = frame.read_all() if hasattr(frame, "read_all") else frame  # a stream can be read only once

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import duckdb
 
+from fimsql.db import held
 from fimsql.db.names import is_select, table_name
 from fimsql.db.session import Session
 from fimsql.sources.files.paths import input_files
@@ -30,9 +31,10 @@ class Inputs:
         files = input_files(source)
         if isinstance(source, duckdb.DuckDBPyRelation):
             source = source.sql_query()
+        source = held.select_of(source) or source
         if files or not isinstance(source, str):
             return replace(self, named=(*self.named, *files))
-        select = source if is_select(source) else f"SELECT * FROM {table_name(self.ws.dialect, source)}"
+        select = source if is_select(source) else f"SELECT * FROM {table_name(self.ws.source_dialect, source)}"
         return replace(self, selects=(*self.selects, select))
 
     def with_expression(self, sql: str | None) -> Inputs:
@@ -46,14 +48,14 @@ class Inputs:
         """The tables and views of this name, in any schema, as SQL."""
         from fimsql.db.references import references
 
-        found = (references(select, self.ws.dialect).tables for select in self.selects)
+        found = (references(select, self.ws.source_dialect).tables for select in self.selects)
         return {sql for tables in found for sql, its_name in tables.items() if its_name == name.lower()}
 
     def files(self) -> Iterator[Path]:
         """Also those behind a SELECT, a view or a macro."""
         yield from self.named
         ws, engine = self.ws, self.ws.engine
-        if not self.selects or not engine.reads_files:
+        if not self.selects or engine.remote or not engine.reads_files:
             return
         from fimsql.db.references import references
 

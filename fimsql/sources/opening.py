@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from fimsql.db.names import is_select, table_name
+from fimsql.db.names import is_select, name_parts, table_name
 from fimsql.db.query import Query
 from fimsql.db.session import Session
 from fimsql.sources import frames
@@ -34,7 +34,11 @@ def open_source(
                 f"Inside this database the source is a table, a view or a SELECT, not a {type(source).__name__}. "
                 "To mine a file or a data frame, leave out `connection=`."
             )
-        return _select(ws, source) if is_select(source) else _named(ws, table_name(ws.dialect, source))
+        if is_select(source):
+            return _select(ws, source)
+        name, alias = table_name(ws.dialect, source), ws.dialect.quote(name_parts(ws.dialect, source)[-1])
+        select = ws.engine.as_written(whole := f"SELECT * FROM {name}")  # it may be a view
+        return _named(ws, name if select == whole else f"({select}) AS {alias}")
 
     if isinstance(source, str) and source != "-":
         if is_select(source) and not os.path.isfile(source):
@@ -69,7 +73,7 @@ def open_source(
 def _select(ws: Session, select: str) -> SourceTable:
     select = re.sub(r";[;\s]*(--[^\n']*\s*)?\Z", "", select)
     ws.engine.describe(select)  # alone, so that it must be one whole SELECT
-    rows = Query(ws.dialect.native(f"{select}\n"))
+    rows = Query(ws.dialect.native(ws.engine.as_written(f"{select}\n")))
     return SourceTable(rows, ws.columns(rows))
 
 

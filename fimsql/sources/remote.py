@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 
-from fimsql.db.connect import connection_of
+from fimsql.db import held
 from fimsql.db.engines.base import Remote
 from fimsql.db.local import private_session
 from fimsql.db.names import is_select, table_name
@@ -29,14 +29,15 @@ MAX_LOADED = 200_000
 def load(ws: Session, spec: SourceSpec) -> BasketRows:
     """The baskets, wherever the source is."""
     source = _registered(ws, spec.source)
-    if (ws.engine.remote or not ws.engine.reads_files) and _is_local(source):
+    if (ws.engine.remote or not ws.engine.reads_files) and is_local(source):
         if isinstance(source, File) and not input_files(source):
             raise settings_need_a_file()
-        raise SourceError(
-            "In this database the source is a table, a view or a SELECT. "
-            "To mine a file, a list or a data frame, leave out `connection=`."
-        )
-    if not ws.engine.remote:
+        if not ws.engine.remote:
+            raise SourceError(
+                "In this database the source is a table, a view or a SELECT. To mine a file, a list or a data frame, "
+                "leave out `connection=`, or keep it for saved rules and results by adding `pull=True`."
+            )
+    if not ws.engine.remote or is_local(source):
         return loading.load(ws, source, spec)
 
     remote = _RemoteTable(ws, ws.engine.remote, str(source))
@@ -58,15 +59,13 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
 
 
 def open_table(ws: Session, source: object, option: str, small: bool = True) -> SourceTable:
-    """A taxonomy, labels or saved rules, with every column. Only a `small` local one is sent to a warehouse."""
+    """A taxonomy, labels or saved rules, with every column. A local one that is `small` is sent to a warehouse."""
     source = _registered(ws, source)
-    if ws.engine.remote and not _is_local(source):
+    if ws.engine.remote and not is_local(source):
         remote = _RemoteTable(ws, ws.engine.remote, str(source))
         source = remote.pull(remote.columns([Field(option, name, name) for name in remote.table.titles]), None)
-    if ws.engine.reads_files or not _is_local(source):
+    if ws.engine.reads_files or not is_local(source):
         return open_source(ws, source, as_text=not small).whole()
-    if not small:
-        raise SourceError(f"Here `{option}=` must be a table in the database. Save it there, or add `pull=True`.")
     with private_session() as local:
         table = open_source(local, source).whole()
         names = list(table.titles)
@@ -79,7 +78,7 @@ def open_table(ws: Session, source: object, option: str, small: bool = True) -> 
     return SourceTable(renamed, dict.fromkeys(names, "VARCHAR"))
 
 
-def _is_local(source: object) -> bool:
+def is_local(source: object) -> bool:
     if not isinstance(source, str):
         return True
     # A bare name is a table's, even beside a file or a folder of that name.
@@ -87,13 +86,13 @@ def _is_local(source: object) -> bool:
 
 
 def _registered(ws: Session, source: object) -> object:
-    """A warehouse's own data frame as the name of a view."""
-    if connection_of(source) is None:
+    """A database's own table or data frame as a SELECT, or as the name of a view."""
+    if (connection := held.connection_of(source)) is None:
         return source
     holder = ws.engine.remote or ws.engine
-    if not holder.connection_of(source):
-        raise SourceError("A warehouse's data frame can be used only where the baskets are in that warehouse too.")
-    return ws.cleanup.enter_context(holder.register(ws.name("frame"), source))
+    if held.unwrapped(connection, ws.cleanup) is not holder.connection:
+        raise SourceError("A database's table or data frame can be used only with that database's own connection.")
+    return held.select_of(source, prepare=True) or ws.cleanup.enter_context(holder.register(ws.name("frame"), source))
 
 
 class _RemoteTable:
@@ -135,8 +134,11 @@ class _RemoteTable:
         """All the baskets, whether or not they were pulled."""
         rows = self._from
         if keys:
+            # Where the types are unknown, any value may be text that a collation would merge.
+            binary = "{0}" if any(self.table.columns.values()) else self._remote.dialect.binary_text
+            distinct = [binary.format(sql) for sql in (*keys.values(), *segments.values())]
             keyed = " AND ".join(f"{key} IS NOT NULL" for key in keys.values())
-            rows = f"({self._select([*keys.values(), *segments.values()], keyed, 'DISTINCT ')}) baskets"
+            rows = f"({self._select(distinct, keyed, 'DISTINCT ')}) baskets"
         (((count,),),) = self._remote.stream(f"SELECT COUNT(*) FROM {rows}")
         return int(count)
 

@@ -11,6 +11,7 @@ from fimsql.spec.errors import OptionError
 
 MAX_ITEMSETS = 20_000_000
 SCRIPT_DEPTH = 16
+FORMS = ("script", "select", "dbt")
 COUNTINGS = ("auto", "bitmaps", "joins")
 
 

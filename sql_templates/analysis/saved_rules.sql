@@ -5,6 +5,11 @@
 SELECT [''] AS antecedent, [''] AS consequent{% for figure in figures %}, 0 AS {{ figure }}{% endfor %} WHERE FALSE
 {% endblock %}
 
+{% block latest %}
+-- Reads a history of rules. Gives those of its last run.
+SELECT * FROM {{ rows }} AS h WHERE {{ column | name }} = (SELECT max({{ column | name }}) FROM {{ rows }} AS runs)
+{% endblock %}
+
 {% block rules %}
 -- Reads saved rules. Gives each an id, under the names that the other templates use.
 SELECT row_number() OVER () AS id

@@ -50,11 +50,10 @@ LIMIT {{ most }}
 
 {% block cases %}
 -- Reads the items. Gives a few pairs that differ only by letter case.
-SELECT min(item) AS one, max(item) AS other
-FROM {{ counts }}
-GROUP BY lower(item)
-HAVING min(item) <> max(item)
-ORDER BY sum(n) DESC, min(item) ASC
+SELECT one, other
+FROM (SELECT min(item) AS one, max(item) AS other, sum(n) AS uses FROM {{ counts }} GROUP BY lower(item)) AS spellings
+WHERE one <> other
+ORDER BY uses DESC, one ASC
 LIMIT 3
 {% endblock %}
 

@@ -3,11 +3,12 @@
 {% block keys %}
 -- Reads the source's rows. Gives each distinct basket an integer, and its segment another.
 {% set segment %}{% for i in range(1, segments + 1) %}{{ ", " if i > 1 }}segment{{ i }}{% endfor %}{% endset %}
+{% set columns %}key1{% for i in range(2, keys + 1) %}, key{{ i }}{% endfor %}{{ ", " ~ segment if segments }}{% endset %}
 SELECT *, {{ "min(basket) OVER (PARTITION BY %s)" % segment if segments else 0 }} AS group_id
 FROM (
-    SELECT row_number() OVER () AS basket, k.*
+    SELECT row_number() OVER ({{ "ORDER BY " ~ columns if repeatable }}) AS basket, k.*
     FROM (
-        SELECT DISTINCT key1{% for i in range(2, keys + 1) %}, key{{ i }}{% endfor %}{{ ", " ~ segment if segments }}
+        SELECT DISTINCT {{ columns }}
         FROM {{ rows }} AS r
     ) AS k
 ) AS numbered

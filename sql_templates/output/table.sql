@@ -16,3 +16,8 @@ LIMIT {{ limit }}
 -- Reads a result. Gives its number of rows.
 SELECT count(*) AS size FROM {{ rows }} AS t
 {% endblock %}
+
+{% block stamped %}
+-- Reads a result. Gives it with the time of its run.
+SELECT t.*, CAST('{{ now }}' AS TIMESTAMP) AS {{ "mined_at" | name }} FROM {{ rows }} AS t
+{% endblock %}

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import functools
 import getpass
+import json
 import os
 import secrets
 import shutil
@@ -132,6 +133,19 @@ def snowflake():
         yield snowflake.connector.connect(database="shop", schema="public")
 
 
+@pytest.fixture
+def clickhouse():
+    need("chdb", "chdb")
+    import clickhouse_connect
+
+    name = f"test_{secrets.token_hex(4)}"
+    with clickhouse_connect.get_client(dsn="chdb://memory") as admin:
+        admin.command(f"CREATE DATABASE {name} ENGINE = Atomic")
+        with clickhouse_connect.get_client(dsn=f"chdb://memory/{name}") as client:
+            yield client
+        admin.command(f"DROP DATABASE {name} SYNC")
+
+
 @dataclass
 class Site:
     """An engine's connection, with what a test needs to set it up and to look behind fimsql's back."""
@@ -142,6 +156,11 @@ class Site:
     def run(self, sql):
         if self.name == "spark":
             return [tuple(row) for row in self.connection.sql(sql).collect()]
+        if self.name == "clickhouse":
+            if sql.lstrip().startswith(("SELECT", "WITH", "SHOW", "--")) and "CREATE" not in sql:
+                return list(map(tuple, self.connection.query(sql).result_rows))
+            self.connection.command(sql.replace("CREATE SCHEMA", "CREATE DATABASE"))
+            return []
         cursor = self.connection.cursor() if self.name == "snowflake" else self.connection
         result = cursor.execute(sql)
         return result.fetchall() if self.name != "postgres" or result.description else []
@@ -162,6 +181,13 @@ class Site:
             untyped = self.name == "snowflake" and kind.endswith("]")
             return f"CAST({cell} AS ARRAY)" if untyped else dialect.translate(f"CAST({cell} AS {kind})")
 
+        if self.name == "clickhouse":
+            kinds = (f"Array({kind[:-2]})" if kind.endswith("]") else f"Nullable({kind})" for kind in columns.values())
+            declared = ", ".join(map("{} {}".format, columns, kinds))
+            self.run(f"CREATE OR REPLACE TABLE {name} ({declared}) ENGINE = MergeTree ORDER BY tuple()")
+            lines = "\n".join(json.dumps(row, default=str) for row in rows)
+            self.connection.raw_insert(name, insert_block=lines.encode(), fmt="JSONCompactEachRow")
+            return
         cells = ", ".join(f"{typed(f'c{at}', kind)} AS {column}" for at, (column, kind) in enumerate(columns.items()))
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
         names = ", ".join(f"c{at}" for at in range(len(columns)))
@@ -172,7 +198,11 @@ class Site:
         self.table("sales", {"basket": "INTEGER", "item": kind}, rows)
 
     def work_tables(self):
-        if self.name == "spark":
+        if self.name == "clickhouse":
+            names = [
+                name for (name,) in self.run("SELECT name FROM system.tables WHERE database IN ('', currentDatabase())")
+            ]
+        elif self.name == "spark":
             names = [row[1] for row in self.run("SHOW VIEWS")]
         else:
             catalog = "duckdb_tables()" if self.name == "snowflake" else "information_schema.tables"

@@ -7,7 +7,6 @@ import pytest
 
 from fimsql.db.connect import connect
 from fimsql.db.query import Query
-from fimsql.db.session import Session
 from fimsql.spec.errors import FimsqlError
 
 WORDS = [0, 1, 2**62, 2**63 - 1, 0x5A5A5A5A5A5A5A5A]
@@ -15,7 +14,7 @@ WORDS = [0, 1, 2**62, 2**63 - 1, 0x5A5A5A5A5A5A5A5A]
 
 @pytest.fixture
 def ws(site):
-    with contextlib.closing(Session(connect(site.connection))) as workspace:
+    with contextlib.closing(connect(site.connection)) as workspace:
         yield workspace
     assert not site.work_tables()
 
@@ -47,7 +46,7 @@ def test_lists(ws):
     table = ws.store(Query(lists))
     holds = [
         "list_sort(codes, 'ASC') = list_value(4, 30, 200)",
-        "list_concat(codes, CASE WHEN two = 0 THEN codes END) = codes",
+        "list_concat(codes, CASE WHEN 1 = 0 THEN codes END) = codes",
         "list_concat(places, codes) = list_value(3, 1, 30, 4, 200)",
         "list_select(codes, places) = list_value(200, 30)",
         "list_slice(codes, 1, two) = list_value(30, 4)",

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import re
+import secrets
 import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import Executor, wait
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.names import table_name
+from fimsql.db.names import name_parts, table_name
 from fimsql.spec.errors import EngineError, OptionError, optional
 
 if TYPE_CHECKING:
     import pyarrow
 
+T = TypeVar("T")
 Row = tuple[Any, ...]
 #: The rows that are held at once while streaming.
 BATCH_ROWS = 20_000
@@ -50,12 +54,19 @@ class ScriptSyntax:
     drop: str = "DROP TABLE IF EXISTS {0};"
     begin: str = ""
     end: str = ""
+    #: What follows the name of a lasting table.
+    lasting: str = ""
+    #: For a single SELECT: what stands before each step's parenthesis, and what follows the whole.
+    materialized: str = ""
+    select_end: str = ""
 
 
 class Database(ABC):
     """What can be asked of any database, even one that fimsql only pulls from."""
 
     dialect: Dialect
+    #: The driver's.
+    connection: Any
 
     @abstractmethod
     def describe(self, select: str) -> Columns:
@@ -64,11 +75,6 @@ class Database(ABC):
     def snapshot(self) -> contextlib.AbstractContextManager[object]:
         """The statements inside see the database at one moment, where it can promise that."""
         return contextlib.nullcontext()
-
-    @classmethod
-    def connection_of(cls, source: object) -> object | None:
-        """The connection behind a warehouse's own data frame; None for any other source."""
-        return None
 
     def register(self, name: str, frame: Any) -> contextlib.AbstractContextManager[str]:
         """A data frame that it can read, as SQL to select from for the length of the block."""
@@ -85,49 +91,44 @@ class Remote(Database):
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         """The rows of a SELECT, in batches."""
 
+    def batches(self, select: str) -> Generator[pyarrow.Table] | None:
+        """The same by Arrow, where the driver has it. There is at least one batch."""
+        return None
+
+    def unload(self, select: str, file: BinaryIO) -> bool:
+        """Write them as CSV, with \\N for NULL and lists as JSON, if that is quicker still."""
+        return False
+
     def quoting(self, source: str) -> Callable[[str], str]:
         """How to quote the names of this source's columns."""
         return self.dialect.quote
 
 
-class Engine(Database):
-    """Runs SQL that is already in its dialect. Every failure is an EngineError, and Ctrl-C cancels the statement.
+class Store(Database):
+    """A database that results can be saved in. Every failure is an EngineError."""
 
-    The attributes say all that other code may know of an engine.
-    """
-
-    script: ScriptSyntax
-    #: It reads files and local data frames, and so can tidy what they hold with DuckDB's own functions.
-    reads_files = False
-    #: It is fimsql's own, so a statement may be tried: no transaction of the caller's is aborted if it fails.
-    private = False
-    #: The database that its tables are pulled from.
-    remote: Remote | None = None
-    #: Bytes that a statement may hold in memory, where the engine can tell.
-    memory: int | None = None
+    #: JSON text {0} as a list of the type {1}, which is in the dialect's words.
+    list_from_json = "{0}"
 
     @abstractmethod
     def fetch(self, select: str) -> list[Row]:
         """All rows of a SELECT, with arrays as Python lists."""
 
-    @abstractmethod
-    def arrow(self, select: str) -> pyarrow.Table:
-        """All rows of a SELECT, in order."""
-
-    @abstractmethod
-    def create(self, name: str, select: str) -> int:
-        """Make a work table, and return its number of rows."""
+    def execute(self, sql: str) -> None:
+        self.fetch(sql)
 
     @abstractmethod
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
-        """Make a small work table from Python values. The types are BIGINT, DOUBLE or VARCHAR."""
+        """Make a work table from Python values. The types are BIGINT, DOUBLE or VARCHAR."""
 
     @abstractmethod
     def drop(self, name: str) -> None:
         """Drop a work table if it exists."""
 
-    def spark_frame(self, select: str) -> Any:
-        raise OptionError("This result was not mined in Spark. Use `session.createDataFrame(table.arrow())`.")
+    def typed(self, cell: str, kind: str) -> str:
+        """A loaded cell as the type that DuckDB calls `kind`."""
+        cast = self.dialect.translate(f"CAST({cell} AS {kind})")
+        return self.list_from_json.format(cell, cast[cast.index(" AS ") + 4 : -1]) if kind.endswith("]") else cast
 
     def destination(self, name: str) -> str:
         """The table that saving under the user's name for it would make, as SQL."""
@@ -148,6 +149,26 @@ class Engine(Database):
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         """Give a table the rows of a SELECT, which go to these columns, in place of its own. Readers see either."""
 
+    def append(self, table: str, columns: Sequence[str], select: str) -> None:
+        """Add them to its own, all or none."""
+        self.execute(self.insert(table, columns, select))
+
+    def insert(self, table: str, columns: Sequence[str], select: str) -> str:
+        return f"INSERT INTO {table} ({', '.join(map(self.dialect.quote, columns))})\n{select}"
+
+    def rehearse(self, table: str, exists: bool, replace: bool) -> None:
+        """Fail now if saving would, for want of a schema or a right. It changes nothing."""
+        if exists:
+            self.execute(f"INSERT INTO {table} SELECT * FROM {table} WHERE 1 = 0")
+        else:
+            self.save(scratch := self.beside(table), "SELECT 1 AS one", replace=False)
+            self.execute(f"DROP TABLE {scratch}")
+
+    def beside(self, table: str) -> str:
+        """A new name in the same schema."""
+        parts = [*name_parts(self.dialect, table)[:-1], f"fimsql_{secrets.token_hex(4)}"]
+        return ".".join(map(self.dialect.quote, parts))
+
     def definitions(self) -> dict[str, list[str]]:
         """The SQL of the views, by their names in lower case."""
         return {}
@@ -164,6 +185,44 @@ class Engine(Database):
             if any(name in sql.lower() for name in names) and names & references(sql, self.dialect).names
         ]
 
+
+class Engine(Store):
+    """Runs SQL that is already in its dialect. Ctrl-C cancels the statement.
+
+    The attributes say all that other code may know of an engine.
+    """
+
+    script: ScriptSyntax
+    #: It reads files and local data frames, and so can tidy what they hold with DuckDB's own functions.
+    reads_files = False
+    #: It is fimsql's own, so a statement may be tried: no transaction of the caller's is aborted if it fails.
+    private = False
+    #: Each statement is a slow round trip, so work tables are dropped together at the end.
+    distant = False
+    #: The database that its tables are pulled from.
+    remote: Remote | None = None
+    #: Bytes that a statement may hold in memory, where the engine can tell.
+    memory: int | None = None
+
+    @abstractmethod
+    def arrow(self, select: str) -> pyarrow.Table:
+        """All rows of a SELECT, in order."""
+
+    @abstractmethod
+    def create(self, name: str, select: str) -> int | None:
+        """Make a work table, and return its number of rows if that comes with it."""
+
+    def drop_all(self, names: Sequence[str]) -> None:
+        for name in names:
+            self.drop(name)
+
+    def as_written(self, select: str) -> str:
+        """The user's SELECT, kept from any setting that fimsql's own statements run under."""
+        return select
+
+    def spark_frame(self, select: str) -> Any:
+        raise OptionError("This result was not mined in Spark. Use `session.createDataFrame(table.arrow())`.")
+
     def drop_later(self, names: Sequence[str]) -> None:
         """Note tables that cannot be dropped now, for the next run on this connection. This runs no SQL."""
         self._leftovers.extend(names)
@@ -173,9 +232,9 @@ class Engine(Database):
         shared = _shared.setdefault(connection, _Shared())
         self.lock, self._leftovers = shared.lock, shared.leftovers
         with self.lock:
-            while self._leftovers:
-                self.drop(self._leftovers[-1])
-                self._leftovers.pop()
+            if names := list(self._leftovers):
+                self.drop_all(names)
+                del self._leftovers[: len(names)]
 
 
 class Warehouse(Engine, Remote):
@@ -185,6 +244,11 @@ class Warehouse(Engine, Remote):
     schemes: tuple[str, ...]
     #: Matches the package and class of its connections, so that no driver is imported to tell.
     connections: str
+
+    @classmethod
+    def takes(cls, connection: object) -> bool:
+        names = (f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(connection).__mro__)
+        return any(re.fullmatch(cls.connections, name) for name in names)
 
     @abstractmethod
     def __init__(self, connection: Any, owned: bool = False) -> None:
@@ -199,22 +263,41 @@ class Warehouse(Engine, Remote):
         return [row for batch in self.stream(select) for row in batch]
 
     def arrow(self, select: str) -> pyarrow.Table:
-        import duckdb
-
         arrow = optional("pyarrow", "arrow")
         names, kinds = zip(*self.describe(select), strict=True)
-        with duckdb.connect() as local:
-            types = local.sql("SELECT " + ", ".join(f"CAST(NULL AS {kind})" for kind in kinds)).to_arrow_table().schema
+        types = empty_table(kinds).schema
         rows = self.fetch(select)
         columns = []
         for at, kind in enumerate(kinds):
             values = [row[at] for row in rows]
             # The values tell more, also where a list of lists was kept as JSON.
             vague = rows and (
-                kind.rstrip("[]") in ("DECIMAL", "JSON") or isinstance(values[0], list) > kind.endswith("]")
+                kind.rstrip("[]") in ("DECIMAL", "JSON", "VARIANT") or isinstance(values[0], list) > kind.endswith("]")
             )
             columns.append(arrow.array(values, None if vague else types[at].type))
         return arrow.table(columns, names=names)
+
+
+def empty_table(kinds: Sequence[str]) -> pyarrow.Table:
+    """Arrow's types for those that DuckDB names so."""
+    import duckdb
+
+    optional("pyarrow", "arrow")
+    with duckdb.connect() as local:
+        cells = (f"CAST(NULL AS {kind.replace('VARIANT', 'JSON')}) AS c{at}" for at, kind in enumerate(kinds))
+        return local.sql(f"SELECT {', '.join(cells)} LIMIT 0").to_arrow_table()
+
+
+def interruptibly(worker: Executor, action: Callable[[], T], cancel: Callable[[], object]) -> T:
+    """Do it in a worker thread, so that Ctrl-C can cancel it at once."""
+    job = worker.submit(action)
+    try:
+        return job.result()
+    except KeyboardInterrupt:
+        while not job.done():
+            cancel()
+            wait([job], timeout=0.05)
+        raise
 
 
 def failure(message: str, sql: str | None = None) -> EngineError:

@@ -9,7 +9,7 @@ import secrets
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Columns, Engine, Row, ScriptSyntax, failure
+from fimsql.db.engines.base import Columns, Engine, Row, ScriptSyntax, failure, interruptibly
 from fimsql.db.names import name_parts, table_name
 from fimsql.spec.errors import EngineError, OptionError, SourceError, optional
 
@@ -44,6 +44,7 @@ class DuckDB(Engine):
         "BEGIN; DELETE FROM {0}; INSERT INTO {0} ({2}) SELECT * FROM {1}; COMMIT;",
         is_nan="typeof(item) IN ('FLOAT', 'DOUBLE') AND CAST(item AS VARCHAR) IN ('nan', '-nan')",
         drop="DROP TABLE IF EXISTS temp.{0};",
+        materialized="MATERIALIZED ",
     )
     reads_files = True
 
@@ -63,16 +64,9 @@ class DuckDB(Engine):
         return self._wait(sql, lambda: read(self._execute(sql, parameters)))
 
     def _wait(self, sql: str, work: Callable[[], T]) -> T:
-        # In a worker thread, so that Ctrl-C can interrupt it at once.
         with self.lock:
-            job = self._worker.submit(work)
             try:
-                return job.result()
-            except KeyboardInterrupt:
-                while not job.done():
-                    self.connection.interrupt()
-                    wait([job], timeout=0.02)
-                raise
+                return interruptibly(self._worker, work, lambda: self.connection.interrupt())
             except duckdb.Error as error:
                 raise self._explain(error, sql) from None
 
@@ -159,7 +153,17 @@ class DuckDB(Engine):
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         with self._writing(), self.snapshot():
             self.fetch(f"DELETE FROM {table}")
-            self.fetch(f"INSERT INTO {table} ({', '.join(map(self.dialect.quote, columns))})\n{select}")
+            self.fetch(self.insert(table, columns, select))
+
+    def append(self, table: str, columns: Sequence[str], select: str) -> None:
+        with self._writing():
+            super().append(table, columns, select)
+
+    def rehearse(self, table: str, exists: bool, replace: bool) -> None:
+        with self._writing(), self.snapshot():
+            self.fetch(
+                f"DELETE FROM {table} WHERE FALSE" if exists else f"CREATE TABLE {table} (one INT); DROP TABLE {table}"
+            )
 
     def definitions(self) -> dict[str, list[str]]:
         """Of macros too."""
@@ -190,7 +194,8 @@ class DuckDB(Engine):
         return self.connection.execute(sql, parameters)
 
     def _bind(self, select: str) -> duckdb.DuckDBPyRelation:
-        return self.connection.sql(select)
+        bound: duckdb.DuckDBPyRelation = self.connection.sql(select)
+        return bound
 
     def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
         message = str(error).split("\n\nLINE ")[0].strip()

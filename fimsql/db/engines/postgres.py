@@ -1,19 +1,19 @@
-"""PostgreSQL 14 or later, through psycopg 3."""
+"""PostgreSQL 14 or later, through psycopg, psycopg2 or ADBC."""
 
 from __future__ import annotations
 
 import contextlib
+import json
 import secrets
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, BinaryIO
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.db.engines.postgres_drivers import ADBC, Answer, driver_of
 from fimsql.db.names import name_parts
 from fimsql.spec.errors import OptionError, optional
-
-if TYPE_CHECKING:
-    import psycopg
 
 
 def _name_subqueries(tree: Any) -> None:
@@ -53,7 +53,8 @@ POSTGRES = Dialect(
         "list_has_all": "({0} @> {1})",
         "string_split": "STRING_TO_ARRAY({0}, {1})",
         "isnan": "({0} = CAST('NaN' AS DOUBLE PRECISION))",
-        "try_double": "CASE WHEN {0} ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9][0-9]?)? *$' "
+        "try_double": "CASE WHEN {0} ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[12]?[0-9]{{1,2}})? *$' "
+        "OR {0} IN ('Infinity', '-Infinity') "
         "THEN CAST({0} AS DOUBLE PRECISION) END",
         "regexp_matches": "({0} ~ {1})",
         "regexp_full_match": "({0} ~ ('^(' || {1} || ')$'))",
@@ -66,30 +67,39 @@ POSTGRES = Dialect(
 )
 # Any other type, such as an enum, citext or uuid, is mined as its text.
 _TYPES = {
-    "bool": "BOOLEAN",
-    "int2": "SMALLINT",
-    "int4": "INTEGER",
-    "int8": "BIGINT",
-    "float4": "FLOAT",
-    "float8": "DOUBLE",
+    "boolean": "BOOLEAN",
+    "smallint": "SMALLINT",
+    "integer": "INTEGER",
+    "bigint": "BIGINT",
+    "real": "FLOAT",
+    "double precision": "DOUBLE",
     "numeric": "DECIMAL",
     "date": "DATE",
-    "time": "TIME",
-    "timestamp": "TIMESTAMP",
-    "timestamptz": "TIMESTAMP WITH TIME ZONE",
+    "time without time zone": "TIME",
+    "timestamp without time zone": "TIMESTAMP",
+    "timestamp with time zone": "TIMESTAMP WITH TIME ZONE",
     "bytea": "BLOB",
 }
+#: For the length of a statement. Compiling a wide expression takes longer than running it, and a hash table that spills
+#: is several times slower. The memory is only ever raised.
+_SETTINGS = """
+SELECT name, setting, CASE WHEN name = 'jit' THEN 'off' ELSE CAST(greatest(CAST(setting AS BIGINT), 262144) AS TEXT) END
+FROM pg_settings WHERE name IN ('jit', 'work_mem')"""
+_TEXT_FORMATS = [("DateStyle", "ISO"), ("extra_float_digits", "3")]
+_LOADED_AT_ONCE = 50_000
 _DEPENDENTS = """
 SELECT DISTINCT replace(pg_describe_object(classid, objid, 0), 'rule _RETURN on', 'the') FROM pg_depend
-WHERE refclassid = 'pg_class'::regclass AND refobjid = %(table)s::regclass AND deptype IN ('n', 'a')
+WHERE refclassid = 'pg_class'::regclass AND refobjid = {0}::regclass AND deptype IN ('n', 'a')
 UNION
-SELECT 'its grants' FROM pg_class, aclexplode(relacl) WHERE oid = %(table)s::regclass AND grantee <> relowner
+SELECT 'its grants' FROM pg_class, aclexplode(relacl) WHERE oid = {0}::regclass AND grantee <> relowner
 UNION
-SELECT 'its grants' FROM pg_attribute WHERE attrelid = %(table)s::regclass AND attacl IS NOT NULL"""
+SELECT 'its grants' FROM pg_attribute WHERE attrelid = {0}::regclass AND attacl IS NOT NULL"""
 _REACHES_OTHERS = """
-SELECT 1 FROM pg_class WHERE oid = %(table)s::regclass AND relkind NOT IN ('r', 'p')
+SELECT 1 FROM pg_class WHERE oid = {0}::regclass AND relkind NOT IN ('r', 'p')
 UNION
-SELECT 1 FROM pg_constraint WHERE confrelid = %(table)s::regclass AND confdeltype NOT IN ('a', 'r')"""
+SELECT 1 FROM pg_constraint WHERE confrelid = {0}::regclass AND confdeltype NOT IN ('a', 'r')"""
+_OWN = "BEGIN", "COMMIT", ["ROLLBACK"]
+_SAVEPOINT = "SAVEPOINT fimsql", "RELEASE fimsql", ["ROLLBACK TO fimsql", "RELEASE fimsql"]
 _READ_ONLY, _NO_PRIVILEGE = "25006", "42501"
 
 
@@ -106,13 +116,24 @@ class Postgres(Warehouse):
         drop="DROP TABLE IF EXISTS pg_temp.{0};",
         begin="BEGIN;\nSET LOCAL jit = off;",
         end="COMMIT;",
+        materialized="MATERIALIZED ",
     )
     schemes = ("postgresql", "postgres")
-    connections = r"psycopg\.Connection"
+    connections = r"psycopg\.Connection|psycopg2\.connection"
+    list_from_json = (
+        "CASE WHEN {0} IS NOT NULL THEN CAST(ARRAY(SELECT JSON_ARRAY_ELEMENTS_TEXT(CAST({0} AS JSON))) AS {1}) END"
+    )
 
-    def __init__(self, connection: psycopg.Connection[Any], owned: bool = False) -> None:
-        self.connection, self._owned = connection, owned
+    def __init__(self, connection: Any, owned: bool = False) -> None:
+        self.connection, self._owned, self._driver = connection, owned, driver_of(connection)
         self.join(connection)
+
+    @classmethod
+    def takes(cls, connection: Any) -> bool:
+        adbc = hasattr(connection, "adbc_get_info") and "PostgreSQL" in connection.adbc_get_info().get(
+            "driver_name", ""
+        )
+        return adbc or super().takes(connection)
 
     @classmethod
     def open(cls, url: str) -> Postgres:
@@ -124,112 +145,191 @@ class Postgres(Warehouse):
         return cls(driver.connect(url, autocommit=True, fallback_application_name="fimsql"), owned=True)
 
     def fetch(self, select: str) -> list[Row]:
-        with self._statement(select) as cursor:
-            return cursor.execute(select, prepare=False).fetchall()
+        with self._statement(select) as run, self._set(self._tuning):
+            return run(select).rows
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         name = f"fimsql_{secrets.token_hex(4)}"
-        with self._statement(select) as cursor:
-            cursor.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {select}", prepare=False)
-            while batch := cursor.execute(f"FETCH {BATCH_ROWS} FROM {name}", prepare=False).fetchall():
+        with self._statement(select) as run:
+            run(f"DECLARE {name} NO SCROLL CURSOR FOR {select}")
+            while batch := run(f"FETCH {BATCH_ROWS} FROM {name}").rows:
                 yield batch
-            cursor.execute(f"CLOSE {name}")
+            run(f"CLOSE {name}")
+
+    def batches(self, select: str) -> Generator[Any] | None:
+        return self._batches(select) if isinstance(self._driver, ADBC) else None
+
+    def unload(self, select: str, file: BinaryIO) -> bool:
+        with self._statement(select) as run:
+            if "Redshift" in run("SELECT version()").rows[0][0]:  # which cannot COPY to a client
+                return False
+            rows = self._each_column(select, lambda cell, kind: f"TO_JSON({cell})" if kind.endswith("]") else cell)
+            with self._set(_TEXT_FORMATS):
+                self._driver.copy_out(f"COPY ({rows}) TO STDOUT (FORMAT csv, NULL '\\N', ENCODING 'UTF8')", file)
+        return True
 
     def describe(self, select: str) -> Columns:
-        with self._statement(select) as cursor:
-            # A binary result takes the extended protocol, which refuses a second statement.
-            cursor.execute(f"SELECT 1 FROM ({select}\n) AS described LIMIT 0", prepare=False, binary=True)
-            cursor.execute(f"SELECT * FROM ({select}\n) AS described LIMIT 0", prepare=False)
-            columns = [(column.name, column.type_code) for column in cursor.description or ()]
-            cursor.execute(
-                "SELECT t.oid, coalesce(e.typname, t.typname), e.oid IS NOT NULL FROM pg_type AS t "
-                "LEFT JOIN pg_type AS e ON e.typarray = t.oid WHERE t.oid = ANY(%s)",
-                [[oid for _, oid in columns]],
-                prepare=False,
-            )
-            kinds = {oid: _TYPES.get(kind, "VARCHAR") + "[]" * array for oid, kind, array in cursor}
-        return [(name, kinds[oid]) for name, oid in columns]
+        import sqlglot
+
+        with contextlib.suppress(sqlglot.errors.TokenError):
+            if any(token.token_type.name == "SEMICOLON" for token in sqlglot.tokenize(select, "postgres")):
+                raise failure("A semicolon ends the SELECT. Give just one statement.", select)
+        empty = f"SELECT * FROM ({select}\n) AS described LIMIT 0"
+        with self._statement(select) as run:
+            names = run(empty).names
+            cells = [f"c{at}" for at in range(len(names))]
+            # COALESCE turns a domain into its base type.
+            kinds = ", ".join(f"CAST(PG_TYPEOF(COALESCE({cell}, NULL)) AS TEXT)" for cell in cells)
+            (row,) = run(
+                f"SELECT {kinds} FROM (SELECT 1) AS one LEFT JOIN ({empty}) AS t({', '.join(cells)}) ON TRUE"
+            ).rows
+        return [
+            (name, _TYPES.get(kind.removesuffix("[]"), "VARCHAR") + "[]" * kind.endswith("]"))
+            for name, kind in zip(names, row, strict=True)
+        ]
 
     def create(self, name: str, select: str) -> int:
-        with self._statement(select) as cursor:
-            rows = cursor.execute(f"CREATE TEMP TABLE {name} AS\n{select}", prepare=False).rowcount
+        with self._statement(select) as run, self._set(self._tuning):
+            rows = run(f"CREATE TEMP TABLE {name} AS\n{select}").changed
             # Autovacuum never sees a temporary table.
-            cursor.execute(f"ANALYZE {name}")
+            run(f"ANALYZE {name}")
         return rows
 
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
-        kinds = ", ".join(f"{column} {kind.replace('DOUBLE', 'FLOAT8')}" for column, kind in columns.items())
-        with self._statement(f"COPY {name}") as cursor:
-            cursor.execute(f"CREATE TEMP TABLE {name} ({kinds})")
-            with cursor.copy(f"COPY {name} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-            cursor.execute(f"ANALYZE {name}")
+        kinds = {column: kind.replace("DOUBLE", "FLOAT8") for column, kind in columns.items()}
+        cells = ", ".join(f"CAST(cells ->> {at} AS {kind})" for at, kind in enumerate(kinds.values()))
+        with self._statement(f"INSERT INTO {name}") as run:
+            run(f"CREATE TEMP TABLE {name} ({', '.join(map(' '.join, kinds.items()))})")
+            for start in range(0, len(rows), _LOADED_AT_ONCE):
+                texts = [
+                    [None if cell is None else str(cell) for cell in row]
+                    for row in rows[start : start + _LOADED_AT_ONCE]
+                ]
+                array = f"CAST(CONVERT_FROM(DECODE('{json.dumps(texts).encode().hex()}', 'hex'), 'UTF8') AS JSONB)"
+                run(f"INSERT INTO {name} SELECT {cells} FROM JSONB_ARRAY_ELEMENTS({array}) AS loaded(cells)")
+            run(f"ANALYZE {name}")
+
+    def typed(self, cell: str, kind: str) -> str:
+        return f"CAST({cell} AS JSONB)" if kind.endswith("[][]") else super().typed(cell, kind)
 
     def drop(self, name: str) -> None:
-        with self._statement(sql := f"DROP TABLE IF EXISTS pg_temp.{name}") as cursor:
-            cursor.execute(sql)
+        self.execute(f"DROP TABLE IF EXISTS pg_temp.{name}")
+
+    def execute(self, sql: str) -> None:
+        with self._statement(sql) as run:
+            run(sql)
 
     @contextlib.contextmanager
     def snapshot(self) -> Iterator[None]:
         with self.lock:
-            idle = self.connection.info.transaction_status.name == "IDLE"
-            with self._statement("BEGIN", first="SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" * idle):
+            idle = self._driver.status() == "idle"
+            with self._statement("BEGIN") as run:
+                if idle:
+                    run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
                 yield
 
     def destination(self, name: str) -> str:
         # A bare name would be searched for along the whole path, but CREATE uses the first schema alone.
         parts = name_parts(self.dialect, name)
-        schema = self.fetch("SELECT current_schema()")[0] if len(parts) == 1 else ()
+        schema = self.fetch("SELECT CAST(current_schema() AS TEXT)")[0] if len(parts) == 1 else ()
         return ".".join(map(self.dialect.quote, [*filter(None, schema), *parts]))
 
     def save(self, table: str, select: str, replace: bool) -> None:
-        with self._statement(select) as cursor:
+        with self._statement(select) as run, self._set(self._tuning):
             if replace:
-                cursor.execute(f"DROP TABLE {table}")
-            cursor.execute(f"CREATE TABLE {table} AS\n{select}", prepare=False)
+                run(f"DROP TABLE {table}")
+            run(f"CREATE TABLE {table} AS\n{select}")
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
-        with self._statement(select) as cursor:
-            if cursor.execute(_REACHES_OTHERS, {"table": table}, prepare=False).fetchall():
+        with self._statement(select) as run, self._set(self._tuning):
+            if run(_REACHES_OTHERS.format(self.dialect.literal(table))).rows:
                 raise OptionError(f"{table} is a view, or deleting its rows would change another table's.")
             # Unlike TRUNCATE, this neither blocks readers nor shows an earlier snapshot an empty table.
-            cursor.execute(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
-            cursor.execute(f"DELETE FROM {table}")
-            names = ", ".join(map(self.dialect.quote, columns))
-            cursor.execute(f"INSERT INTO {table} ({names})\n{select}", prepare=False)
+            run(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
+            run(f"DELETE FROM {table}")
+            run(self.insert(table, columns, select))
+
+    def rehearse(self, table: str, exists: bool, replace: bool) -> None:
+        """EXPLAIN checks the rights, and fires no trigger."""
+        with self._statement(table) as run:
+            run(f"CREATE TEMP TABLE {(scratch := f'fimsql_{secrets.token_hex(4)}')} (one INT)")
+            run(f"DROP TABLE {scratch}")
+            if not exists:
+                return super().rehearse(table, exists, replace)
+            run(f"EXPLAIN INSERT INTO {table} DEFAULT VALUES")
+            if replace:
+                run(f"EXPLAIN DELETE FROM {table}")
 
     def dependents(self, table: str) -> list[str]:
-        with self._statement(_DEPENDENTS) as cursor:
-            return [words for (words,) in cursor.execute(_DEPENDENTS, {"table": table}, prepare=False)]
+        return [words for (words,) in self.fetch(_DEPENDENTS.format(self.dialect.literal(table)))]
 
     def close(self) -> None:
         if self._owned:
             self.connection.close()
 
-    @contextlib.contextmanager
-    def _statement(self, sql: str, first: str = "") -> Iterator[psycopg.Cursor[Row]]:
-        import psycopg
+    @cached_property
+    def _tuning(self) -> list[tuple[str, str]]:
+        """PostgreSQL's kin may lack a setting."""
+        return [(name, wanted) for name, now, wanted in self._driver.execute(_SETTINGS).rows if wanted != now]
 
-        connection = self.connection
-        if connection.info.transaction_status == psycopg.pq.TransactionStatus.INERROR:
-            raise failure("The open transaction on this connection is aborted, and must be rolled back.", sql)
+    def _each_column(self, select: str, changed: Callable[[str, str], str]) -> str:
+        """The SELECT with each column changed, given its name and its type."""
+        cells = {f"c{at}": kind for at, (_, kind) in enumerate(self.describe(select))}
+        return f"SELECT {', '.join(map(changed, cells, cells.values()))} FROM ({select}\n) AS t({', '.join(cells)})"
+
+    def _batches(self, select: str) -> Generator[Any]:
+        import pyarrow
+
+        # Arrow has no type for a numeric of any scale, or for what is mined as its text.
+        casts = {"DECIMAL": "FLOAT8", "VARCHAR": "TEXT", "DECIMAL[]": "FLOAT8[]", "VARCHAR[]": "TEXT[]"}
+        rows = self._each_column(select, lambda cell, kind: f"CAST({cell} AS {casts[kind]})" if kind in casts else cell)
+        with self._statement(select), contextlib.closing(self.connection.cursor()) as cursor:
+            cursor.execute(rows)
+            yield (reader := cursor.fetch_record_batch()).schema.empty_table()
+            yield from map(pyarrow.table, reader)
+
+    @contextlib.contextmanager
+    def _set(self, settings: Sequence[tuple[str, str]]) -> Iterator[None]:
+        """Inside a statement. If that fails, its savepoint undoes them."""
+
+        def change(values: Iterable[tuple[str, str]]) -> Row:
+            calls = (
+                f"current_setting('{name}'), set_config('{name}', {self.dialect.literal(value)}, true)"
+                for name, value in values
+            )
+            return self._driver.execute(f"SELECT {', '.join(calls)}").rows[0][::2] if settings else ()
+
+        before = change(settings)
+        yield
+        change(zip(dict(settings), before, strict=True))
+
+    @contextlib.contextmanager
+    def _statement(self, sql: str) -> Iterator[Callable[[str], Answer]]:
+        driver = self._driver
         try:
-            cursor = psycopg.Cursor(connection, row_factory=psycopg.rows.tuple_row)
-            with self.lock, connection.transaction(), cursor:
-                if first:
-                    cursor.execute(first)
-                # Compiling a wide expression takes longer than running it. The setting ends with the statement.
-                ((jit, _),) = cursor.execute(
-                    "SELECT current_setting('jit'), set_config('jit', 'off', true)", prepare=False
-                )
-                cursor.adapters.register_loader("uuid", psycopg.types.string.TextLoader)
-                yield cursor
-                cursor.execute("SELECT set_config('jit', %s, true)", [jit], prepare=False)
-        except psycopg.Error as error:
-            message = error.diag.message_primary or str(error).strip()
-            if connection.closed:
+            with self.lock, self._transaction():
+                yield driver.execute
+        except driver.errors as error:
+            message, state = driver.explain(error)
+            if driver.closed:
                 message = f"The connection to PostgreSQL is lost, and its work tables with it: {message}"
-            elif error.sqlstate == _READ_ONLY or (error.sqlstate == _NO_PRIVILEGE and "temp" in message):
+            elif state == _READ_ONLY or (state == _NO_PRIVILEGE and "temp" in message):
                 message += "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
             raise failure(message, sql) from None
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        driver, status = self._driver, self._driver.status()
+        if status == "aborted":
+            raise failure("The open transaction on this connection is aborted, and must be rolled back.")
+        implicit = status == "idle" and not driver.autocommit  # the driver begins it
+        begin, commit, rollback = _OWN if status == "idle" else _SAVEPOINT
+        if not implicit:
+            driver.execute(begin)
+        try:
+            yield
+        except BaseException:
+            with contextlib.suppress(driver.errors):
+                self.connection.rollback() if implicit else [driver.execute(step) for step in rollback]
+            raise
+        self.connection.commit() if implicit else driver.execute(commit)

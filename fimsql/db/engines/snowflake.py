@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, empty_table, failure
 from fimsql.spec.errors import EngineError, optional
+
+if TYPE_CHECKING:
+    import pyarrow
 
 # There is no popcount. This counts the bits of each 7-bit digit of a word; as 128 is 1 modulo 127, the remainder by 127
 # then adds the nine digits up.
@@ -92,6 +96,17 @@ SNOWFLAKE = Dialect(
     array="CAST({0} AS ARRAY)",  # which changes nothing, but the emulator cannot describe an array without it
     rewrite=_rewrite,
 )
+
+
+def _json(text: str) -> object:
+    """A NULL in an array arrives as undefined."""
+    return json.loads(
+        re.sub(r'("(?:[^"\\]|\\.)*")|undefined', lambda match: match[1] or "null", text)
+        if "undefined" in text
+        else text
+    )
+
+
 _TYPES = {
     "REAL": "DOUBLE",
     "TEXT": "VARCHAR",
@@ -100,10 +115,11 @@ _TYPES = {
     "TIMESTAMP_TZ": "TIMESTAMP WITH TIME ZONE",
     "BINARY": "BLOB",
     "ARRAY": "JSON[]",
-    "VARIANT": "JSON[]",
     "OBJECT": "STRUCT",
 }
-_READERS: dict[str, Callable[[Any], object]] = {"JSON[]": json.loads, "BIGINT": int}
+_READERS: dict[str, Callable[[Any], object]] = {"JSON[]": _json, "VARIANT": _json, "BIGINT": int}
+#: A statement should stay under a megabyte, and a loaded byte takes two there.
+_LOADED_BYTES = 400_000
 _NO_SUCH_OBJECT = 2003
 
 
@@ -114,10 +130,14 @@ class Snowflake(Warehouse):
         refill="\nINSERT OVERWRITE INTO {0} ({2}) SELECT * FROM {1};",
     )
     schemes = ("snowflake",)
+    distant = True
+    list_from_json = "CAST(PARSE_JSON({0}) AS ARRAY)"
     connections = r"snowflake\.(Snowflake)?Connection|fakesnow\.FakeSnowflakeConnection"
 
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
+        #: The connection's count of statements when it was last known to have no transaction.
+        self._idle_at: int | None = None
         with contextlib.suppress(EngineError):  # in an open transaction they wait, and pulling still works
             self.join(connection)
 
@@ -143,28 +163,49 @@ class Snowflake(Warehouse):
                     for row in batch
                 ]
 
+    def batches(self, select: str) -> Generator[pyarrow.Table] | None:
+        kinds = [kind for _, kind in self.describe(select)]
+        return None if {"JSON[]", "VARIANT", "STRUCT"} & set(kinds) else self._batches(select, kinds)
+
+    def _batches(self, select: str, kinds: Sequence[str]) -> Generator[pyarrow.Table]:
+        # Each batch has the narrowest integers that hold its own values, so an empty one sets the types.
+        yield empty_table(kinds)
+        with self._cursor(select) as cursor:
+            cursor.execute(select)
+            yield from (batch.to_arrow() for batch in cursor.get_result_batches())
+
     def describe(self, select: str) -> Columns:
         with self._cursor(select) as cursor:
             return [
                 (column.name, _kind(column)) for column in cursor.describe(f"SELECT * FROM ({select}\n) AS described")
             ]
 
-    def create(self, name: str, select: str) -> int:
-        self._define(f"CREATE TEMPORARY TABLE {name} AS\n{select}")
-        return int(self.fetch(f"SELECT COUNT(*) FROM {name}")[0][0])
+    def create(self, name: str, select: str) -> int | None:
+        return self._define(f"CREATE TEMPORARY TABLE {name} AS\n{select}")
 
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
-        # As hexadecimal JSON: an INSERT could open a transaction, and the connection decides how values are bound.
-        named = [{f"c{at}": str(value) for at, value in enumerate(row) if value is not None} for row in rows]
+        # As hexadecimal JSON, since the connection decides how values are bound. Text takes no default collation.
         cells = ", ".join(
-            f"CAST(CAST(loaded.value:c{at} AS VARCHAR) AS {kind}) AS {column}"
+            (self.dialect.binary_text if kind == "VARCHAR" else f"CAST({{0}} AS {kind})").format(
+                f"CAST(loaded.value:c{at} AS VARCHAR)"
+            )
+            + f" AS {column}"
             for at, (column, kind) in enumerate(columns.items())
         )
-        array = f"PARSE_JSON(HEX_DECODE_STRING('{json.dumps(named).encode().hex()}'))"
-        self._define(f"CREATE TEMPORARY TABLE {name} AS SELECT {cells} FROM TABLE(FLATTEN(INPUT => {array})) AS loaded")
+        first, *others = (
+            f"SELECT {cells} "
+            f"FROM TABLE(FLATTEN(INPUT => PARSE_JSON(HEX_DECODE_STRING('{chunk.encode().hex()}')))) AS loaded"
+            for chunk in _chunks(rows)
+        )
+        self._define(f"CREATE TEMPORARY TABLE {name} AS {first}")
+        if others:
+            self._change(*(f"INSERT INTO {name} {select}" for select in others))
 
     def drop(self, name: str) -> None:
-        self._define(f"DROP TABLE IF EXISTS {name}")
+        self.drop_all([name])
+
+    def drop_all(self, names: Sequence[str]) -> None:
+        self._define("; ".join(f"DROP TABLE IF EXISTS {name}" for name in names), num_statements=len(names))
 
     def save(self, table: str, select: str, replace: bool) -> None:
         quote = self.dialect.quote
@@ -177,15 +218,18 @@ class Snowflake(Warehouse):
         self._define(f"{create} AS SELECT {columns} FROM (\n{select}\n) AS saved")
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
-        self._define("BEGIN")
-        with self._cursor(select) as cursor:
-            try:
-                cursor.execute(f"DELETE FROM {table}")
-                cursor.execute(f"INSERT INTO {table} ({', '.join(map(self.dialect.quote, columns))})\n{select}")
-            except BaseException:
-                cursor.execute("ROLLBACK")
-                raise
-            cursor.execute("COMMIT")
+        self._change(f"DELETE FROM {table}", self.insert(table, columns, select))
+
+    def append(self, table: str, columns: Sequence[str], select: str) -> None:
+        self._change(self.insert(table, columns, select))
+
+    def rehearse(self, table: str, exists: bool, replace: bool) -> None:
+        if exists:
+            return self._change(
+                *[f"DELETE FROM {table} WHERE 1 = 0"] * replace,
+                f"INSERT INTO {table} SELECT * FROM {table} WHERE 1 = 0",
+            )
+        super().rehearse(table, exists, replace)
 
     def definitions(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -197,25 +241,61 @@ class Snowflake(Warehouse):
         if self._owned:
             self.connection.close()
 
-    def _define(self, sql: str) -> None:
+    def _change(self, *statements: str) -> None:
+        """In one transaction, whether or not the connection commits by itself."""
+        self._define("BEGIN")
+        with self._cursor(statements[-1]) as cursor:
+            try:
+                for sql in statements:
+                    cursor.execute(sql)
+            except BaseException:
+                cursor.execute("ROLLBACK")
+                raise
+            cursor.execute("COMMIT")
+
+    def _define(self, sql: str, **settings: object) -> int | None:
+        """Gives the rows that it made, which the connector tells from version 4.2."""
         with self._cursor(sql) as cursor:
-            if not self._owned and _in_transaction(cursor):
+            if not self._owned and self._idle_at is None and _in_transaction(cursor):
                 raise failure(
                     "Snowflake commits the open transaction when a table is made or dropped, even a temporary one. "
                     "Commit or roll back first, use another connection, or add `pull=True`."
                 )
-            cursor.execute(sql)
+            cursor.execute(sql, **settings)
+            self._idle_at = self._statements()
+            return getattr(getattr(cursor, "stats", None), "num_rows_inserted", None)
+
+    def _statements(self) -> int:
+        return int(getattr(self.connection, "sequence_counter", 0))
 
     @contextlib.contextmanager
     def _cursor(self, sql: str) -> Iterator[Any]:
         """The connector itself cancels a statement on Ctrl-C."""
         from snowflake.connector import Error
 
+        if self._idle_at != self._statements():  # someone else has spoken, and may have begun a transaction
+            self._idle_at = None
         try:
             with self.connection.cursor() as cursor:
                 yield cursor
         except Error as error:
             raise failure(" ".join(str(error.msg).split()), sql) from None
+        finally:
+            self._idle_at = None if self._idle_at is None else self._statements()
+
+
+def _chunks(rows: Sequence[Row]) -> Iterator[str]:
+    """As JSON arrays of objects. There is at least one."""
+    chunk: list[str] = []
+    size = 0
+    for row in rows:
+        text = json.dumps({f"c{at}": str(value) for at, value in enumerate(row) if value is not None})
+        if chunk and size + len(text) > _LOADED_BYTES:
+            yield f"[{','.join(chunk)}]"
+            chunk, size = [], 0
+        chunk.append(text)
+        size += len(text) + 1
+    yield f"[{','.join(chunk)}]"
 
 
 def _in_transaction(cursor: Any) -> bool:

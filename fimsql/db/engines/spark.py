@@ -9,11 +9,12 @@ import re
 import secrets
 import threading
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure, interruptibly
 from fimsql.spec.errors import EngineError, optional
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ SPARK = Dialect(
 _BROADCAST_CELLS = 2_000_000
 # and is declared one partition, which needs no shuffle to be grouped, if it already is or has up to this many rows.
 _ONE_PARTITION_ROWS = 20_000
+_UNSUPPORTED = re.compile(r"(?i)NOT_SUPPORTED|not supported|UNSUPPORTED_OPERATION|NOT_IMPLEMENTED")
 _TYPES = {"STRING": "VARCHAR", "INT": "INTEGER", "BINARY": "BLOB", "TIMESTAMP_NTZ": "TIMESTAMP", "VOID": '"NULL"'}
 
 
@@ -89,9 +91,14 @@ class Spark(Warehouse):
     )
     schemes = ("sc",)
     connections = r"pyspark\.SparkSession"
+    list_from_json = "FROM_JSON({0}, '{1}')"
 
     def __init__(self, session: SparkSession, owned: bool = False) -> None:
-        self.session, self._owned = session, owned
+        self.session = self.connection = session
+        self._owned = owned
+        #: The work tables that are real ones, where checkpoints are not to be had.
+        self._stored: set[str] = set()
+        self._checkpointing = True
         self._classic = ".connect." not in type(session).__module__
         self._checkpoints: dict[str, DataFrame] = {}
         self._tag = f"fimsql_{secrets.token_hex(4)}"
@@ -104,24 +111,19 @@ class Spark(Warehouse):
     @classmethod
     def open(cls, url: str) -> Spark:
         session = optional("pyspark.sql.connect.session", "spark").SparkSession.builder.remote(url).create()
-        policy = optional("pyspark.sql.connect.client.retries", "spark").DefaultPolicy
         # By default, a server that is not there is tried for ten minutes.
-        session.client.set_retry_policies([policy(max_retries=3)])
+        _retry(session, 3)
         try:
             session.conf.get("spark.sql.shuffle.partitions")
         except BaseException:
             session.stop()
             raise
-        session.client.set_retry_policies([policy(max_retries=7)])
+        _retry(session, 7)
         return cls(session, owned=True)
 
     def spark_frame(self, select: str) -> DataFrame:
         """The rows of a SELECT, checkpointed so that they outlive the work tables."""
-        return self._run(select, lambda: self.session.sql(select).localCheckpoint())
-
-    @classmethod
-    def connection_of(cls, source: object) -> object | None:
-        return getattr(source, "sparkSession", None) if type(source).__module__.startswith("pyspark.sql") else None
+        return self._run(select, lambda: self._computed(self.session.sql(select)))
 
     @contextlib.contextmanager
     def register(self, name: str, frame: DataFrame) -> Iterator[str]:
@@ -162,6 +164,9 @@ class Spark(Warehouse):
     def drop(self, name: str) -> None:
         def release() -> None:
             self.session.catalog.dropTempView(name)
+            if name in self._stored:
+                self.session.sql(f"DROP TABLE IF EXISTS {name}_rows")
+                self._stored.remove(name)
             checkpoint = self._checkpoints.pop(name, None)
             if checkpoint is not None and self._classic:  # Spark Connect releases it with its last reference
                 _rdd(checkpoint).unpersist(False)
@@ -178,6 +183,10 @@ class Spark(Warehouse):
         rows, order = self.spark_frame(select), [self.dialect.quote(name) for name, _ in self.columns_of(table) or ()]
         self._run(select, lambda: rows.toDF(*columns).select(*order).write.insertInto(table, overwrite=True))
 
+    def rehearse(self, table: str, exists: bool, replace: bool) -> None:
+        if not exists:  # even an INSERT of nothing would be a new version of a table
+            super().rehearse(table, exists, replace)
+
     def definitions(self) -> dict[str, list[str]]:
         """Of the lasting views in the current schema."""
         views = [view for _, view, temporary, *_ in self.fetch("SHOW VIEWS") if not temporary]
@@ -188,8 +197,27 @@ class Spark(Warehouse):
         if self._owned:
             self.session.stop()
 
+    def _checkpoint(self, rows: DataFrame, eager: bool) -> DataFrame | None:
+        """None where there are none: in Spark Connect before 4, and on Databricks' serverless compute."""
+        try:
+            return rows.localCheckpoint(eager=eager) if self._checkpointing else None
+        except Exception as error:
+            if self._classic or not (isinstance(error, NotImplementedError) or _UNSUPPORTED.search(str(error))):
+                raise
+            self._checkpointing = False
+            return None
+
+    def _computed(self, rows: DataFrame) -> DataFrame:
+        checkpoint = self._checkpoint(rows, eager=True)
+        return self.session.createDataFrame(rows.collect(), rows.schema) if checkpoint is None else checkpoint
+
     def _keep(self, name: str, rows: DataFrame) -> int:
-        view = self._checkpoints[name] = rows.localCheckpoint(eager=not self._classic)
+        if (view := self._checkpoint(rows, eager=not self._classic)) is None:
+            self._stored.add(name)
+            rows.write.saveAsTable(f"{name}_rows")
+            (stored := self.session.table(f"{name}_rows")).createTempView(name)
+            return int(stored.count())
+        self._checkpoints[name] = view
         # Counting the RDD fills the checkpoint too: one job in place of three.
         count = int(_rdd(view).count() if self._classic else view.count())
         if count * len(view.columns) <= _BROADCAST_CELLS:
@@ -199,17 +227,27 @@ class Spark(Warehouse):
         return count
 
     def _run(self, sql: str, action: Callable[[], T]) -> T:
-        job = self._worker.submit(action)
+        def cancel() -> None:
+            (self.session.sparkContext.cancelJobsWithTag if self._classic else self.session.interruptTag)(self._tag)
+
         try:
-            return job.result()
-        except KeyboardInterrupt:
-            cancel = self.session.sparkContext.cancelJobsWithTag if self._classic else self.session.interruptTag
-            while not job.done():
-                cancel(self._tag)
-                wait([job], timeout=0.1)
-            raise
+            return interruptibly(self._worker, action, cancel)
         except Exception as error:  # PySpark's own, Py4J's and gRPC's share no base
             raise failure(_cause(error), sql) from None
+
+
+class Databricks(Spark):
+    """For its scripts alone: Unity Catalog refuses a managed table that names a format."""
+
+    script = replace(Spark.script, create="CREATE OR REPLACE TABLE {0} AS\n{1};")
+
+
+def _retry(session: Any, times: int) -> None:
+    if hasattr(session.client, "set_retry_policies"):
+        policy = optional("pyspark.sql.connect.client.retries", "spark").DefaultPolicy
+        session.client.set_retry_policies([policy(max_retries=times)])
+    else:  # before Spark 4
+        session.client._retry_policy["max_retries"] = times
 
 
 def _rdd(checkpoint: DataFrame) -> Any:

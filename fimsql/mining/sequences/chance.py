@@ -27,7 +27,12 @@ def expect(found: Sequences, trail: Trail, rules: WorkTable, everyone: Transacti
     planes = range(int(largest or 1).bit_length())
     exposures = ws.make(
         "mining/sequences/chance:exposures",
-        openings=ws.query("mining/sequences/chance:by_node", tables=trail.openings, columns="lane, bits", levels=len(found.levels.tables)),
+        openings=ws.query(
+            "mining/sequences/chance:by_node",
+            tables=trail.openings,
+            columns="lane, bits",
+            levels=len(found.levels.tables),
+        ),
         weights=ws.make("mining/sequences/chance:weights", events=histories.events, planes=planes),
         planes=planes,
         rules=rules,

@@ -66,7 +66,8 @@ def read_attributes(
             continue
         own = ws.query("sources/layouts/attributes:own", values=values, place=place)
         text = TextColumn(ws, table, own, "cell", f"The column {title}")
-        number = "CAST(cell AS DOUBLE)" if is_number(kind) else _number(text, required=column in asked)
+        # An engine may cast before it filters, and so meet the cells of other columns.
+        number = "TRY_CAST(cell AS DOUBLE)" if is_number(kind) else _number(text, required=column in asked)
         if number is None:
             continue
         wanted = asked.get(column, QUANTILES)

@@ -118,7 +118,7 @@ class BasketColumns:
 
     def comparable(self, sql: str, kind: str) -> Typed:
         """Text that is equal only if its bytes are, whatever the column's or the database's collation."""
-        if kind in ('"NULL"', "JSON") or is_text(kind):
+        if kind in ('"NULL"', "JSON", "VARIANT") or is_text(kind):
             dialect = self._ws.dialect
             text = sql if kind == "VARCHAR" else f"CAST({sql} AS VARCHAR)"
             return dialect.native(dialect.binary_text.format(dialect.translate(text))), "VARCHAR"

@@ -20,6 +20,9 @@ def read_lists(ws: Session, table: SourceTable, spec: SourceSpec, layout: Lists,
     basket = BasketColumns(ws, table, spec, column)
     title, (sql, kind) = column.title, basket.value(column)
     blanks = table.file.blanks if table.file else ()
+    if kind in ("JSON[]", "VARIANT") and not ws.engine.reads_files:
+        # A VARIANT need not be a list; and an array with typed elements does not mix with others.
+        sql, kind = ws.dialect.native(ws.dialect.array.format(ws.dialect.translate(sql))), "JSON[]"
     if is_list(kind):
         item_type = kind[: kind.rindex("[")]
         if is_nested(item_type):

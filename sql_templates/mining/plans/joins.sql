@@ -11,7 +11,7 @@ WHERE s.n >= c.min_count
 
 {% block pairs %}
 -- Pass 2. Reads the basket lines. Gives the frequent pairs. Any two items are a candidate, so none are listed.
-SELECT row_number() OVER () AS id, s.item1 AS parent, s.item2 AS last, s.n, p.n - s.n AS lost, p.min_count, s.item1, s.item2
+SELECT row_number() OVER ({{ "ORDER BY s.item1, s.item2" if repeatable }}) AS id, s.item1 AS parent, s.item2 AS last, s.n, p.n - s.n AS lost, p.min_count, s.item1, s.item2
 FROM (
     SELECT a.code AS item1, b.code AS item2, count(*) AS n
     FROM {{ lines }} AS a
@@ -63,7 +63,7 @@ JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code = s.last
 
 {% block count %}
 -- Pass {{ k }}, counting. A basket holds a candidate when it holds its parent and its last item. Gives the frequent ones.
-SELECT row_number() OVER () AS id, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count,
+SELECT row_number() OVER ({{ "ORDER BY s.parent, s.last" if repeatable }}) AS id, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count,
     {%+ for i in range(1, k) %}p.item{{ i }}, {% endfor %}s.last AS item{{ k }}
 FROM (
     SELECT c.parent, c.last, count(*) AS n

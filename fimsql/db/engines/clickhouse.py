@@ -1,0 +1,308 @@
+"""ClickHouse, through clickhouse-connect: on a server, or embedded as chDB. Most of its differences are silent."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import secrets
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fimsql.db.dialect import Dialect
+from fimsql.db.engines.base import Columns, Row, ScriptSyntax, Warehouse, empty_table, failure, interruptibly
+from fimsql.spec.errors import EngineError, optional
+
+if TYPE_CHECKING:
+    import pyarrow
+
+T = TypeVar("T")
+
+#: As in standard SQL: a LEFT JOIN fills with NULL, a name is a column before it is an alias, a cast keeps a NULL, and
+#: '0.07' is the double nearest to it.
+_STANDARD = {"join_use_nulls": 1, "prefer_column_name_to_alias": 1, "cast_keep_nullable": 1, "precise_float_parsing": 1}
+_SETTINGS = _STANDARD | {"max_query_size": 2**28, "max_ast_elements": 10**7, "max_expanded_ast_elements": 10**8}
+_CLAUSE = ", ".join(f"{name} = {value}" for name, value in _SETTINGS.items())
+_CASTS = {"BIGINT": "Int64", "DOUBLE": "Float64"}
+_TRUE = ("1", "true", "True")
+
+
+def _rewrite(tree: Any) -> None:
+    from sqlglot import exp
+
+    def call(name: str, *arguments: Any) -> Any:
+        return exp.Anonymous(this=name, expressions=list(arguments))
+
+    def wrap(node: Any, name: str) -> None:
+        node.replace(wrapper := call(name))
+        wrapper.set("expressions", [node])
+
+    for select in list(tree.find_all(exp.Select)):
+        # After a join, a column would be named `a.x`.
+        for column in select.selects:
+            if isinstance(column, exp.Column) and column.table and not column.is_star:
+                column.replace(exp.alias_(column.copy(), column.this.copy()))
+    for node in reversed(list(tree.walk())):
+        if isinstance(node, exp.Exists):
+            node.replace(_as_membership(node))
+        elif isinstance(node, exp.Table) and node.this.name == "primitive_range":
+            numbers = exp.select(exp.alias_(exp.var("toInt64(number)"), node.args["alias"].columns[0].name))
+            node.replace(numbers.from_(exp.Table(this=call("numbers", *node.this.expressions))).subquery(node.alias))
+        elif isinstance(node, exp.Explode):
+            # Two of one array would not cross but pair up, which is just what an element and its position need.
+            calls = (node.parent_select or node).find_all(exp.Anonymous)
+            placed = any(other.name == "primitive_generate_subscripts" for other in calls)
+            place = call("arrayJoin", call("arrayEnumerate", node.this.copy()))
+            node.replace(call("arrayElement", node.this, place) if placed else call("arrayJoin", node.this))
+        elif isinstance(node, exp.Case) and node.args["ifs"][0].this.sql() == "1 = 0":  # no array is NULL
+            node.replace(call("arraySlice", node.args["ifs"][0].args["true"], exp.convert(1), exp.convert(0)))
+        elif isinstance(node, exp.BitwiseAnd | exp.BitwiseLeftShift):
+            name = "bitAnd" if isinstance(node, exp.BitwiseAnd) else "bitShiftLeft"
+            node.replace(call(name, call("toInt64", node.this), call("toInt64", node.expression)))
+        elif isinstance(node, exp.Min | exp.Max | exp.Sum | exp.Avg) and _of_all_rows(node):  # of none, it would be 0
+            node.replace(call(f"{node.key}OrNull", node.this))
+        elif isinstance(node, exp.Count | exp.RowNumber | exp.DenseRank):  # unsigned, which mixes with no signed type
+            wrap(node.parent if isinstance(node.parent, exp.Window) else node, "toInt64")
+        elif isinstance(node, exp.Literal) and node.is_int and not node.find_ancestor(exp.DataType):
+            if isinstance(node.parent, exp.Alias | exp.If | exp.Case) or abs(int(node.name)) >= 2**31:
+                wrap(node, "toInt32" if abs(int(node.name)) < 2**31 else "toInt64")
+        elif isinstance(node, exp.Cast) and not isinstance(node, exp.TryCast):
+            if node.to.is_type("decimal"):  # a double would be cut off, and 2.29 come to 2.28999999
+                node.set("this", call("toString", node.this))
+            node.to.set("nullable", isinstance(node.this, exp.Null))
+
+
+def _of_all_rows(aggregate: Any) -> bool:
+    select = aggregate.parent_select
+    return aggregate.parent.key != "window" and not (select and select.args.get("group"))
+
+
+def _as_membership(exists: Any) -> Any:
+    """A correlated EXISTS as IN. The templates' are all equalities, with the inner table on the left."""
+    from sqlglot import exp
+
+    select = exists.this
+    inner, where = select.args["from_"].this.alias, select.args.get("where")
+    terms = list(where.this.flatten()) if where and isinstance(where.this, exp.And) else [where.this] if where else []
+    shared = [term for term in terms if any(column.table not in ("", inner) for column in term.find_all(exp.Column))]
+    if not shared:
+        return exists
+    keys = select.select(*(term.this for term in shared), append=False)
+    keys.set("where", None)
+    keys = keys.where(*(term for term in terms if term not in shared))
+    return exp.paren(exp.In(this=exp.Tuple(expressions=[term.expression for term in shared]), query=keys.subquery()))
+
+
+CLICKHOUSE = Dialect(
+    "clickhouse",
+    {
+        "divide": "intDiv(toInt64({0}), toInt64({1}))",
+        "bit_count": "toInt32(bitCount({0}))",
+        "bit_or": "groupBitOr(toInt64({0}))",
+        "bit_and": "groupBitAnd(toInt64({0}))",
+        "hash": "toInt64(bitShiftRight(cityHash64({0}), 1))",
+        "range": "numbers({0})",
+        "generate_subscripts": "toInt64(arrayJoin(arrayEnumerate({0})))",
+        "list_value": "[{all}]",
+        "list_pack": "[{0}]",
+        "list_append": "arrayPushBack({0}, {1})",
+        "array_push_back": "arrayPushBack({0}, {1})",
+        "list_concat": "arrayConcat({0}, {1})",
+        "len": "toInt64(length({0}))",
+        "array_length": "toInt64(length({0}))",
+        "list_distinct": "arrayDistinct({0})",
+        "list_sort": "arraySort({0})",
+        "list_select": "arrayMap(_place -> arrayElement({0}, _place), {1})",
+        "list_slice": "arraySlice({0}, {1}, greatest(({2}) - ({1}) + 1, 0))",
+        "list_extract": "arrayElement({0}, {1})",
+        "list_has_all": "hasAll({0}, {1})",
+        "ordered_array_agg": "arrayMap(_pair -> _pair.2, arraySort(groupArray(({1}, {0}))))",
+        "string_split": "splitByString({1}, ifNull({0}, ''))",
+        "epoch_us": "toUnixTimestamp64Micro(toDateTime64({0}, 6, 'UTC'))",
+        "median": "quantileExactInclusive(0.5)({0})",
+        "isnan": "isNaN({0})",
+        "try_double": "toFloat64OrNull(trimBoth({0}))",
+        "regexp_matches": "match({0}, {1})",
+        "regexp_full_match": "match({0}, concat('^(', {1}, ')$'))",
+        "regexp_replace": "replaceRegexpOne({0}, {1}, {2})",
+        # The plain ones know only bytes.
+        "lower": "lowerUTF8({0})",
+        "upper": "upperUTF8({0})",
+        "length": "toInt64(lengthUTF8({0}))",
+        "substring": "substringUTF8({all})",
+    },
+    quote_mark="`",
+    escapes=True,
+    binary_text="toString({0})",
+    rewrite=_rewrite,
+)
+_TYPES = {
+    "Int8|UInt8|Int16": "SMALLINT",
+    "UInt16|Int32": "INTEGER",
+    "UInt32|Int64": "BIGINT",
+    "UInt64": "UBIGINT",
+    "Float32": "FLOAT",
+    "Float64": "DOUBLE",
+    "Bool": "BOOLEAN",
+    "Date|Date32": "DATE",
+    "DateTime.*": "TIMESTAMP",
+    "Nothing": '"NULL"',
+    "(Tuple|Map|Nested).*": "STRUCT",
+}
+_AS_ARROW = {"DATE": "toDate32({0})", "TIMESTAMP": "toDateTime64(toString({0}), 6, 'UTC')", "VARCHAR": "toString({0})"}
+_LASTING = "ENGINE = MergeTree ORDER BY tuple()"
+
+
+class ClickHouse(Warehouse):
+    """A work table is a temporary table in memory, which lasts as long as the client's session."""
+
+    dialect = CLICKHOUSE
+    script = ScriptSyntax(
+        fail="throwIf({1} > 0, {0})",
+        refill=f"\nCREATE OR REPLACE TABLE {{0}} {_LASTING} AS SELECT * FROM {{1}};",
+        is_nan="toTypeName(item) LIKE '%Float%' AND toString(item) = 'nan'",
+        create="DROP TEMPORARY TABLE IF EXISTS {0};\nCREATE TEMPORARY TABLE {0} ENGINE = Memory AS\n{1};",
+        drop="DROP TEMPORARY TABLE IF EXISTS {0};",
+        begin=f"SET {_CLAUSE};",
+        lasting=f" {_LASTING}",
+        select_end=f"\nSETTINGS {_CLAUSE}",
+    )
+    schemes = ("clickhouse", "clickhousedb", "chdb")
+    connections = r"clickhouse_connect\.Client"
+    list_from_json = "JSONExtract(ifNull({0}, '[]'), '{1}')"
+
+    def __init__(self, connection: Any, owned: bool = False) -> None:
+        self.connection, self._owned = connection, owned
+        self._worker = ThreadPoolExecutor(1, "fimsql")
+        self._id = f"fimsql_{secrets.token_hex(8)}"
+        self._settings: dict[str, object] = {"query_id": self._id}
+        if not connection.uri.startswith("chdb"):  # a server forgets a session after a minute's pause
+            self._settings |= {
+                "session_id": connection.get_client_setting("session_id") or self._id,
+                "session_timeout": 3600,
+            }
+        self.join(connection)
+
+    @classmethod
+    def open(cls, url: str) -> ClickHouse:
+        """clickhouse://user:password@host:8123/database?secure=true, over HTTP; or chdb:///folder."""
+        return cls(optional("clickhouse_connect", "clickhouse").get_client(dsn=url), owned=True)
+
+    def as_written(self, select: str) -> str:
+        own = {
+            name: self.connection.get_client_setting(name) or self.connection.server_settings[name].value
+            for name in _STANDARD
+        }
+        settings = ", ".join(f"{name} = {int(value in _TRUE)}" for name, value in own.items())
+        return f"SELECT * FROM ({select}\n) SETTINGS {settings}"
+
+    def fetch(self, select: str) -> list[Row]:
+        return self._run(
+            select, lambda settings: list(map(tuple, self.connection.query(select, settings=settings).result_rows))
+        )
+
+    def execute(self, sql: str) -> None:
+        self._run(sql, lambda settings: self.connection.command(sql, settings=settings))
+
+    def stream(self, select: str) -> Generator[Sequence[Row]]:
+        yield self.fetch(self.as_written(select))
+
+    def batches(self, select: str) -> Generator[pyarrow.Table]:
+        import pyarrow
+
+        columns = self.describe(select)
+        cells = ", ".join(_AS_ARROW.get(kind, "{0}").format(self.dialect.quote(name)) for name, kind in columns)
+        yield empty_table([kind for _, kind in columns])
+        rows = f"SELECT {cells} FROM ({self.as_written(select)})"
+        with self._run(
+            rows, lambda settings: self.connection.query_arrow_stream(rows, settings=settings, use_strings=True)
+        ) as stream:
+            while (batch := self._run(rows, lambda _: next(stream, None))) is not None:
+                yield pyarrow.table(batch)
+
+    def describe(self, select: str) -> Columns:
+        return [(name, _kind(kind)) for name, kind, *_ in self.fetch(f"DESCRIBE (SELECT * FROM ({select}\n))")]
+
+    def create(self, name: str, select: str) -> None:
+        self.execute(f"CREATE TEMPORARY TABLE {name} ENGINE = Memory AS\n{select}")
+
+    def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
+        texts = json.dumps([[None if cell is None else str(cell) for cell in row] for row in rows]).encode().hex()
+        cells = ", ".join(
+            f"CAST(cells[{at}] AS Nullable({_CASTS.get(kind, 'String')})) AS {column}"
+            for at, (column, kind) in enumerate(columns.items(), 1)
+        )
+        array = f"JSONExtract(unhex('{texts}'), 'Array(Array(Nullable(String)))')"
+        self.create(name, f"SELECT {cells} FROM (SELECT arrayJoin({array}) AS cells)")
+
+    def drop(self, name: str) -> None:
+        self.execute(f"DROP TEMPORARY TABLE IF EXISTS {name}")
+
+    def save(self, table: str, select: str, replace: bool) -> None:
+        self._through_draft(table, replace, lambda draft: [f"CREATE TABLE {draft} {_LASTING} AS\n{select}"])
+
+    def refill(self, table: str, columns: Sequence[str], select: str) -> None:
+        self._through_draft(
+            table, True, lambda draft: [f"CREATE TABLE {draft} AS {table}", self.insert(draft, columns, select)]
+        )
+
+    def append(self, table: str, columns: Sequence[str], select: str) -> None:
+        """An INSERT is whole only if it is one block."""
+        one_block = (
+            f"max_insert_threads = 1, min_insert_block_size_rows = {2**40}, min_insert_block_size_bytes = {2**40}"
+        )
+        self.execute(self.insert(table, columns, f"SETTINGS {one_block}\n{select}"))
+
+    def definitions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, sql in self.fetch(
+            "SELECT name, as_select FROM system.tables WHERE as_select <> '' AND NOT is_temporary"
+        ):
+            found.setdefault(name.lower(), []).append(sql)
+        return found
+
+    def close(self) -> None:
+        self._worker.shutdown(wait=False)
+        if self._owned:
+            self.connection.close()
+
+    def _through_draft(self, table: str, replace: bool, filling: Callable[[str], list[str]]) -> None:
+        """There are no transactions, so the rows go to another table, which then takes the name."""
+        draft = self.beside(table)
+        try:
+            for sql in filling(draft):
+                self.execute(sql)
+            self.execute(f"EXCHANGE TABLES {draft} AND {table}" if replace else f"RENAME TABLE {draft} TO {table}")
+        finally:
+            with contextlib.suppress(EngineError):
+                self.execute(f"DROP TABLE IF EXISTS {draft}")
+
+    def _run(self, sql: str, action: Callable[[dict[str, object]], T]) -> T:
+        from clickhouse_connect.driver.exceptions import ClickHouseError
+
+        def cancel() -> None:
+            with contextlib.suppress(ClickHouseError):  # from another session, as this one is busy
+                self.connection.command(
+                    f"KILL QUERY WHERE query_id = '{self._id}'", settings={"session_id": f"{self._id}_kill"}
+                )
+
+        try:
+            with self.lock:
+                return interruptibly(self._worker, lambda: action(_SETTINGS | self._settings), cancel)
+        except ClickHouseError as error:
+            message = re.split(
+                r"(?i)[.:]? (?:in scope|while processing) |\(version |\n", str(error).split("DB::Exception: ")[-1]
+            )[0]
+            if "readonly" in message:
+                message += "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
+            raise failure(message, sql) from None
+
+
+def _kind(clickhouse: str) -> str:
+    """Any other type, such as an enum or a UUID, is mined as its text."""
+    if wrapped := re.fullmatch(r"(?s)(Nullable|LowCardinality|Array)\((.*)\)", clickhouse):
+        return _kind(wrapped[2]) + "[]" * (wrapped[1] == "Array")
+    if decimal := re.fullmatch(r"Decimal\((\d+), (\d+)\)", clickhouse):
+        return f"DECIMAL({min(38, int(decimal[1]))},{decimal[2]})"
+    return next((kind for pattern, kind in _TYPES.items() if re.fullmatch(pattern, clickhouse, re.S)), "VARCHAR")
