@@ -14,7 +14,7 @@ from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "rules", "derive"),
-    *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "postgres", "spark"),
+    *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "warehouses", "spark"),
     *("sequences", "spark-sequences"),
 )
 
@@ -55,7 +55,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "spark-sequences": sequences.on_spark,
         "holdout": holdout.table,
         "csv": csv_load.table,
-        "postgres": lambda: engines.table(engines.on_postgres, rounds),
+        "warehouses": lambda: engines.table(engines.in_warehouses, min(rounds, 3)),
         "spark": lambda: engines.table(engines.on_spark, rounds),
     }
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {version('duckdb')}")

@@ -1,4 +1,4 @@
-"""Inside Spark beside MLlib's FPGrowth, and inside PostgreSQL beside `pull=True` and `counting=joins`.
+"""Inside Spark beside MLlib's FPGrowth, and PostgreSQL and ClickHouse beside the same table in DuckDB.
 
 Every contender starts from a row per basket and item, and ends with all the itemsets in Python, which must agree.
 """
@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 import sys
 import tempfile
 import time
@@ -29,11 +28,12 @@ if TYPE_CHECKING:
 Counts = dict[Any, int]
 Contenders = dict[str, Callable[[], Counts]]
 
-_LOADS = [Workload("retail", 45), Workload("shop_1m", 500)]
+_ON_SPARK = [Workload("retail", 45), Workload("shop_1m", 500)]
+_SHOPS = [Workload("shop_200k", 100), Workload("shop_1m", 500)]
 # A JVM takes some runs to compile what it needs. The first is shown apart, and these next ones are not counted.
 _WARM_UPS = 2
-# A rival is stopped at this many times fimsql's time. A race that takes longer than this is run once.
-_CAP_RATIO, _REPEATED_UNDER = 4, 120
+# A race that takes longer than this is run once.
+_REPEATED_UNDER = 120
 
 
 def _with_fimsql(connection: object, count: int, **options: Any) -> Counts:
@@ -80,61 +80,55 @@ def on_spark(workload: Workload, folder: Path) -> Iterator[Contenders]:
 
 
 @contextlib.contextmanager
-def on_postgres(workload: Workload, folder: Path) -> Iterator[Contenders]:
+def in_warehouses(workload: Workload, folder: Path) -> Iterator[Contenders]:
+    import clickhouse_connect
     import psycopg
 
     rows = Path(_export(workload, folder / "sales.csv"))
+    clickhouse = clickhouse_connect.get_client(dsn="chdb://memory")
+    clickhouse.command(
+        "CREATE OR REPLACE TABLE sales (basket Int32, item Int32) ENGINE = MergeTree ORDER BY basket "
+        f"AS SELECT * FROM file('{rows}', CSVWithNames)"
+    )
     with psycopg.connect(host=postgres_server.start(), user="postgres", autocommit=True) as connection:
         connection.execute("DROP TABLE IF EXISTS sales; CREATE TABLE sales (basket INTEGER, item INTEGER)")
         with connection.cursor().copy("COPY sales FROM STDIN (FORMAT csv, HEADER)") as copy:
             copy.write(rows.read_bytes())
         connection.execute("VACUUM ANALYZE sales")
         inside = partial(_with_fimsql, connection, workload.count)
-        yield {"fimsql": inside, "pull": partial(inside, pull=True), "joins": partial(inside, counting="joins")}
+        yield {
+            "DuckDB": partial(_with_fimsql, attach(str(workload.database())), workload.count),
+            "PostgreSQL, pulled": partial(inside, pull=True),
+            "PostgreSQL, inside": inside,
+            "ClickHouse, inside": partial(_with_fimsql, clickhouse, workload.count),
+        }
 
 
-def _timed(contender: Callable[[], Counts], cap: float) -> tuple[float, Counts | None]:
-    """The cap arrives as Ctrl-C does, so that the server stops too."""
-    signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, cap)
-    started = time.perf_counter()
-    try:
-        counts = contender()
-    except KeyboardInterrupt:
-        if time.perf_counter() - started < cap:
-            raise
-        return cap, None
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-    return time.perf_counter() - started, counts
-
-
-def race(contenders: Mapping[str, Callable[[], Counts]], rounds: int, capped: str = "joins") -> list[str]:
-    """The number of itemsets, and each contender's median time. They take turns."""
+def race(contenders: Mapping[str, Callable[[], Counts]], rounds: int) -> list[str]:
+    """The number of itemsets, and each contender's median time, with its ratio to the first's. They take turns."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
-    found: dict[str, Counts | None] = {}
+    first = next(iter(contenders))
+    found: dict[str, Counts] = {}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            cap = _CAP_RATIO * seconds["fimsql"][0] if name == capped else 3600
-            taken, found[name] = _timed(contender, cap)
-            seconds[name].append(taken)
-            print(f"{name}: {taken:.1f} s", file=sys.stderr)
-            if found[name] not in (None, found["fimsql"]):
-                raise SystemExit(f"{name} and fimsql disagree.")
+            started = time.perf_counter()
+            found[name] = contender()
+            seconds[name].append(time.perf_counter() - started)
+            print(f"{name}: {seconds[name][-1]:.1f} s", file=sys.stderr)
+            if found[name] != found[first]:
+                raise SystemExit(f"{name} and {first} disagree.")
         if sum(times[0] for times in seconds.values()) > _REPEATED_UNDER:
             break
-    ours = median(seconds["fimsql"])
     cells = [
-        f"{'over ' * (found[name] is None)}{median(times):.1f} s"
-        + f" ({median(times) / ours:.2f})" * (name != "fimsql")
+        f"{median(times):.1f} s" + f" ({median(times) / median(seconds[first]):.2f})" * (name != first)
         for name, times in seconds.items()
     ]
-    return [f"{len(found['fimsql'] or ()):,}", *cells]
+    return [f"{len(found[first]):,}", *cells]
 
 
 def table(engine: Callable[[Workload, Path], contextlib.AbstractContextManager[Contenders]], rounds: int) -> str:
     rows: list[list[str]] = []
-    for workload in _LOADS:
+    for workload in _ON_SPARK if engine is on_spark else _SHOPS:
         with tempfile.TemporaryDirectory(prefix="fimsql-") as folder, engine(workload, Path(folder)) as contenders:
             title = f"{workload.name}, {workload.count}"
             if not rows and engine is on_spark:

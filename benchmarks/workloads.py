@@ -30,7 +30,7 @@ _TABLES = {
     "journey": ("journey_transactions.parquet", "SELECT basket_id AS basket, product_id AS item FROM read_parquet(?)"),
 }
 JOURNEY = {"basket": "basket_id", "item": "product_id"}
-_SHOPS = {"shop_1m": 1_000_000, "shop_10m": 10_000_000}
+_SHOPS = {"shop_200k": 200_000, "shop_1m": 1_000_000, "shop_10m": 10_000_000}
 
 
 @dataclass(frozen=True)

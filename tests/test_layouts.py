@@ -133,7 +133,7 @@ def test_command_line_options():
     source, keywords = reading_arguments("a.xlsx", options)
     assert source == File("a.xlsx", sheet="S")
     assert keywords["layout"] == Attributes((), {"a=b": [6, 18], "c": 4, "d": [4.0]})
-    assert options == {"top": 3}
+    assert options == {"basket": ("id",), "top": 3}
     for wrong in ({"bin": ("a=4",)}, {"layout": "attributes", "bin": ("a",)}, {"column": ("a",)}):
         with pytest.raises(FimsqlError):
             reading_arguments("a.csv", wrong)

@@ -29,7 +29,7 @@ def test_an_ibis_table():
     need("ibis", "ibis-framework")
     import ibis
 
-    with pytest.raises(fimsql.SourceError, match="to_pyarrow"):
+    with pytest.raises(fimsql.SourceError, match="in no database"):
         fimsql.mine(ibis.table({"basket": "int64", "item": "int64"}), **COLUMNS)
 
 

@@ -26,6 +26,7 @@ PLAN_SETTINGS = {
     "merged bitmaps": {"MASKED_ITEMS": 63},
     "dense bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 10**9},
     "projected bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 0},
+    "suffixes": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 0},
 }
 
 
@@ -47,9 +48,11 @@ def force_a_plan(rng, monkeypatch, plan=None):
         "SHARD_ROWS": rng.choice([400, 10**7]),
         "WORTH_SLIMMING": rng.choice([0, 10**7]),
     }
-    for name, setting in (settings | PLAN_SETTINGS.get(plan or rng.choice(list(PLAN_SETTINGS)), {})).items():
+    plan = plan or rng.choice(list(PLAN_SETTINGS))
+    for name, setting in (settings | PLAN_SETTINGS.get(plan, {})).items():
         monkeypatch.setattr(tuning, name, setting)
-    monkeypatch.setattr(DuckDB, "dialect", replace(DUCKDB, bit_strings=rng.random() < 0.7, lambdas=rng.random() < 0.7))
+    shortcuts = {"bit_strings": rng.random() < 0.7, "lambdas": rng.random() < 0.7, "row_wise": plan == "suffixes"}
+    monkeypatch.setattr(DuckDB, "dialect", replace(DUCKDB, **shortcuts))
 
 
 def baskets_for(rng, plan):

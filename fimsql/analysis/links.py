@@ -99,5 +99,5 @@ def vet(frequent: Frequent, batch: Sequence[Link], picked: Sequence[Link], by_ba
 
 def as_itemsets(frequent: Frequent, codes: dict[int, list[int]]) -> WorkTable:
     members = [(id_, code) for id_, held in codes.items() for code in held]
-    table = frequent.ws.load("members", {"id": "BIGINT", "code": "INTEGER"}, members)
+    table = frequent.ws.load("members", {"id": "BIGINT", "code": "BIGINT"}, members)
     return frequent.ws.make("analysis/findings:itemsets", members=table)

@@ -9,7 +9,7 @@ import contextlib
 from typing import Any, cast
 
 from fimsql.db import urls
-from fimsql.spec.errors import OptionError
+from fimsql.spec.errors import OptionError, SourceError
 
 
 def unwrapped(connection: Any, borrowed: contextlib.ExitStack) -> Any:
@@ -39,6 +39,8 @@ def unwrapped(connection: Any, borrowed: contextlib.ExitStack) -> Any:
 def connection_of(source: Any) -> object | None:
     """The connection behind a table or a data frame whose rows are in a database; None for any other source."""
     if _is(source, "ibis.expr"):
+        if source._find_backends()[1]:
+            raise SourceError("This Ibis table is in no database. Get it from a backend, as with `con.table(name)`.")
         return cast(object, source.get_backend())
     if _is(source, "snowflake.snowpark"):
         return getattr(source, "session", None)

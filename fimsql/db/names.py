@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 
 from fimsql.db.dialect import Dialect
 
@@ -32,8 +33,7 @@ def name_parts(dialect: Dialect, name: str) -> list[str]:
     except sqlglot.errors.SqlglotError:
         return [name]
     # The parser drops an alias or a comment in silence, so the parts must spell the whole name.
-    if not all(isinstance(part, exp.Identifier) for part in parts) or name != ".".join(
-        part.sql(dialect=speaker, comments=False) for part in parts
-    ):
+    spellings = ({part.sql(dialect=speaker, comments=False), dialect.quote(part.name)} for part in parts)
+    if not all(isinstance(part, exp.Identifier) for part in parts) or name not in map(".".join, product(*spellings)):
         return [name]
     return [speaker.normalize_identifier(part).name for part in parts]

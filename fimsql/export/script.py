@@ -83,6 +83,10 @@ def sql(
     if isinstance(script, OneSelect):
         if max_length is None or into or counting == "bitmaps":
             raise OptionError(f"`as={as_}` needs `max_length=N`, and takes no `into=` or `counting=bitmaps`.")
+        if max_length > (most := script.syntax.select_depth or max_length):
+            raise OptionError(
+                f"On {dialect}, one SELECT can be planned only up to `max_length={most}`. Use `as=script` for more."
+            )
         # With no statistics of the steps, a planner copes only with plain joins.
         search = dataclasses.replace(search, counting="joins")
     if as_ == "dbt":

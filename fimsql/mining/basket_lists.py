@@ -71,9 +71,8 @@ def gather_part(coded: Coded, rows: Query) -> BasketLists:
 
 
 def _shard(coded: Coded, rows: Relation, low: int | None, high: int | None) -> WorkTable:
-    return coded.ws.make(
-        "mining/basket_lists:gather", rows=rows, codes=coded.codes, low=low, high=high, tail=tail(coded)
-    )
+    shape = {"low": low, "high": high, "tail": tail(coded), "sorted": coded.ws.dialect.row_wise}
+    return coded.ws.make("mining/basket_lists:gather", rows=rows, codes=coded.codes, **shape)
 
 
 def tail(coded: Coded) -> int:

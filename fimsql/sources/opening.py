@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from fimsql.db.names import is_select, name_parts, table_name
+from fimsql.db.names import is_select, table_name
 from fimsql.db.query import Query
 from fimsql.db.session import Session
 from fimsql.sources import frames
@@ -36,9 +36,9 @@ def open_source(
             )
         if is_select(source):
             return _select(ws, source)
-        name, alias = table_name(ws.dialect, source), ws.dialect.quote(name_parts(ws.dialect, source)[-1])
+        name = table_name(ws.dialect, source)
         select = ws.engine.as_written(whole := f"SELECT * FROM {name}")  # it may be a view
-        return _named(ws, name if select == whole else f"({select}) AS {alias}")
+        return _named(ws, name if select == whole else f"({select})")
 
     if isinstance(source, str) and source != "-":
         if is_select(source) and not os.path.isfile(source):

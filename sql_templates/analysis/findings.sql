@@ -48,7 +48,7 @@ SELECT r.id, r.consequent_id, r.group_id, r.n, r.adjusted_lift, r.weight, r.cros
     {% endfor %}
 FROM (
     SELECT r.*, row_number() OVER (
-        PARTITION BY id ORDER BY crosses DESC, {{ "weight" if values else "CASE WHEN length = 2 THEN -a ELSE weight END" }} DESC, last ASC
+        PARTITION BY id ORDER BY crosses DESC, {{ "weight" if values else "CASE WHEN length = 2 THEN -CAST(a AS DOUBLE) ELSE weight END" }} DESC, last ASC
     ) AS place
     FROM (
         SELECT r.*, r.n / r.expected AS adjusted_lift, {{ "v.value" if values else "r.n - r.expected" }} AS weight,

@@ -4,7 +4,10 @@
 -- Reads rules. Gives the itemsets that stand in the columns named.
 SELECT id, codes, length, n
 FROM {{ itemsets }}
+{% if not repeatable %}
+{# In a single SELECT, some engines would plan the rules again for each column. #}
 WHERE id IN ({% for column in columns %}{{ " UNION ALL " if not loop.first }}SELECT {{ column }} FROM {{ rules }}{% endfor %})
+{% endif %}
 {% endblock %}
 
 {% block named %}

@@ -5,9 +5,18 @@
 -- the codes past {{ tail }}, which are the commonest. Where every row sets a bit of its own, there is no repeat to remove.
 {% import "mining/_words.sql" as words %}
 SELECT basket, head,
+    {% if sorted %}
+    codes
+    {% else %}
     CASE WHEN size = CAST(bit_count(head) AS INTEGER) + bit_count(even) + bit_count(odd) THEN codes ELSE list_distinct(codes) END AS codes
+    {% endif %}
 FROM (
-    SELECT r.basket, array_agg(r.code) AS codes, count(*) AS size, bit_or(b.head) AS head, bit_or(b.even) AS even, bit_or(b.odd) AS odd
+    SELECT r.basket, bit_or(b.head) AS head,
+        {% if sorted %}
+        array_agg(DISTINCT r.code ORDER BY r.code ASC) AS codes
+        {% else %}
+        array_agg(r.code) AS codes, count(*) AS size, bit_or(b.even) AS even, bit_or(b.odd) AS odd
+        {% endif %}
     FROM {{ rows }} AS r
     JOIN (
         SELECT code, CASE WHEN code > {{ tail }} THEN bits ELSE 0 END AS head,

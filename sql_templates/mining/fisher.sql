@@ -9,7 +9,7 @@ SELECT n, a, c, total, log_first,
     -- The terms fall at least as fast as the second does, and past ten standard deviations they are nothing.
     CAST(ceil(CASE
         WHEN least(a, c) = n THEN 0
-        ELSE least(least(a, c) - n, 10 * sqrt(CAST(n AS DOUBLE)) + 20,
+        ELSE least(CAST(least(a, c) - n AS DOUBLE), 10 * sqrt(CAST(n AS DOUBLE)) + 20,
             45 / ln(CAST((n + 1) * (total - a - c + n + 1) AS DOUBLE) / ((a - n) * (c - n))))
     END) AS BIGINT) AS terms
 FROM (

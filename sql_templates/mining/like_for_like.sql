@@ -48,7 +48,7 @@ JOIN (
     SELECT id, antecedent_id, consequent_id, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected,
         {{ chance.total(chance.variance("a", "k", "size")) }} AS variance
     FROM (
-        SELECT m.id, m.antecedent_id, m.consequent_id, m.scale, m.k, m.size, m.lacking + coalesce(z.moved, 0) AS a
+        SELECT m.id, m.antecedent_id, m.consequent_id, m.scale, m.k, coalesce(m.size, 1) AS size, m.lacking + coalesce(z.moved, 0) AS a
         FROM met AS m
         LEFT JOIN (SELECT id, stratum, holding - lacking AS moved FROM {{ counts }} WHERE holding <> lacking) AS z
             ON z.id = m.id AND z.stratum = m.stratum

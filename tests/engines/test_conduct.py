@@ -74,7 +74,7 @@ def test_awkward_names_and_every_way_out(site, tmp_path):
     assert not site.work_tables()
 
 
-@on("postgres", "snowflake")
+@on("postgres", "snowflake", "clickhouse")
 def test_a_select_a_view_and_files_beside_them(site, tmp_path):
     site.fill(BASKETS)
     site.run("CREATE VIEW recent AS SELECT * FROM sales")

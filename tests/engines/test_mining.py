@@ -82,9 +82,14 @@ def cases(all_cases, **few):
     )
 
 
+def sparse_plan(site):
+    return "suffixes" if site.name == "postgres" else "projected bitmaps"
+
+
 @cases(range(8), spark=range(4), snowflake=range(4))
 def test_against_brute_force(site, monkeypatch, case):
-    rng, plan = random.Random(case), PLANS[case % len(PLANS)].name
+    plans = [plan.name for plan in PLANS if plan.name not in {"suffixes", "projected bitmaps"} - {sparse_plan(site)}]
+    rng, plan = random.Random(case), plans[case % len(plans)]
     baskets = baskets_for(rng, plan)[-200:]
     force_a_plan(rng, monkeypatch, plan)
     site.fill(baskets)
@@ -107,7 +112,7 @@ def test_many_items_in_many_blocks(site, monkeypatch, pair_cost):
     monkeypatch.setattr(tuning, "ROW_OF_WORDS", 126)
     site.fill(baskets)
     with fimsql.mine(**SALES, connection=site.connection, min_count=4) as found:
-        assert found.passes[1].plan == ("dense bitmaps" if pair_cost else "projected bitmaps")
+        assert found.passes[1].plan == ("dense bitmaps" if pair_cost else sparse_plan(site))
         assert found.itemsets().fetchall() == brute.itemset_rows(brute.frequent(baskets, min_count=4), 200)
 
 
@@ -189,7 +194,8 @@ def test_decisions(site, case):
         else:
             outcome = fimsql.recommend(**data, rules="kept", top=2, fill=True, exclude="jam")
         with outcome:
-            return outcome.fetchall()
+            # ClickHouse has no NULL array.
+            return [[None if cell == [] else cell for cell in row] for row in outcome]
 
     same_as_duckdb(site, shop, ask)
 

@@ -7,7 +7,7 @@ import pytest
 from conftest import need, run
 
 import fimsql
-from fimsql.db import pull
+from fimsql.db.remotes import dbapi
 
 SALES = {"basket": "order id", "item": "item", "min_count": 2}
 
@@ -46,7 +46,7 @@ def test_a_connection_is_pulled_only_when_asked(lite):
 
 
 def test_only_what_is_needed_leaves_the_database(lite, monkeypatch):
-    monkeypatch.setattr(pull, "BATCH_ROWS", 2)
+    monkeypatch.setattr(dbapi, "BATCH_ROWS", 2)
     asked = []
     lite.set_trace_callback(asked.append)
     options = {"where": "store GLOB 'n*'", "by": "upper(store)", "value": "price", "labels": "names"}
@@ -57,8 +57,6 @@ def test_only_what_is_needed_leaves_the_database(lite, monkeypatch):
             ("N", 2, ["007", "7"], 2, 2, 1, 4.5, ["Bond", "7"]),
         ]
         assert " 4 " in found.summary()  # the baskets before `where`
-        with pytest.raises(fimsql.OptionError, match="nothing is written back"):
-            found.itemsets().save("kept")
     (copy,) = [sql for sql in asked if "price" in sql]
     assert "GLOB" in copy and "secret" not in copy and "*," not in copy
     assert lite.execute("SELECT 1").fetchall() == [(1,)]
@@ -69,7 +67,7 @@ def test_only_what_is_needed_leaves_the_database(lite, monkeypatch):
     [((1, 1, 2, 2), [1, 2]), ((1, 1, 2.5, 2.5), [1.0, 2.5]), ((1, 1, "a", "a"), ["1", "a"]), ((None, None, 3, 3), [3])],
 )
 def test_a_type_comes_from_all_the_values(lite, monkeypatch, values, items):
-    monkeypatch.setattr(pull, "BATCH_ROWS", 2)
+    monkeypatch.setattr(dbapi, "BATCH_ROWS", 2)
     lite.execute("CREATE TABLE t (basket, item)")
     lite.executemany("INSERT INTO t VALUES (?, ?)", enumerate(values))
     with fimsql.mine(

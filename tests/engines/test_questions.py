@@ -43,6 +43,8 @@ def test_questions(site, case):
     def ask(connection):
         with command(**SALES, connection=connection, **options) as outcome:
             assert bool(len(outcome)) == (case != "none")
-            return [(outcome.summary,), *outcome.fetchall()]
+            # ClickHouse's comparisons give numbers.
+            summary = outcome.summary.lower().replace("is 0.", "is false.").replace("is 1.", "is true.")
+            return [(summary,), *outcome.fetchall()]
 
     same_as_duckdb(site, linked, ask)

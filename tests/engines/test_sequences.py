@@ -50,7 +50,7 @@ def test_times(site, case):
     same_as_duckdb(site, visits, ask)
 
 
-@on("postgres", "spark")
+@on("postgres", "spark", "clickhouse")
 @pytest.mark.parametrize(
     ("limits", "found", "milk_then_yogurt"),
     [({}, 3_417, 255), ({"max_gap": "90d"}, 873, 72), ({"max_span": "180d"}, 1_379, 138)],
@@ -59,8 +59,11 @@ def test_groceries(site, shared, limits, found, milk_then_yogurt):
     with (shared / "Groceries_dataset.csv").open() as file:
         lines = [f"{who},{'-'.join(day.split('-')[::-1])},{item}" for who, day, item in list(csv.reader(file))[1:]]
     site.table("chunks", {"lines": "VARCHAR"}, [(";".join(lines[at::20]),) for at in range(20)])
-    split = {"postgres": "unnest(string_to_array(lines, ';'))", "spark": "explode(split(lines, ';'))"}[site.name]
-    parts = "{} AS who, CAST({} AS DATE) AS at_time, {} AS item".format(*(f"split_part(line, ',', {n})" for n in "123"))
+    split = {"postgres": "unnest(string_to_array(lines, ';'))", "spark": "explode(split(lines, ';'))"}.get(
+        site.name, "arrayJoin(splitByChar(';', ifNull(lines, '')))"
+    )
+    part = "splitByChar(',', line)[{}]" if site.name == "clickhouse" else "split_part(line, ',', {})"
+    parts = "{} AS who, CAST({} AS DATE) AS at_time, {} AS item".format(*map(part.format, "123"))
     source = f"SELECT {parts} FROM (SELECT {split} AS line FROM chunks) AS split"
     with fimsql.sequences(source, connection=site.connection, **COLUMNS, min_count=20, **limits) as table:
         rows = table.fetchall()

@@ -56,7 +56,7 @@ def test_a_postgres_script_that_is_too_shallow_fails(pg, postgres_url):
     assert "over 16 items" in done.stderr and not done.stdout
 
 
-@on("spark", "snowflake")
+@on("spark", "snowflake", "clickhouse")
 def test_script(site):
     baskets = [[1, 2, 3], [1, 2, 3], [1, 2], [2, 4], [3, 4], []]
     site.fill(baskets)

@@ -9,6 +9,7 @@ from fimsql.analysis.saved_rules import SavedRules
 from fimsql.analysis.tables import used
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.labels import unlabelled
+from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
@@ -36,7 +37,8 @@ class Rulebook:
         ws = data.ws
         try:
             frequent = Miner(data.vocabulary, search).frequent(Selection(), for_rules=True)
-            rules = ap_genrules(frequent, Selection(), None, options).table
+            with naming_huge_baskets(data.transactions):
+                rules = ap_genrules(frequent, Selection(), None, options).table
         except LimitError as error:
             raise LimitError(_NOT_HERE.sub("", error.words)) from None
         codes, left = frequent.coded.codes, used(frequent, rules, "antecedent_id")

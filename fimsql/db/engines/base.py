@@ -59,6 +59,8 @@ class ScriptSyntax:
     #: For a single SELECT: what stands before each step's parenthesis, and what follows the whole.
     materialized: str = ""
     select_end: str = ""
+    #: The most passes in it, where a step is planned again for each use: every pass makes that six times longer.
+    select_depth: int | None = None
 
 
 class Database(ABC):

@@ -24,6 +24,8 @@ T = TypeVar("T")
 _STANDARD = {"join_use_nulls": 1, "prefer_column_name_to_alias": 1, "cast_keep_nullable": 1, "precise_float_parsing": 1}
 _SETTINGS = _STANDARD | {"max_query_size": 2**28, "max_ast_elements": 10**7, "max_expanded_ast_elements": 10**8}
 _CLAUSE = ", ".join(f"{name} = {value}" for name, value in _SETTINGS.items())
+#: Work tables have no statistics, and without them it may begin with two tables that share only a block's number.
+_JOIN_ORDER = "query_plan_optimize_join_order_limit"
 _CASTS = {"BIGINT": "Int64", "DOUBLE": "Float64"}
 _TRUE = ("1", "true", "True")
 
@@ -38,11 +40,12 @@ def _rewrite(tree: Any) -> None:
         node.replace(wrapper := call(name))
         wrapper.set("expressions", [node])
 
-    for select in list(tree.find_all(exp.Select)):
+    for select in reversed(list(tree.find_all(exp.Select))):
         # After a join, a column would be named `a.x`.
         for column in select.selects:
             if isinstance(column, exp.Column) and column.table and not column.is_star:
                 column.replace(exp.alias_(column.copy(), column.this.copy()))
+        _set_apart(select)
     for node in reversed(list(tree.walk())):
         if isinstance(node, exp.Exists):
             node.replace(_as_membership(node))
@@ -70,7 +73,28 @@ def _rewrite(tree: Any) -> None:
         elif isinstance(node, exp.Cast) and not isinstance(node, exp.TryCast):
             if node.to.is_type("decimal"):  # a double would be cut off, and 2.29 come to 2.28999999
                 node.set("this", call("toString", node.this))
+            if node.to.is_type("timestamp", "timestampntz"):  # it would keep whole seconds, in the server's zone
+                node.set("to", exp.DataType.build("DateTime64(6, 'UTC')", dialect="clickhouse"))
             node.to.set("nullable", isinstance(node.this, exp.Null))
+
+
+def _set_apart(select: Any) -> None:
+    """`a.*` too would name a column `a.x` if a joined table had an x. So theirs get other names."""
+    from sqlglot import exp
+
+    starred = {column.table for column in select.selects if isinstance(column, exp.Column) and column.is_star}
+    tables = [clause.this for clause in select.iter_expressions() if isinstance(clause, exp.From | exp.Join)]
+    for table in tables if starred else ():
+        name = table.alias
+        if name and name not in starred and not table.args["alias"].columns:
+            columns = [column for column in select.find_all(exp.Column) if column.parent_select is select]
+            own = [column for column in columns if column.table == name]
+            bare = "|".join(sorted({column.name for column in columns if not column.table}))
+            if cells := sorted({f"{column.name} AS _{name}_{column.name}" for column in own}):
+                kept = exp.select(*cells, exp.var(f"COLUMNS('^({bare})$')"))
+                table.replace(kept.from_(table.copy()).subquery(name))
+            for column in own:
+                column.this.set("this", f"_{name}_{column.name}")
 
 
 def _of_all_rows(aggregate: Any) -> bool:
@@ -166,7 +190,9 @@ class ClickHouse(Warehouse):
         drop="DROP TEMPORARY TABLE IF EXISTS {0};",
         begin=f"SET {_CLAUSE};",
         lasting=f" {_LASTING}",
-        select_end=f"\nSETTINGS {_CLAUSE}",
+        materialized="MATERIALIZED ",
+        select_end=f"\nSETTINGS {_CLAUSE}, enable_materialized_cte = 1",
+        select_depth=3,
     )
     schemes = ("clickhouse", "clickhousedb", "chdb")
     connections = r"clickhouse_connect\.Client"
@@ -177,6 +203,8 @@ class ClickHouse(Warehouse):
         self._worker = ThreadPoolExecutor(1, "fimsql")
         self._id = f"fimsql_{secrets.token_hex(8)}"
         self._settings: dict[str, object] = {"query_id": self._id}
+        if _JOIN_ORDER in connection.server_settings:
+            self._settings[_JOIN_ORDER] = 0
         if not connection.uri.startswith("chdb"):  # a server forgets a session after a minute's pause
             self._settings |= {
                 "session_id": connection.get_client_setting("session_id") or self._id,
@@ -222,7 +250,9 @@ class ClickHouse(Warehouse):
                 yield pyarrow.table(batch)
 
     def describe(self, select: str) -> Columns:
-        return [(name, _kind(kind)) for name, kind, *_ in self.fetch(f"DESCRIBE (SELECT * FROM ({select}\n))")]
+        # A view with an outer join can be read only as it was made, and which columns may be NULL is of no interest.
+        described = self.fetch(f"DESCRIBE (SELECT * FROM ({select}\n) SETTINGS join_use_nulls = 0)")
+        return [(name, _kind(kind)) for name, kind, *_ in described]
 
     def create(self, name: str, select: str) -> None:
         self.execute(f"CREATE TEMPORARY TABLE {name} ENGINE = Memory AS\n{select}")

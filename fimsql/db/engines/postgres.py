@@ -63,6 +63,7 @@ POSTGRES = Dialect(
         "upper": '(UPPER(({0}) COLLATE "default") COLLATE "C")',
     },
     binary_text='(CAST({0} AS TEXT) COLLATE "C")',
+    row_wise=True,
     rewrite=_name_subqueries,
 )
 # Any other type, such as an enum, citext or uuid, is mined as its text.
@@ -80,11 +81,12 @@ _TYPES = {
     "timestamp with time zone": "TIMESTAMP WITH TIME ZONE",
     "bytea": "BLOB",
 }
-#: For the length of a statement. Compiling a wide expression takes longer than running it, and a hash table that spills
-#: is several times slower. The memory is only ever raised.
+#: For the length of a statement. Compiling a wide expression takes longer than running it, sorting for a join longer
+#: than hashing, and a hash table that spills is several times slower. The memory is only ever raised.
 _SETTINGS = """
-SELECT name, setting, CASE WHEN name = 'jit' THEN 'off' ELSE CAST(greatest(CAST(setting AS BIGINT), 262144) AS TEXT) END
-FROM pg_settings WHERE name IN ('jit', 'work_mem')"""
+SELECT name, setting,
+    CASE WHEN name = 'work_mem' THEN CAST(greatest(CAST(setting AS BIGINT), 262144) AS TEXT) ELSE 'off' END
+FROM pg_settings WHERE name IN ('jit', 'enable_mergejoin', 'work_mem')"""
 _TEXT_FORMATS = [("DateStyle", "ISO"), ("extra_float_digits", "3")]
 _LOADED_AT_ONCE = 50_000
 _DEPENDENTS = """
@@ -130,10 +132,10 @@ class Postgres(Warehouse):
 
     @classmethod
     def takes(cls, connection: Any) -> bool:
-        adbc = hasattr(connection, "adbc_get_info") and "PostgreSQL" in connection.adbc_get_info().get(
-            "driver_name", ""
-        )
-        return adbc or super().takes(connection)
+        if hasattr(connection, "adbc_connection"):  # asking for the driver's name would begin a transaction
+            with contextlib.suppress(connection.Error):
+                return bool(ADBC(connection).status())
+        return super().takes(connection)
 
     @classmethod
     def open(cls, url: str) -> Postgres:
@@ -307,7 +309,7 @@ class Postgres(Warehouse):
     def _statement(self, sql: str) -> Iterator[Callable[[str], Answer]]:
         driver = self._driver
         try:
-            with self.lock, self._transaction():
+            with self.lock, driver.outermost(), self._transaction():
                 yield driver.execute
         except driver.errors as error:
             message, state = driver.explain(error)

@@ -9,13 +9,14 @@ import itertools
 import json
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
 from operator import itemgetter
 from typing import Any, BinaryIO, Literal
 
-from fimsql.db.engines.base import Row, interruptibly
+from fimsql.db.engines.base import Row, failure, interruptibly
 from fimsql.db.names import is_select
 
 Status = Literal["idle", "open", "aborted"]
@@ -38,6 +39,10 @@ class Driver(ABC):
     @property
     def errors(self) -> type[Exception]:
         return self.connection.Error  # type: ignore[no-any-return]
+
+    def outermost(self) -> contextlib.AbstractContextManager[object]:
+        """Surrounds each use of the connection."""
+        return contextlib.nullcontext()
 
     def status(self) -> Status:
         return _LIBPQ_STATUS.get(self.connection.info.transaction_status, "open")
@@ -111,6 +116,20 @@ class Psycopg2(Driver):
 
 class ADBC(Driver):
     """It cancels a statement on Ctrl-C by itself."""
+
+    @contextlib.contextmanager
+    def outermost(self) -> Iterator[None]:
+        """In a transaction that it began, it sends nothing after a failure, not even a return to a savepoint."""
+        if self.autocommit:
+            yield
+            return
+        if self.status() != "idle":
+            raise failure("With ADBC, a failed statement would undo your open transaction. Commit or roll back first.")
+        self.connection.adbc_connection.set_autocommit(True)
+        try:
+            yield
+        finally:
+            self.connection.adbc_connection.set_autocommit(False)
 
     def status(self) -> Status:
         status = self.connection.adbc_connection.get_option("adbc.postgresql.transaction_status")

@@ -88,6 +88,7 @@ class Spark(Warehouse):
         is_nan="TYPEOF(item) IN ('float', 'double') AND CAST(item AS STRING) = 'NaN'",
         # A cached view keeps its whole plan, which doubles with every pass, so each level is a real table.
         create="DROP TABLE IF EXISTS {0};\nCREATE TABLE {0} USING parquet AS\n{1};",
+        select_depth=3,
     )
     schemes = ("sc",)
     connections = r"pyspark\.SparkSession"

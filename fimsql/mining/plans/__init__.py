@@ -5,8 +5,9 @@ from fimsql.mining.plans.dense import DenseBitmaps
 from fimsql.mining.plans.joins import Joins
 from fimsql.mining.plans.merged import MergedBitmaps
 from fimsql.mining.plans.projected import ProjectedBitmaps
+from fimsql.mining.plans.suffixes import Suffixes
 
-PLANS: tuple[type[Plan], ...] = (Joins, MergedBitmaps, DenseBitmaps, ProjectedBitmaps)
+PLANS: tuple[type[Plan], ...] = (Joins, MergedBitmaps, DenseBitmaps, Suffixes, ProjectedBitmaps)
 
 
 def choose(statistics: Statistics) -> type[Plan]:

@@ -45,6 +45,8 @@ class Statistics:
     baskets: int
     #: None where they were not worth gathering, or in a script.
     lines: Lines | None = None
+    #: The engine works a row at a time.
+    row_wise: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Survey:
     @classmethod
     def of(cls, coded: Coded, counting: str) -> Survey:
         ws, groups = coded.ws, coded.transactions.groups
-        statistics = Statistics(counting, coded.codes.rows, groups.largest)
+        statistics = Statistics(counting, coded.codes.rows, groups.largest, row_wise=ws.dialect.row_wise)
         if counting == "joins" or 0 < statistics.items <= tuning.MASKED_ITEMS:
             return cls(statistics)
         lists = gather(coded)

@@ -118,7 +118,7 @@ WITH counts AS (
 SELECT {{ "s.id" if extensions else "row_number() OVER () AS id" }}, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count, s.suffix{{ ", s.room" if dive }}
 FROM (
     {% if extensions %}
-    SELECT x.*, k.n FROM counts AS k JOIN {{ extensions }} AS x ON x.id = k.id
+    SELECT x.*, k.n FROM {{ extensions }} AS x JOIN counts AS k ON x.id = k.id
     {% else %}
     SELECT k.*, divide(id, {{ radix }}) AS parent, CAST(id % {{ radix }} AS INTEGER) AS last, id % {{ radix }} AS suffix FROM counts AS k
     {% endif %}
