@@ -156,9 +156,56 @@ FROM (
         FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
         WHERE (SELECT go_on FROM fimsql_item_check)
     ),
+    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
+    -- longest has in common with enough of its nearest is frequent in every combination.
+    fimsql_long AS MATERIALIZED (
+        SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
+            SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
+            FROM (SELECT tid, count(*) AS size FROM fimsql_coded GROUP BY tid HAVING size > 16)
+        ) USING (tid)
+        WHERE place_by_size <= (SELECT CASE WHEN threshold <= 1000 THEN 2 * threshold + 200 END FROM fimsql_limits)
+    ),
+    fimsql_alike AS MATERIALIZED (
+        SELECT seed, code FROM (
+            SELECT seed, unnest(codes) AS code FROM (
+                SELECT x.tid AS seed, list(code) AS codes
+                FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
+                WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
+                GROUP BY x.tid, y.tid
+                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+            )
+        )
+        GROUP BY ALL
+        HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
+    ),
+    fimsql_long_check AS MATERIALIZED (
+        SELECT CASE
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
+            THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
+                || 'set max_length, or raise max_itemsets.')
+            ELSE coalesce(max(room) >= 2, false)
+        END AS go_on
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
+            FROM (
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+                    WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
+                )
+            ), fimsql_limits
+            GROUP BY parent
+        )
+    ),
     fimsql_pairs AS MATERIALIZED (
         SELECT x.code AS head, y.code AS tail, count(*) AS n
-        FROM fimsql_coded AS x JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
+        FROM (FROM fimsql_coded WHERE (SELECT go_on IS NOT NULL FROM fimsql_long_check)) AS x
+        JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
         GROUP BY ALL
         HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
     ),
@@ -407,9 +454,56 @@ fimsql_itemsets AS MATERIALIZED (
         FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
         WHERE (SELECT go_on FROM fimsql_item_check)
     ),
+    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
+    -- longest has in common with enough of its nearest is frequent in every combination.
+    fimsql_long AS MATERIALIZED (
+        SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
+            SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
+            FROM (SELECT tid, count(*) AS size FROM fimsql_coded GROUP BY tid HAVING size > 16)
+        ) USING (tid)
+        WHERE place_by_size <= (SELECT CASE WHEN threshold <= 1000 THEN 2 * threshold + 200 END FROM fimsql_limits)
+    ),
+    fimsql_alike AS MATERIALIZED (
+        SELECT seed, code FROM (
+            SELECT seed, unnest(codes) AS code FROM (
+                SELECT x.tid AS seed, list(code) AS codes
+                FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
+                WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
+                GROUP BY x.tid, y.tid
+                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+            )
+        )
+        GROUP BY ALL
+        HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
+    ),
+    fimsql_long_check AS MATERIALIZED (
+        SELECT CASE
+            WHEN max(total) + sum(CASE
+                WHEN room >= free THEN pow(2, least(free, 99)) - free - 1
+                WHEN room >= 2 THEN floor(exp(least(lgamma(free + 1) - lgamma(half + 1) - lgamma(free - half + 1), 99)))
+                ELSE 0
+            END) > max_itemsets
+            THEN error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
+                || 'set max_length, or raise max_itemsets.')
+            ELSE coalesce(max(room) >= 2, false)
+        END AS go_on
+        FROM (
+            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                least(room, free // 2) AS half
+            FROM (
+                SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
+                FROM (
+                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+                    WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
+                )
+            ), fimsql_limits
+            GROUP BY parent
+        )
+    ),
     fimsql_pairs AS MATERIALIZED (
         SELECT x.code AS head, y.code AS tail, count(*) AS n
-        FROM fimsql_coded AS x JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
+        FROM (FROM fimsql_coded WHERE (SELECT go_on IS NOT NULL FROM fimsql_long_check)) AS x
+        JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
         GROUP BY ALL
         HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
     ),

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from fimsql.db.local import private_session, to_pandas
+from fimsql.db.local import private_session
 from fimsql.db.query import WorkTable
 from fimsql.db.session import Session
+from fimsql.output.frames import to_pandas
 from fimsql.spec.errors import FimsqlError, LimitError
 from fimsql.spec.selection import MAX_RULES
 
@@ -79,7 +80,7 @@ def rules_from_supports(
             )
         if rules.rows > MAX_RULES:
             raise LimitError(f"There are more than {MAX_RULES:,} rules. Raise `min_threshold=`.")
-        frame = to_pandas(ws.engine, ws.sql(ws.query("compat/supports:ordered", rules=rules)), ())
+        frame = to_pandas(ws.engine.arrow(ws.sql(ws.query("compat/supports:ordered", rules=rules))))
 
     if frame.empty:
         return pandas.DataFrame(columns=["antecedents", "consequents", *columns])

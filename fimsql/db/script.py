@@ -62,7 +62,7 @@ class OneSelect(Script):
         """There is no other statement."""
 
     def _write(self, comment: str, name: str, select: str) -> None:
-        self._parts.append(f"{comment}{name} AS {self.syntax.materialized}(\n{select}\n)")
+        self._parts.append(comment + self.syntax.step.format(name, select))
 
     def ending_in(self, select: Query) -> str:
         return "WITH\n" + ",\n\n".join(self._parts) + f"\n\n{self.sql(select)}{self.syntax.select_end}\n"

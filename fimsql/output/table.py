@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from fimsql.db.engines.base import Row
-from fimsql.db.local import in_duckdb, to_pandas
+from fimsql.db.local import in_duckdb
 from fimsql.db.session import Session
 from fimsql.output import display, files
+from fimsql.output.frames import to_pandas
 from fimsql.output.order import View
 from fimsql.output.saving import Saving
 from fimsql.sources import Inputs
@@ -65,7 +66,9 @@ class Table:
 
     def df(self) -> pandas.DataFrame:
         """A pandas DataFrame, with Python lists for itemsets. It needs the `pandas` extra."""
-        return to_pandas(self._ws.engine, self._select(), self.columns)
+        for package in ("pandas", "pyarrow"):
+            optional(package, "pandas")
+        return to_pandas(self.arrow().rename_columns(self.columns))
 
     def pl(self) -> polars.DataFrame:
         """A Polars DataFrame. It needs the `polars` extra."""

@@ -90,6 +90,7 @@ def free_port():
 @functools.cache
 def start_spark():
     """A classic session, which also serves Spark Connect on this machine."""
+    from pyspark import __version__
     from pyspark.sql import SparkSession
 
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
@@ -101,8 +102,10 @@ def start_spark():
         # Short queries on small tables never repay the optimising compiler.
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.sql.shuffle.partitions": "2",
+        "spark.sql.legacy.createHiveTableByDefault": "false",
         "spark.sql.warehouse.dir": scratch_folder(),
-        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+        # Before 4, PyPI's package has no Connect server.
+        "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin" * (not __version__.startswith("3")),
         "spark.connect.grpc.binding.address": "127.0.0.1",
         "spark.connect.grpc.binding.port": str(free_port()),
     }
@@ -124,11 +127,14 @@ def spark_url(spark):
 
 
 @pytest.fixture
-def snowflake():
+def snowflake(monkeypatch):
     need("fakesnow", "fakesnow")
-    import fakesnow
+    import fakesnow.cursor
+    import pyarrow
     import snowflake.connector
 
+    # The emulator holds each batch as Arrow, but does not hand it over.
+    monkeypatch.setattr(fakesnow.cursor.FakeResultBatch, "to_arrow", lambda self: pyarrow.table(self._batch))
     with fakesnow.patch():
         yield snowflake.connector.connect(database="shop", schema="public")
 

@@ -240,7 +240,7 @@ class TestPostgres:
 class TestSpark:
     def test_a_frame_in_and_a_frame_out(self, spark):
         Site("spark", spark).fill(BASKETS)
-        frame, settings = spark.table("sales").cache(), spark.conf.getAll
+        frame, settings = spark.table("sales").cache(), spark.sql("SET").collect()
         frame.count()
         held = spark.sparkContext._jsc.getPersistentRDDs
         before = set(held())
@@ -249,7 +249,11 @@ class TestSpark:
             result = found.itemsets().spark()
         assert list(map(tuple, result.collect())) == ITEMSETS
         assert len(set(held()) - before) == 1  # the result alone
-        assert frame.storageLevel.useMemory and spark.conf.getAll == settings and not Site("spark", spark).work_tables()
+        assert (
+            frame.storageLevel.useMemory
+            and spark.sql("SET").collect() == settings
+            and not Site("spark", spark).work_tables()
+        )
 
     def test_connect(self, spark, spark_url):
         need("grpc", "grpcio")
@@ -260,7 +264,19 @@ class TestSpark:
         error = run("itemsets", "sales", "--db", absent, *FLAGS, status=1).stderr
         assert "cannot be reached" in error and "tiger7" not in error
 
-    def test_a_session_lost_in_a_pass(self, spark, spark_url):
+    def test_connect_without_checkpoints(self, spark, spark_url, monkeypatch):
+        from pyspark.sql.connect.dataframe import DataFrame
+
+        def refuse(*_, **__):
+            raise NotImplementedError
+
+        monkeypatch.setattr(DataFrame, "localCheckpoint", refuse)
+        Site("spark", spark).fill(BASKETS)
+        run("itemsets", "sales", "--db", spark_url, *FLAGS, "--into", "kept")
+        assert sorted(map(tuple, spark.table("kept").collect())) == sorted(ITEMSETS)
+        assert {table.name for table in spark.catalog.listTables()} == {"sales", "kept"}
+
+    def test_a_connect_session_lost_in_a_pass(self, spark, spark_url):
         need("grpc", "grpcio")
         from pyspark.sql.connect.session import SparkSession
 
@@ -303,3 +319,32 @@ def test_snowflake_would_commit_so_an_open_transaction_is_refused(snowflake):
 def test_a_snowflake_url(snowflake):
     Site("snowflake", snowflake).fill(BASKETS)
     assert itemsets("snowflake://ann:p%40ss@acme-shop/shop/public?warehouse=small") == ITEMSETS
+
+
+@pytest.mark.snowflake
+def test_snowflake_gets_few_statements_and_none_too_long(snowflake, monkeypatch):
+    site, cursor, sent = Site("snowflake", snowflake), type(snowflake.cursor()), []
+    site.fill([[1, 2, 3], [1, 2, 3], [1, 2], [2, 3], [1, 3], [4]])
+    for name, method in (("execute", cursor.execute), ("describe", cursor.describe)):
+
+        def send(self, sql, *arguments, original=method, **keywords):
+            if "/fimsql/db/" in sys._getframe(1).f_code.co_filename:
+                sent.append(sql)
+            return original(self, sql, *arguments, **keywords)
+
+        monkeypatch.setattr(cursor, name, send)
+    with mine(snowflake) as found:
+        assert len(found.rules(0.5).fetchall()) == 9
+    assert len(sent) <= 50
+    labels = [{"item": item, "name": f"name {item} " * 20} for item in range(6000)]
+    assert itemsets(snowflake, labels=labels)[0][-1] == ["name 1 " * 20]
+    assert max(map(len, sent)) < 1_000_000
+
+
+@pytest.mark.snowflake
+def test_a_snowflake_variant_need_not_be_a_list(snowflake):
+    from fimsql.db.engines.snowflake import _json
+
+    source = "SELECT column1 AS basket, PARSE_JSON(column2) AS item FROM VALUES (1, '7'), (2, '7'), (2, '8')"
+    assert [row[1:3] for row in itemsets(snowflake, source)] == [(1, 2)]
+    assert _json('[undefined, "undefined"]') == [None, "undefined"]

@@ -195,6 +195,7 @@ def test_snowpark(snowflake, lines, check):
         "CREATE OR REPLACE TABLE SALES AS SELECT unnest(?) AS BASKET, unnest(?) AS ITEM",
         list(map(list, zip(*lines, strict=True))),
     )
+    vars(snowflake).update(_session_parameters={}, _telemetry=None, session_id=1)  # which the emulator lacks
     session = Session.builder.configs({"connection": snowflake}).create()
     check(session)
     check(None, session.table("sales"), inside=False, pull=True)

@@ -56,6 +56,13 @@ def test_a_postgres_script_that_is_too_shallow_fails(pg, postgres_url):
     assert "over 16 items" in done.stderr and not done.stdout
 
 
+def test_a_databricks_script_names_no_format():
+    scripts = [
+        fimsql.sql("itemsets", "sales", dialect=name, max_length=2, **COLUMNS) for name in ("spark", "databricks")
+    ]
+    assert ["USING parquet" in script for script in scripts] == [True, False]
+
+
 @on("spark", "snowflake", "clickhouse")
 def test_script(site):
     baskets = [[1, 2, 3], [1, 2, 3], [1, 2], [2, 4], [3, 4], []]

@@ -56,8 +56,8 @@ class ScriptSyntax:
     end: str = ""
     #: What follows the name of a lasting table.
     lasting: str = ""
-    #: For a single SELECT: what stands before each step's parenthesis, and what follows the whole.
-    materialized: str = ""
+    #: For a single SELECT: the step {0} with the rows of {1}, and what follows the whole.
+    step: str = "{0} AS (\n{1}\n)"
     select_end: str = ""
     #: The most passes in it, where a step is planned again for each use: every pass makes that six times longer.
     select_depth: int | None = None

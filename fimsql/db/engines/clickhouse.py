@@ -190,7 +190,7 @@ class ClickHouse(Warehouse):
         drop="DROP TEMPORARY TABLE IF EXISTS {0};",
         begin=f"SET {_CLAUSE};",
         lasting=f" {_LASTING}",
-        materialized="MATERIALIZED ",
+        step="{0} AS MATERIALIZED (\n{1}\n)",
         select_end=f"\nSETTINGS {_CLAUSE}, enable_materialized_cte = 1",
         select_depth=3,
     )

@@ -44,7 +44,7 @@ class DuckDB(Engine):
         "BEGIN; DELETE FROM {0}; INSERT INTO {0} ({2}) SELECT * FROM {1}; COMMIT;",
         is_nan="typeof(item) IN ('FLOAT', 'DOUBLE') AND CAST(item AS VARCHAR) IN ('nan', '-nan')",
         drop="DROP TABLE IF EXISTS temp.{0};",
-        materialized="MATERIALIZED ",
+        step="{0} AS MATERIALIZED (\n{1}\n)",
     )
     reads_files = True
 

@@ -118,7 +118,11 @@ class Postgres(Warehouse):
         drop="DROP TABLE IF EXISTS pg_temp.{0};",
         begin="BEGIN;\nSET LOCAL jit = off;",
         end="COMMIT;",
-        materialized="MATERIALIZED ",
+        step="{0} AS MATERIALIZED (\nWITH step AS (\n{1}\n)\n"
+        "-- This adds no row. It keeps the planner from expecting just one, and joining by nested loops.\n"
+        "SELECT * FROM step UNION ALL\n"
+        "SELECT no_rows.* FROM GENERATE_SERIES(1, (SELECT 0)) "
+        "LEFT JOIN (SELECT * FROM step LIMIT 0) AS no_rows ON TRUE\n)",
     )
     schemes = ("postgresql", "postgres")
     connections = r"psycopg\.Connection|psycopg2\.connection"

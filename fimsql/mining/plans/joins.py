@@ -37,6 +37,8 @@ class Joins(Plan):
         context = {"k": level.length + 1, "level": level.table, "lines": self._lines, "min_count": self.min_count}
         if level.length == 1:
             return ws.make("mining/plans/joins:pairs", ancestors=self.ancestors, one_in=one_in, **context), 0
+        if ws.repeatable:
+            return ws.make("mining/plans/joins:count", holders=self._holders, **context), 0
         candidates = ws.make("mining/plans/joins:apriori_gen", one_in=one_in, **context)
         frequent = ws.make("mining/plans/joins:count", candidates=candidates, holders=self._holders, **context)
         return frequent, level.candidates - candidates.rows

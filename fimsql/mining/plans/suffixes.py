@@ -29,7 +29,7 @@ class Suffixes(ProjectedBitmaps):
     def advance(self, level: Level) -> None:
         if not self._suffixes:
             return super().advance(level)
-        ws, pairs, weights = self.ws, self.live(level), [1] * tuning.RECOUNT_WIDTH
+        ws, pairs, weights = self.ws, self.live(level), [1] * tuning.ROW_WIDTHS[-1]
         hits = ws.query("mining/plans/suffixes:hits", suffixes=self._suffixes, pairs=pairs, radix=radix(self.coded))
         words = ws.make("mining/basket_lists:words", hits=hits, pairs=pairs, weights=weights, cells=None, shards=1)
         self.words, self._suffixes = Words(weights, len(weights), [words], projected=True), None
@@ -37,7 +37,7 @@ class Suffixes(ProjectedBitmaps):
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         if not self._suffixes:
             return super().extend(level, one_in)
-        context = {"radix": radix(self.coded), "min_count": self.min_count}
+        context: dict[str, object] = {"radix": radix(self.coded), "min_count": self.min_count}
         counted = self.ws.query("mining/plans/suffixes:counted", suffixes=self._suffixes, one_in=one_in, **context)
         context |= {"counted": counted, "level": level.table, "ancestors": self.ancestors}
         return self.ws.make("mining/plans/pairs:pairs", **context), 0

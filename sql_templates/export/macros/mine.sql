@@ -142,9 +142,38 @@ fimsql_coded AS MATERIALIZED (
     FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
     WHERE (SELECT go_on FROM fimsql_item_check)
 ),
+-- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
+-- longest has in common with enough of its nearest is frequent in every combination.
+fimsql_long AS MATERIALIZED (
+    SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
+        SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
+        FROM (SELECT tid, count(*) AS size FROM fimsql_coded GROUP BY tid HAVING size > 16)
+    ) USING (tid)
+    WHERE place_by_size <= (SELECT CASE WHEN threshold <= 1000 THEN 2 * threshold + 200 END FROM fimsql_limits)
+),
+fimsql_alike AS MATERIALIZED (
+    SELECT seed, code FROM (
+        SELECT seed, unnest(codes) AS code FROM (
+            SELECT x.tid AS seed, list(code) AS codes
+            FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
+            WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
+            GROUP BY x.tid, y.tid
+            QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+        )
+    )
+    GROUP BY ALL
+    HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
+),
+fimsql_long_check AS MATERIALIZED (
+    {%+ call go_on() %}
+        SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+        WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
+    {% endcall +%}
+),
 fimsql_pairs AS MATERIALIZED (
     SELECT x.code AS head, y.code AS tail, count(*) AS n
-    FROM fimsql_coded AS x JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
+    FROM (FROM fimsql_coded WHERE (SELECT go_on IS NOT NULL FROM fimsql_long_check)) AS x
+    JOIN fimsql_coded AS y ON x.tid = y.tid AND x.code < y.code
     GROUP BY ALL
     HAVING count(*) >= (SELECT threshold FROM fimsql_limits)
 ),

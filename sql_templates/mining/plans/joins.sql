@@ -55,7 +55,7 @@ HAVING count(*) = {{ k - 2 }}
 
 {% block holders %}
 -- Reads the frequent {{ k }}-itemsets, and the baskets that hold their parents. Gives the baskets that hold them.
-SELECT s.id, h.basket
+SELECT s.id, h.basket{{ ", s.last" if repeatable }}
 FROM {{ level }} AS s
 JOIN {{ holders or lines }} AS h ON h.{{ "id" if holders else "code" }} = s.parent
 JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code = s.last
@@ -66,11 +66,19 @@ JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code = s.last
 SELECT row_number() OVER ({{ "ORDER BY s.parent, s.last" if repeatable }}) AS id, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count,
     {%+ for i in range(1, k) %}p.item{{ i }}, {% endfor %}s.last AS item{{ k }}
 FROM (
+    {% if repeatable %}
+    {# Knowing no sizes, a planner may first join each candidate to every line of its last item. #}
+    SELECT h.id AS parent, l.code AS last, count(*) AS n
+    FROM {{ holders }} AS h
+    JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code > h.last
+    GROUP BY h.id, l.code
+    {% else %}
     SELECT c.parent, c.last, count(*) AS n
     FROM {{ candidates }} AS c
     JOIN {{ holders }} AS h ON h.id = c.parent
     JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code = c.last
     GROUP BY c.parent, c.last
+    {% endif %}
     HAVING count(*) >= {{ min_count }}
 ) AS s
 JOIN {{ level }} AS p ON p.id = s.parent

@@ -1,0 +1,58 @@
+"""A result as a pandas frame, whose itemsets are Python's lists."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from fimsql.db.engines.duckdb import OwnDuckDB
+
+if TYPE_CHECKING:
+    import pandas
+    import pyarrow
+
+
+def to_pandas(table: pyarrow.Table) -> pandas.DataFrame:
+    """DuckDB converts the other columns, so that they have the types that its users know."""
+    import pandas
+
+    lists = [field.name for field in table.schema if _is_list(field.type)]
+    with contextlib.closing(OwnDuckDB()) as local, local.register("result", table.drop_columns(lists)):
+        frame: pandas.DataFrame = local.run("SELECT * FROM result", lambda result: result.df())
+    with _no_collecting():
+        for name in lists:
+            cells = _cells(table[name].combine_chunks())
+            frame.insert(table.column_names.index(name), name, pandas.Series(cells, dtype=object))
+    return frame
+
+
+def _is_list(kind: Any) -> bool:
+    return str(kind).startswith(("list", "large_list"))
+
+
+def _cells(array: Any) -> Any:
+    """As a NumPy array of Python's values. Each distinct item is made once, and lists of one length all at once."""
+    import numpy
+
+    if not _is_list(array.type):
+        coded = array.dictionary_encode(null_encoding="encode")
+        return numpy.fromiter(coded.dictionary.to_pylist(), object)[coded.indices.to_numpy()]
+    members, starts = _cells(array.values), array.offsets.to_numpy()[:-1]
+    lengths = array.value_lengths().fill_null(-1).to_numpy()
+    cells = numpy.full(len(array), None, object)
+    for length in numpy.unique(lengths[lengths >= 0]):
+        (rows,) = numpy.nonzero(lengths == length)
+        cells[rows] = numpy.fromiter(members[starts[rows, None] + numpy.arange(length)].tolist(), object, len(rows))
+    return cells
+
+
+@contextlib.contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Python would search the new lists for cycles again and again, which takes longer than making them."""
+    with contextlib.ExitStack() as after:
+        if gc.isenabled():
+            gc.disable()
+            after.callback(gc.enable)
+        yield
