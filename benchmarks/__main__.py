@@ -13,7 +13,7 @@ from benchmarks import commands, csv_load, engines, holdout, peers, questions, s
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
-    *("itemsets", "untuned", "large", "closed", "rules", "derive"),
+    *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive"),
     *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "warehouses", "spark"),
     *("sequences", "spark-sequences"),
 )
@@ -34,7 +34,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         return [peers.race(load, task, rivals, rounds, variants) for load in loads]
 
     def itemsets() -> str:
-        results = races("itemsets", workloads.EIGHT, list(CONTENDERS)[1:])
+        results = races("itemsets", workloads.TWELVE, list(CONTENDERS)[1:])
         if chart:
             peers.chart(results, chart)
         return peers.table(results)
@@ -44,6 +44,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "untuned": lambda: peers.table(races("itemsets", workloads.UNTUNED, ["pyfim"])),
         "large": lambda: peers.table(races("itemsets", workloads.LARGE, ["pyfim", "rusket"], variants=2)),
         "closed": lambda: peers.table(races("closed", workloads.CLOSED, ["pyfim"])),
+        "maximal": lambda: peers.table(races("maximal", workloads.MAXIMAL, ["pyfim"])),
         "rules": lambda: peers.table(races("rules", workloads.RULES, ["pyfim"])),
         "derive": lambda: peers.table(races("derive", workloads.RULES, ["mlxtend"], variants=1)),
         "command": lambda: commands.groceries(rounds),

@@ -19,7 +19,7 @@ _FREQUENT = "(SELECT item FROM sales GROUP BY item HAVING count(*) >= {count})"
 @dataclass(frozen=True)
 class Job:
     connection: duckdb.DuckDBPyConnection
-    task: str  # itemsets, closed, rules (from the table, one-item consequents) or derive (from itemsets, any)
+    task: str  # itemsets, closed, maximal, rules (from the table, one-item consequents) or derive (from itemsets)
     count: int
     confidence: float
     variant: str
@@ -56,10 +56,8 @@ def fimsql(job: Job) -> Timed:
     from fimsql import Table, mine
 
     def mined() -> Any:
-        closed = job.task == "closed"
-        return mine(
-            "sales", basket="basket", item="item", connection=job.connection, min_count=job.count, closed=closed
-        )
+        only: dict[str, Any] = {kind: job.task == kind for kind in ("closed", "maximal")}
+        return mine("sales", basket="basket", item="item", connection=job.connection, min_count=job.count, **only)
 
     def saved(table: Table) -> int:
         table.save("result")
@@ -75,7 +73,7 @@ def pyfim(job: Job) -> Timed:
     import fim
 
     algorithm, _, filtered = job.variant.partition(", ")
-    settings: dict[str, Any] = {"target": "c" if job.task == "closed" else "s", "report": "a"}
+    settings: dict[str, Any] = {"target": {"closed": "c", "maximal": "m"}.get(job.task, "s"), "report": "a"}
     if job.task == "rules":
         # Mode o tests a rule's support on both sides together, as everyone else does.
         settings = {"target": "r", "conf": 100 * job.confidence - 1e-9, "zmin": 2, "mode": "o", "report": "abhcl"}

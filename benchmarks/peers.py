@@ -100,7 +100,7 @@ def table(races: Sequence[Race]) -> str:
 def chart(races: Sequence[Race], path: str) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(8, 4.2), layout="constrained")
+    figure = Figure(figsize=(8, 5.4), layout="constrained")
     axes = figure.subplots()
     for name, marker in zip(races[0].runs, "oDs^v", strict=False):
         runs = [(race.runs[name], row) for row, race in enumerate(races) if race.runs[name].failed != "memory"]

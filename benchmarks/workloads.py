@@ -26,9 +26,27 @@ _TABLES = {
     "chess": ("chess.dat", _FIMI),
     "mushroom": ("mushroom.dat", _FIMI),
     "connect": ("connect.dat.gz", _FIMI),
+    "covtype": ("covtype.dat.gz", _FIMI),
+    "a9a": ("a9a.dat.gz", _FIMI),
+    "BMS2": ("BMS2.dat.gz", _FIMI),
+    "journey_households": (
+        "journey_transactions.parquet",
+        "SELECT DISTINCT household_id AS basket, product_id AS item FROM read_parquet(?)",
+    ),
+    "journey_types": (
+        "journey_transactions.parquet",
+        "SELECT DISTINCT basket_id AS basket, product_type AS item FROM read_parquet(?) "
+        f"JOIN '{PUBLIC}/journey_products.parquet' USING (product_id) WHERE product_type IS NOT NULL",
+    ),
+    "online_retail_customers": (
+        "online_retail.parquet",
+        "SELECT DISTINCT CustomerID AS basket, StockCode AS item FROM read_parquet(?) WHERE CustomerID IS NOT NULL",
+    ),
     "online_retail": ("online_retail.parquet", "SELECT InvoiceNo AS basket, StockCode AS item FROM read_parquet(?)"),
     "journey": ("journey_transactions.parquet", "SELECT basket_id AS basket, product_id AS item FROM read_parquet(?)"),
 }
+_AS_TEXT = """
+SELECT 'order-' || basket AS basket, 'sku-' || item AS item FROM read_parquet(?) AS s ORDER BY hash(s.basket, s.item)"""
 JOURNEY = {"basket": "basket_id", "item": "product_id"}
 _SHOPS = {"shop_200k": 200_000, "shop_1m": 1_000_000, "shop_10m": 10_000_000}
 
@@ -44,6 +62,8 @@ class Workload:
         if not path.exists():
             if self.name in _SHOPS:
                 source, select = shop(_SHOPS[self.name]), "FROM read_parquet(?)"
+            elif self.name == "shop_1m_text":
+                source, select = shop(_SHOPS["shop_1m"]), _AS_TEXT
             else:
                 source, select = PUBLIC / _TABLES[self.name][0], _TABLES[self.name][1]
             if not source.exists():
@@ -66,7 +86,7 @@ def shop(baskets: int) -> Path:
     return path
 
 
-EIGHT = [
+TWELVE = [
     Workload("retail", 45),
     Workload("T10I4D100K", 100),
     Workload("chess", 1918),
@@ -75,17 +95,24 @@ EIGHT = [
     Workload("online_retail", 130),
     Workload("journey", 16),
     Workload("shop_1m", 500),
+    Workload("covtype", 5810),
+    Workload("a9a", 326),
+    Workload("BMS2", 16),
+    Workload("shop_1m_text", 500),
 ]
 LARGE = [Workload("shop_10m", 5000)]
-#: Plans were not tuned at these thresholds.
+#: Views of the data that no plan was tuned on.
 UNTUNED = [
-    Workload("retail", 20),
-    Workload("T10I4D100K", 400),
-    Workload("chess", 1600),
-    Workload("mushroom", 1625),
-    Workload("connect", 57400),
-    Workload("online_retail", 260),
-    Workload("journey", 60),
+    Workload("journey_households", 100),
+    Workload("journey_types", 150),
+    Workload("online_retail_customers", 60),
 ]
-CLOSED = [Workload("mushroom", 407), Workload("chess", 1918), Workload("retail", 45)]
+CLOSED = [
+    Workload("chess", 1918),
+    Workload("a9a", 326),
+    Workload("mushroom", 407),
+    Workload("connect", 54046),
+    Workload("retail", 45),
+]
+MAXIMAL = [Workload("chess", 1600)]
 RULES = [Workload("T10I4D100K", 100, 0.5), Workload("chess", 2400, 0.9), Workload("retail", 45, 0.1)]

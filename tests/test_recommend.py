@@ -162,3 +162,16 @@ def test_journey(shared):
     methods = {row["method"]: row for row in rows}
     assert methods["rules without history"]["hit_rate"] >= max(0.07, methods["cosine"]["hit_rate_lower"])
     assert methods["rules"]["hit_rate_lower"] > methods["buy again"]["hit_rate_upper"]
+
+
+@pytest.mark.parametrize(
+    ("text", "time", "expected"),
+    [
+        ("#9,a,,tea\n#10,a,,mug\n", None, [("#10", "tea")]),
+        ("1,a,2024-01-01,tea\n2,a,,mug\n3,a,2024-01-03,jam\n", "day", [(3, "tea")]),
+    ],
+)
+def test_a_history_holds_nothing_that_may_be_later(tmp_path, text, time, expected):
+    (tmp_path / "a.csv").write_text(f"order,who,day,item\n{text}")
+    with fimsql.recommend(tmp_path / "a.csv", basket="order", item="item", customer="who", time=time) as offers:
+        assert [(row[0], row[offers.columns.index("item")]) for row in offers] == expected

@@ -63,7 +63,6 @@ def test_segments_named_items_and_the_top(con, seed):
         ("DATE", ["2024-02-28", "2024-03-01"], "2d", "47h"),
         ("TIMESTAMP", ["2024-01-01 10:00", "2024-01-01 10:30"], "30m", "1799s"),
         ("TIMESTAMPTZ", ["2024-01-01 10:00+02", "2024-01-01 09:00+00"], datetime.timedelta(hours=1), "59 min"),
-        ("TIME", ["10:00", "22:00"], "12h", "0.49d"),
         ("DOUBLE", [0.1, 0.8], 0.7, 0.69),
         ("BIGINT", [2**60, 2**60 + 1], 1, 0.5),
     ],
@@ -204,3 +203,37 @@ def test_published_counts(shared, name, options, customers, found, milk_then_yog
         assert len(table) == found and table.summary.startswith(f"{customers:,} customers")
         if milk_then_yogurt:
             assert [row[2] for row in table if row[0] == [["whole milk"], ["yogurt"]]] == [milk_then_yogurt]
+
+
+@pytest.mark.parametrize(
+    "line", ["<2024-01-01> 1 -1 <2024-03-01> 2 -1 -2", "<0> 1 -1 <0.5> 2 -1 -2", "<10> 1 -1 2 -1 -2", "1 -1 -23 -1 -2"]
+)
+def test_a_line_that_would_be_misread_is_named(tmp_path, line):
+    (tmp_path / "a.txt").write_text(f"1 -1 2 -1 -2\n{line}\n")
+    with pytest.raises(fimsql.SourceError, match="has a line that is not one"):
+        fimsql.sequences(tmp_path / "a.txt", min_count=1)
+
+
+def test_joined_files_and_a_title(tmp_path):
+    (tmp_path / "a.txt").write_text("My data\n1 -1 2 -1 -2\n\ufeff1 -1 2 -1 -2\n")
+    with fimsql.sequences(fimsql.File(tmp_path / "a.txt", skip=1), min_count=2) as found:
+        assert [row[0] for row in found] == [[[1]], [[2]], [[1], [2]]]
+    for name in ("tea", "beer"):
+        (tmp_path / f"q{name}.txt").write_text(f"@ITEM=1={name}\n1 -1 -2\n")
+    with pytest.raises(fimsql.SourceError, match="'beer' in one file"):
+        fimsql.sequences(str(tmp_path / "q*.txt"), min_count=1)
+
+
+def test_times_that_are_not_what_they_seem(tmp_path):
+    path, columns = tmp_path / "a.csv", {"customer": "who", "item": "item", "min_count": 1}
+    path.write_text("who,day,hour,item\na,20240131,15:00,printer\na,20240201,09:00,ink\n")
+    with fimsql.next(path, time="day", **columns) as found:
+        assert found.fetchall()[0][found.columns.index("median_wait")] == 1
+        found.write(tmp_path / "next.csv")
+    with pytest.raises(fimsql.SourceError, match="from `next`"):
+        fimsql.recommend(rules=tmp_path / "next.csv", cart=["printer"])
+    with pytest.raises(fimsql.SourceError, match="only times of day"):
+        fimsql.next(path, time="hour", **columns)
+    with pytest.raises(fimsql.SourceError, match="look like dates"):
+        fimsql.next("SELECT 'a' AS who, 20240131 AS day, 'ink' AS item", time="day", **columns)
+    assert "given once" in run("next", path, "--time", "day", "--time", "hour", status=2).stderr

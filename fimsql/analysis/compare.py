@@ -66,7 +66,7 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
         sides.transactions.groups.table,
         (),
     )
-    outcome = Outcome(ws, "changes", view, data.inputs)
+    outcome = Outcome(ws, "changes", view, data.inputs, data.transactions.empty)
     searched = depth(frequent.run.min_counts or [frequent.coded.transactions.groups.lowest_min_count])
     lines = [describe(data, searched), _said(sides, between), strata.summary]
     test = f"Of {counted(pairs.rows, 'pair')} tried, none differs by more than chance explains."

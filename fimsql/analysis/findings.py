@@ -111,14 +111,16 @@ def _table(data: Dataset, rows: Query, selection: Selection) -> Outcome:
     view = arrange(data.ws, rows, columns, order, Selection(sort=selection.sort), groups.table, segments)
     if "customers" in columns:
         note_anonymous(data, view.rows, ["antecedent", "consequent"])
-    return Outcome(data.ws, "findings", view, data.inputs, not groups.baskets)
+    return Outcome(data.ws, "findings", view, data.inputs, data.transactions.empty)
 
 
 def _summary(data: Dataset, found: _Found, top: int, settled: bool) -> str:
     passed, findings = f"{counted(found.links, 'link')} passed", len(found.stories)
     if not findings:
         outcome = "Nothing goes together more than chance and the baskets' sizes explain, so there is no finding."
-        if found.links:
+        if not data.transactions.groups.baskets:
+            outcome = "There is no basket, so there is no finding."
+        elif found.links:
             outcome = f"{passed}, but none has {MIN_CUSTOMERS} customers, so there is no finding."
     elif findings < top and not data.source.segments:
         outcome = f"{passed}. They make {counted(findings, 'distinct finding')}, and there are no more."

@@ -34,7 +34,7 @@ def baskets_holding(data: Dataset, selection: Selection) -> Outcome:
         source.groups.table,
         data.source.segments,
     )
-    outcome = Outcome(ws, "baskets", replace(view, titles=view.titles | keys), data.inputs, not source.groups.baskets)
+    outcome = Outcome(ws, "baskets", replace(view, titles=view.titles | keys), data.inputs, data.transactions.empty)
     outcome.summary = describe(data, f"{rows.rows:,} of them hold what was named.")
     return outcome
 
@@ -51,6 +51,6 @@ def items_named(data: Dataset, words: list[str], selection: Selection) -> Outcom
     )
     columns = ["item", *["item_label"] * bool(data.labels), "count", "support"]
     view = arrange(ws, rows, columns, (("count", True), ("item", False)), selection, groups.table, ())
-    outcome = Outcome(ws, "items", view, data.inputs, not groups.baskets)
+    outcome = Outcome(ws, "items", view, data.inputs, data.transactions.empty)
     outcome.summary = describe(data, "")
     return outcome

@@ -89,7 +89,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
     if selection.top and "wait" not in (selection.sort or "").lower():
         rules = ws.make("analysis/next_items:shown", rules=rules, shown=view(rules, None).rows)
     waits = _waits(found, trail, rules, clock.ticks_per_unit)
-    outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, not data.transactions.groups.baskets)
+    outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, data.transactions.empty)
     unit = "days" if clock.dated else f"the unit of {clock.title}"
     outcome.summary = f"{summary(data, found, asked.limits)}\nWaits are in {unit}."
     return outcome

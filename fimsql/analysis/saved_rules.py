@@ -99,6 +99,8 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
             return replace(_sent(open_rules(local, rules), ws), inputs=inputs)
     table = rules if isinstance(rules, SourceTable) else _open(ws, rules)
     names = {column.casefold(): column for column in table.titles}
+    if "median_wait" in names:
+        raise SourceError("These rules are from `next`, about what comes later. `rules=` takes those of a basket.")
     if "mined_at" in names:
         ws.note("The rules have a history. Only those of the latest mined_at are used.")
         table = replace(table, rows=ws.query("analysis/saved_rules:latest", rows=table.rows, column=names["mined_at"]))

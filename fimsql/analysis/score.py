@@ -54,6 +54,6 @@ def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) 
         groups,
         saved.segments,
     )
-    outcome = Outcome(ws, "rules", view, data.inputs | saved.inputs, not baskets)
+    outcome = Outcome(ws, "rules", view, data.inputs | saved.inputs, data.transactions.empty)
     outcome.summary = f"Counted on {counted(baskets, 'basket')}."
     return outcome

@@ -55,9 +55,9 @@ def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search
         data.source.segments,
     )
     view = replace(view, titles=view.titles | {"sequence_items": "sequence"})
-    outcome = Outcome(ws, "sequences", view, data.inputs, not data.transactions.groups.baskets)
+    outcome = Outcome(ws, "sequences", view, data.inputs, data.transactions.empty)
     outcome.summary = summary(data, found, limits, ", a threshold found for the top sequences" * bool(finding))
-    if not found.levels.tables[0].rows:
+    if data.transactions.groups.baskets and not found.levels.tables[0].rows:
         ws.note("Nothing is frequent. Lower `min_support=` or `min_count=`.")
     return outcome
 

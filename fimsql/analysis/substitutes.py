@@ -59,7 +59,7 @@ def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> 
         source.groups.table,
         (),
     )
-    outcome = Outcome(ws, "substitutes", view, data.inputs, not source.groups.baskets)
+    outcome = Outcome(ws, "substitutes", view, data.inputs, data.transactions.empty)
     searched = (
         f"{counted(customers.numbers.rows, 'customer')}. Searched: every pair of the {counted(items, 'item')} in at "
         f"least {counted(source.groups.lowest_min_count, 'row')}."

@@ -275,4 +275,4 @@ class Result:
         )
         if "customers" in columns:
             note_anonymous(data, view.rows, sides)
-        return Table(data.ws, kind, view, data.inputs, not self.baskets)
+        return Table(data.ws, kind, view, data.inputs, data.transactions.empty)

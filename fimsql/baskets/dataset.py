@@ -104,8 +104,8 @@ def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
         table = ItemTable.of(ws, names, None, spec.item, rows.aliases)
         if listed:
             across = given_labels(transactions, table, replace(spec, label=spec.across))
-        if spec.label or not listed or len(table.others) > 1:
-            named = given_labels(transactions, table, spec, besides=listed or ())
+        if spec.label or not listed:
+            named = given_labels(transactions, table, spec)
     labelled = ws.make("baskets/labels:labels", rows=named) if named else None
     vocabulary = Vocabulary(transactions, spec.ignore_case, rows.attributes + levels, labelled, rows.aliases)
     vocabulary = replace(vocabulary, transactions=vocabulary.excluding(spec.exclude))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from fimsql.baskets.taxonomy import ItemTable
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation
@@ -28,11 +26,9 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
     return tuple(found.get(name, [name])[0] for name in names)
 
 
-def given_labels(
-    transactions: Transactions, names: ItemTable, spec: SourceSpec, besides: Sequence[str] = ()
-) -> Relation:
-    """item, label. The columns `besides` have another use."""
-    others = [column for column in names.others if column not in besides]
+def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Relation:
+    """item, label."""
+    others = names.others
     if not names.others:
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
     if not spec.label and len(others) > 1:

@@ -54,6 +54,11 @@ class Transactions:
     too_large: int = 0
     support: Support = field(default_factory=Support)
 
+    @property
+    def empty(self) -> bool:
+        """No basket has an item, as after a failed load."""
+        return not (self.groups.baskets and self.item_counts.rows)
+
     @cached_property
     def item_counts(self) -> WorkTable:
         """group_id, item, n. Repeated rows are counted, so n is an upper bound."""

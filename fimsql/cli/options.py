@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -165,6 +166,14 @@ class Command(click.Command):
         parameters: list[click.Parameter] = [*arguments, *(option for group in groups.values() for option in group)]
         super().__init__(name, callback=call, params=parameters, help=callback.__doc__, no_args_is_help=True)
         self._groups, self._examples = groups, examples
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click would keep only the last of two conditions or columns."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for each in given:
+            if given.count(each) > 1 and not each.multiple and re.search("COL|SQL", each.metavar or ""):
+                raise click.UsageError(f"{each.opts[-1]} can be given once. Write it as one expression.", ctx)
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, options in self._groups.items():

@@ -21,7 +21,11 @@ def unwrapped(connection: Any, borrowed: contextlib.ExitStack) -> Any:
             url = connection.url.render_as_string(hide_password=False)
             pooled = borrowed.enter_context(contextlib.closing(urls.quietly(connection.raw_connection, url)))
         elif hasattr(connection, "connection"):  # a Session has a method where a Connection has an attribute
-            pooled = connection.connection().connection if callable(connection.connection) else connection.connection
+            begun = connection.in_transaction()
+            connection = connection.connection() if callable(connection.connection) else connection
+            if begun:  # the driver hears of a transaction only with its first statement
+                connection.exec_driver_sql("SELECT 1").close()
+            pooled = connection.connection
         else:
             pooled = connection
         connection = getattr(pooled, "driver_connection", pooled)

@@ -32,7 +32,7 @@ class Saving:
     def rehearse(self, ws: Session) -> None:
         """Refuse now what can be known without the result."""
         store, table, old = self._found(ws)
-        if self.append and old and not ("mined_at" in _by_name(old) and _TELLTALE & _by_name(old).keys()):
+        if self.append and old and not ("mined_at" in _by_name(old) and _is_result(old)):
             raise self._no_history()
         try:
             store.rehearse(table, old is not None, self.replace)
@@ -41,15 +41,17 @@ class Saving:
 
     def save(self, ws: Session, rows: Query, inputs: Inputs, no_baskets: bool) -> None:
         name, (store, table, old) = self.name, self._found(ws)
-        if self.replace and old and no_baskets:
-            raise OptionError(f"The source gave no basket, so {name} is left as it is. Check the source and `where=`.")
+        if old and no_baskets:
+            raise OptionError(
+                f"The source gave no basket with an item, so {name} is left as it is. Check the source and `where=`."
+            )
         if self.append:
             now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
             rows = ws.query("output/table:stamped", rows=rows, now=now)
         with _select_in(store, ws, rows) as select:
             if old is None:
                 return store.save(table, select, replace=False)
-            new = store.describe(select)
+            new = store.columns_for(select)
             if _by_name(old) == _by_name(new):
                 spelled = {column.lower(): column for column, _ in old}
                 write = store.append if self.append else store.refill
@@ -58,6 +60,8 @@ class Saving:
                 raise self._no_history()
             if old in map(store.columns_of, inputs.tables(name_parts(store.dialect, name)[-1])):
                 raise OptionError(f"{name} is an input of this run, and would be lost. Save to another table.")
+            if not _is_result(old):
+                raise OptionError(f"{name} holds no result of fimsql's. Save to another table, or drop it yourself.")
             if dependents := store.dependents(table):
                 raise OptionError(
                     f"{name} has other columns than this result, and replacing it would break "
@@ -76,6 +80,8 @@ class Saving:
             raise OptionError(
                 f"The table {self.name} already exists. Choose another name, or add `replace=True` or `append=True`."
             )
+        if self.replace and old and "mined_at" in _by_name(old):
+            raise OptionError(f"{self.name} is a history. Add to it with `append=True`, or drop it yourself.")
         return store, table, old
 
     def _no_history(self) -> OptionError:
@@ -99,6 +105,10 @@ def _select_in(store: Store, ws: Session, rows: Query) -> Iterator[str]:
     finally:
         with contextlib.suppress(EngineError):
             store.drop(name)
+
+
+def _is_result(columns: Columns) -> bool:
+    return bool(_TELLTALE & _by_name(columns).keys())
 
 
 def _by_name(columns: Columns) -> dict[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fimsql.db.session import Session
 from fimsql.sources import remote
 from fimsql.sources.basket_rows import BasketRows
-from fimsql.sources.columns import is_float
+from fimsql.sources.columns import is_float, is_integer
 from fimsql.sources.files.sequence_lines import open_sequences
 from fimsql.sources.layouts.rows import read_rows
 from fimsql.sources.sql.fields import field
@@ -55,6 +55,11 @@ def _histories(ws: Session, spec: SourceSpec) -> BasketRows:
 def _timed(ws: Session, rows: BasketRows, title: str) -> tuple[BasketRows, Clock]:
     """Without the rows that have no time."""
     clock = Clock(title, ws.kind(rows.table, "time"))
+    if is_integer(clock.kind) and ws.row("sources/events:date_keys", rows=rows.table)[0]:
+        raise SourceError(
+            f"`time={title}` holds numbers that look like dates, such as 20240131, and would give wrong waits. "
+            "Give an expression that makes dates of them; or, if they are plain numbers, one that subtracts the least."
+        )
     timed = "time IS NOT NULL" + " AND NOT isnan(time)" * is_float(clock.kind)
     if untimed := int(ws.row("sources/events:untimed", rows=rows.table, timed=timed)[0]):
         rows = replace(rows, table=ws.query("sources/events:timed", rows=rows.table, timed=timed))

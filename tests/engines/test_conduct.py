@@ -223,7 +223,7 @@ class TestPostgres:
         [
             "item * 1.5",
             "DATE '2024-01-01' + item",
-            "item::TEXT::CHAR(1)",
+            "item::TEXT::CHAR(3)",
             "md5(item::TEXT)::UUID",
             "item < 2",
             "item::FLOAT8",

@@ -180,3 +180,31 @@ def test_a_killed_job_leaves_the_old_rows_or_the_new(place, job, new):
         if rows != 1 or not stopped:
             break
     assert int(rows) == new and at > 1
+
+
+def test_nothing_is_replaced_that_would_be_a_loss(place):
+    run(*place.job("rules", "--into", "found", "--append"))
+    assert "is a history" in run(*place.job("rules", "--into", "found", "--replace"), status=1).stderr
+    unloaded = ["rules", "SELECT basket, nullif(item, item) AS item FROM sales", "--db", *place.flags, *COLUMNS]
+    assert "no basket with an item" in run(*unloaded, "--into", "found", "--append", status=1).stderr
+    other = ["rules", "SELECT 1 AS basket, 2 AS item", "--db", *place.flags, *COLUMNS]
+    assert "holds no result" in run(*other, "--into", "sales", "--replace", status=1).stderr
+    assert place.sql("SELECT count(*) FROM found") == [(2,)] and place.sql("SELECT count(*) FROM sales") == [(6,)]
+
+
+def test_text_is_not_saved_into_a_column_of_numbers(place):
+    for item in ("7", "'007'"):
+        source = f"SELECT 1 AS basket, {item} AS item"
+        run("items", source, "--db", *place.flags, *COLUMNS, "--into", "found", "--replace")
+    assert place.sql("SELECT item FROM found") == [("007",)]
+
+
+@pytest.mark.postgres
+def test_a_save_is_undone_with_sqlalchemys_transaction(pg, postgres_url):
+    sqlalchemy = pytest.importorskip("sqlalchemy")
+    engine = sqlalchemy.create_engine(postgres_url.replace(":", "+psycopg:", 1), poolclass=sqlalchemy.NullPool)
+    with engine.connect() as connection, connection.begin() as transaction:
+        with fimsql.mine("SELECT 1 AS b, 2 AS i", connection=connection, basket="b", item="i") as found:
+            found.itemsets().save("found")
+        transaction.rollback()
+    assert pg.execute("SELECT to_regclass('found')").fetchall() == [(None,)]

@@ -148,3 +148,10 @@ def test_saved_rules_are_pulled_too(path, lite):
         lite.execute("""CREATE TABLE kept AS SELECT '["7"]' AS antecedent, '["007"]' AS consequent""")
     done = run("score", "order", "--db", path, "--basket", "order id", "--item", "item", "--rules", "kept")
     assert done.stdout.splitlines()[1].startswith('"[""7""]","[""007""]",2,')
+
+
+def test_sqlites_times_are_text(lite):
+    lite.execute("CREATE TABLE t AS SELECT 1 AS who, '2025-01-02 10:00:00' AS at, 'a' AS item")
+    lite.execute("INSERT INTO t VALUES (1, '2025-01-04 22:00:00', 'b')")
+    with fimsql.next("t", connection=lite, pull=True, customer="who", time="at", item="item", min_count=1) as found:
+        assert found.fetchall()[0][found.columns.index("median_wait")] == 2.5

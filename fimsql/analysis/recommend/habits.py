@@ -8,7 +8,9 @@ from fimsql.analysis.recommend.offers import Offers
 from fimsql.baskets.customers import Customers
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
+from fimsql.db.session import Session
 from fimsql.db.workspace import Workspace
+from fimsql.spec.wording import counted
 
 #: The latest baskets that are looked at. More predict no better, and cost more.
 RECENT = 20
@@ -17,6 +19,18 @@ RECENT = 20
 _DOUBT, _USUAL_CORRELATION = 5, 0.03
 #: One purchase is a habit only among so few baskets.
 _FEW = 8
+
+
+def by_age(sold: Transactions) -> dict[str, object]:
+    """What a template needs to tell which basket came first."""
+    ws, timed = sold.ws, "time" in sold.carried
+    assert isinstance(ws, Session)
+    if timed and (untimed := int(ws.row("analysis/recommend/habits:untimed", rows=sold.rows)[0])):
+        ws.note(f"`time=` is blank in {counted(untimed, 'basket')}. Those are in no history, and never held out.")
+    order = {key: bool(sold.keys and ws.kind(sold.keys, key) == "VARCHAR") for key in sold.key_columns}
+    if any(order.values()) and not timed:
+        ws.note("Baskets are taken to be in the order of their ids. If they are not, give `time=`.")
+    return {"order": order, "timed": timed}
 
 
 @dataclass(frozen=True)
@@ -35,8 +49,7 @@ class Histories:
             owners=customers.owners,
             rows=sold.rows,
             keys=sold.keys,
-            order=sold.key_columns,
-            timed="time" in sold.carried,
+            **by_age(sold),
         )
         purchases = ws.make(
             "analysis/recommend/habits:purchases", rows=offers.coded(sold).rows, visits=visits, catalog=offers.catalog

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from fimsql.analysis.recommend.habits import Histories
+from fimsql.analysis.recommend.habits import Histories, by_age
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
 from fimsql.baskets.customers import Customers
@@ -39,8 +39,7 @@ class Trial:
             "analysis/recommend/holdout:later_baskets",
             rows=source.rows,
             keys=source.keys,
-            order=source.key_columns,
-            timed="time" in source.carried,
+            **by_age(source),
             earlier=source.groups.baskets - int(source.groups.baskets * _HELD_OUT),
         )
         later = ws.make(

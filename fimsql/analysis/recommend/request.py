@@ -100,7 +100,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
     inputs = (saved.inputs if saved else Inputs(ws)) | (data.inputs if data else Inputs(ws))
     if spec.taxonomy:
         inputs = inputs.with_source(spec.taxonomy.source)
-    outcome = Outcome(ws, kind, view, inputs, bool(data and not data.transactions.groups.baskets))
+    outcome = Outcome(ws, kind, view, inputs, bool(data and data.transactions.empty))
     outcome.summary = f"{origin}\n{said}".strip()
     return outcome
 

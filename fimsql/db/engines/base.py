@@ -136,10 +136,14 @@ class Store(Database):
         """The table that saving under the user's name for it would make, as SQL."""
         return table_name(self.dialect, name)
 
+    def columns_for(self, select: str) -> Columns:
+        """Those that a table of its rows would have."""
+        return self.describe(select)
+
     def columns_of(self, table: str) -> Columns | None:
         """None if there is no such table."""
         try:
-            return self.describe(f"SELECT * FROM {table}")
+            return self.columns_for(f"SELECT * FROM {table}")
         except EngineError:
             return None
 

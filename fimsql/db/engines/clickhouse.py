@@ -292,6 +292,11 @@ class ClickHouse(Warehouse):
             found.setdefault(name.lower(), []).append(sql)
         return found
 
+    def dependents(self, table: str) -> list[str]:
+        ((made,),) = self.fetch(f"SHOW CREATE TABLE {table}")
+        plain = _LASTING in " ".join(made.split())
+        return [*["its engine or its key"] * (not plain), *super().dependents(table)]
+
     def close(self) -> None:
         self._worker.shutdown(wait=False)
         if self._owned:

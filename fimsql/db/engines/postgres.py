@@ -169,7 +169,11 @@ class Postgres(Warehouse):
         with self._statement(select) as run:
             if "Redshift" in run("SELECT version()").rows[0][0]:  # which cannot COPY to a client
                 return False
-            rows = self._each_column(select, lambda cell, kind: f"TO_JSON({cell})" if kind.endswith("]") else cell)
+            # As text, a CHAR(n) loses its padding.
+            plain = {"VARCHAR": "CAST({0} AS TEXT)", "VARCHAR[]": "TO_JSON(CAST({0} AS TEXT[]))"}
+            rows = self._each_column(
+                select, lambda cell, kind: plain.get(kind, "TO_JSON({0})" if kind.endswith("]") else "{0}").format(cell)
+            )
             with self._set(_TEXT_FORMATS):
                 self._driver.copy_out(f"COPY ({rows}) TO STDOUT (FORMAT csv, NULL '\\N', ENCODING 'UTF8')", file)
         return True

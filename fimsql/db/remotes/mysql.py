@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import Columns, Row, failure
+from fimsql.db.names import name_parts
 from fimsql.db.remotes.dbapi import packages_of
 from fimsql.db.remotes.writable import Writable
 from fimsql.spec.errors import EngineError, optional
@@ -30,6 +31,7 @@ class MySQL(Writable):
         "VARCHAR": "TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
     }
     placeholder = "%s"
+    declared = "SHOW COLUMNS FROM {0}"
 
     @classmethod
     def open(cls, url: str) -> MySQL:
@@ -89,14 +91,22 @@ class MySQL(Writable):
             self.execute(f"DROP TABLE IF EXISTS {draft}, {old}")
 
     def definitions(self) -> dict[str, list[str]]:
-        views = self.fetch(
-            "SELECT table_name, view_definition FROM information_schema.views WHERE table_schema = DATABASE()"
-        )
-        return {name.lower(): [sql] for name, sql in views}
+        found: dict[str, list[str]] = {}
+        views = "SELECT table_name, view_definition FROM information_schema.views WHERE table_schema <> 'sys'"
+        for name, sql in self.fetch(views):
+            found.setdefault(name.lower(), []).append(sql)
+        return found
 
     def dependents(self, table: str) -> list[str]:
         indexes = {row[2] for row in self.fetch(f"SHOW INDEX FROM {table}")}
-        return [*(f"the index {name}" for name in sorted(indexes)), *super().dependents(table)]
+        name = self.dialect.literal(name_parts(self.dialect, table)[-1])
+        own = self.fetch(
+            f"SELECT 'the trigger', trigger_name FROM information_schema.triggers "
+            f"WHERE event_object_table = {name} UNION "
+            f"SELECT 'the constraint', constraint_name FROM information_schema.table_constraints "
+            f"WHERE table_name = {name}"
+        )
+        return [*(f"the index {index}" for index in sorted(indexes)), *map(" ".join, own), *super().dependents(table)]
 
     def _cursor(self) -> Any:
         """One that does not read the whole result first."""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import re
+import secrets
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from fimsql.db.engines.base import Row, Store, failure
+from fimsql.db.engines.base import Columns, Row, Store, failure
 from fimsql.db.remotes.dbapi import DBAPI
 
 
@@ -17,6 +19,8 @@ class Writable(DBAPI, Store):
     #: Its words for the types of a loaded table, and for a bound value.
     types: ClassVar[Mapping[str, str]]
     placeholder: ClassVar[str]
+    #: Gives the name and the declared type of each column of the work table {0}.
+    declared: ClassVar[str]
 
     @abstractmethod
     def writing(self) -> contextlib.AbstractContextManager[object]:
@@ -41,6 +45,17 @@ class Writable(DBAPI, Store):
 
     def drop(self, name: str) -> None:
         self.execute(f"DROP TABLE IF EXISTS {name}")
+
+    def columns_for(self, select: str) -> Columns:
+        """It tells only whether each is text, which is what matters: an integer column would take 007 as 7."""
+        with self.snapshot():
+            name = f"fimsql_{secrets.token_hex(4)}"
+            self.execute(f"CREATE TEMPORARY TABLE {name} AS SELECT * FROM ({select}) AS described WHERE 1 = 0")
+            columns = self.fetch(self.declared.format(name))
+            self.drop(name)
+        return [
+            (column, "VARCHAR" if re.search("(?i)char|text|json", str(kind)) else "") for column, kind, *_ in columns
+        ]
 
     def typed(self, cell: str, kind: str) -> str:
         return cell

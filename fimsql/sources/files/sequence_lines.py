@@ -28,19 +28,23 @@ def open_sequences(ws: Session, source: object) -> SourceTable | None:
         return None
     file = source if isinstance(source, File) else File(source)
     inputs = [as_utf8(ws, each, file.encoding) for each in unpacked(ws, file) if each.kind == "text"]
-    head = [" ".join(line.split()) for each in inputs[:1] for line in records.head_lines(each, 0)]
+    head = [" ".join(line.split()) for each in inputs[:1] for line in records.head_lines(each, file.skip or 0)]
     first = next((line for line in head if line and not line.startswith(SPMF_COMMENT)), "")
     template = next((name for name, line in _FORMATS.items() if re.fullmatch(line, first)), None)
     if not template:
         return None
-    lines = ws.make("sources/files/sequences:lines", paths=[pattern(each.path) for each in inputs])
+    lines = ws.make("sources/files/sequences:lines", paths=[pattern(each.path) for each in inputs], skip=file.skip or 0)
     for (line,) in ws.fetch(
         "sources/files/sequences:odd", lines=lines, shape=_FORMATS[template], sized="cspade" in template
     ):
         raise SourceError(
             f"{inputs[0].name} starts as a file of sequences, but has a line that is not one: {line[:80]!r}"
         )
-    aliases = {code: name for each in inputs for code, name in spmf_names(each).items()}
+    aliases: dict[str, str] = {}
+    for each in inputs:
+        for code, name in spmf_names(each).items():
+            if aliases.setdefault(code, name) != name:
+                raise SourceError(f"The item {code} is {aliases[code]!r} in one file, and {name!r} in {each.name}.")
     names = ws.load("names", {"code": "VARCHAR", "name": "VARCHAR"}, list(aliases.items()))
     fields = ws.make(template, lines=lines, names=names)
     item, kind = lossless(ws, fields, "item")

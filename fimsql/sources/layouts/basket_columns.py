@@ -175,9 +175,9 @@ class BasketColumns:
             column = TextColumn.of(ws, table, field.column)
             if role == "value":
                 return numbers(column, padded=True), "DOUBLE"
-            if not table.loose:
+            if not (table.loose or ws.engine.remote):  # SQLite has times only as text
                 raise SourceError(f"`time={field.title}` holds text. Give an expression that casts it to a time.")
-            if dates.holds_dates(column):
+            if dates.holds_dates(column, compact=True):
                 return dates.dates(column).instants()
             return dates.times(column) or (numbers(column, padded=True), "DOUBLE")
         sql, kind = self.value(field)

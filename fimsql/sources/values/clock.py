@@ -18,12 +18,14 @@ class Clock:
     kind: str
 
     def __post_init__(self) -> None:
+        if self.kind == "TIME":
+            raise SourceError(f"`time={self.title}` holds only times of day. Add the date, as in `time=day + hour`.")
         if not (self.dated or is_number(self.kind)):
             raise SourceError(f"`time={self.title}` holds {self.kind}, not dates, timestamps or numbers.")
 
     @property
     def dated(self) -> bool:
-        return is_moment(self.kind) or self.kind == "TIME"
+        return is_moment(self.kind)
 
     @property
     def ticks(self) -> str:

@@ -2,13 +2,13 @@
 
 {% block visits %}
 -- Reads whose each basket is. Gives it its turn among that customer's: in time, or else in the order of the user's ids.
-SELECT b.basket, b.customer, CAST(row_number() OVER (PARTITION BY b.customer ORDER BY {{ "b.started ASC NULLS FIRST, " if timed }}
-    {%- for key in order %}{{ ", " if not loop.first }}{{ "k" if keys else "b" }}.{{ key }} ASC{% endfor %}) AS INTEGER) AS turn
+{% from "analysis/recommend/_order.sql" import by_age %}
+SELECT b.basket, b.customer, CAST(row_number() OVER (PARTITION BY b.customer ORDER BY {{ by_age(order, keys, timed) }}) AS INTEGER) AS turn
 FROM {{ owners }} AS b
 {% if keys %}
 JOIN {{ keys }} AS k ON k.basket = b.basket
 {% endif %}
-WHERE b.basket IN (SELECT basket FROM {{ rows }} AS r)
+WHERE b.basket IN (SELECT basket FROM {{ rows }} AS r){{ " AND b.started IS NOT NULL" if timed }}
 {% endblock %}
 
 {% block purchases %}
@@ -59,4 +59,8 @@ JOIN {{ visits }} AS v ON v.customer = p.customer AND divide(v.turn, {{ recent }
 WHERE v.turn > p.turn AND v.turn <= p.last_turn
 GROUP BY v.basket, p.code
 HAVING count(*) > 1 OR min(v.turn) <= {{ few + 1 }}
+{% endblock %}
+
+{% block untimed %}
+SELECT count(*) AS baskets FROM (SELECT basket FROM {{ rows }} AS r GROUP BY basket HAVING count(time) = 0) AS b
 {% endblock %}

@@ -2,10 +2,10 @@
 
 {% block later_baskets %}
 -- Reads the rows. Gives the baskets after the first {{ earlier }}: in time, or else in the order of the user's ids.
+{% from "analysis/recommend/_order.sql" import by_age %}
 SELECT basket, place
 FROM (
-    SELECT b.basket, row_number() OVER (ORDER BY {{ "b.started ASC NULLS FIRST, " if timed }}
-        {%- for key in order %}{{ ", " if not loop.first }}{{ "k" if keys else "b" }}.{{ key }} ASC{% endfor %}) AS place
+    SELECT b.basket, row_number() OVER (ORDER BY {{ by_age(order, keys, timed) }}) AS place
     FROM (SELECT basket{{ ", min(time) AS started" if timed }} FROM {{ rows }} AS r GROUP BY basket) AS b
     {% if keys %}
     JOIN {{ keys }} AS k ON k.basket = b.basket

@@ -5,8 +5,9 @@
 {% import "sources/_text.sql" as m %}
 SELECT row_number() OVER () AS number, line
 FROM (
-    SELECT trim(CASE WHEN contains(line, '  ') OR contains(line, chr(9)) OR contains(line, chr(13)) THEN regexp_replace(line, '\s+', ' ', 'g') ELSE line END) AS line
-    FROM read_csv([{{ m.texts(paths) }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, delim = chr(1), quote = '',
+    SELECT trim(CASE WHEN contains(line, '  ') OR contains(line, chr(9)) OR contains(line, chr(13)) OR contains(line, chr(65279))
+        THEN regexp_replace(line, '[\s\x{FEFF}]+', ' ', 'g') ELSE line END) AS line
+    FROM read_csv([{{ m.texts(paths) }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, skip = {{ skip }}, delim = chr(1), quote = '',
         escape = '', comment = '', compression = 'none', hive_partitioning = false, strict_mode = false, max_line_size = 16000000)
 )
 WHERE line[1] NOT IN ('', '#', '%', '@')
@@ -16,7 +17,9 @@ WHERE line[1] NOT IN ('', '#', '%', '@')
 -- Reads the lines. Gives one that is not of the format{{ ", or has another number of items than it says" if sized }}.
 SELECT line
 FROM {{ lines }}
-WHERE NOT regexp_full_match(line, {{ shape | text }}) OR regexp_matches(line, '(^| )-2 [^S]')
+WHERE NOT regexp_full_match(line, {{ shape | text }}) OR regexp_matches(line, '(^| )(-2 [^S]|-2\d)')
+    -- A stamp is a whole number, and every itemset has one or none does.
+    OR (contains(line, '<') AND NOT regexp_full_match(line, '(<-?\d{1,18}>( [^<\s-]\S*)*( -1)? ?)+(-2)?( SUtility:\d+)?'))
     {{ "OR len(string_split(line, ' ')) - 3 <> TRY_CAST(split_part(line, ' ', 3) AS BIGINT)" if sized }}
 LIMIT 1
 {% endblock %}
