@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -32,8 +33,8 @@ _ON_SPARK = [Workload("retail", 45), Workload("shop_1m", 500)]
 _SHOPS = [Workload("shop_200k", 100), Workload("shop_1m", 500)]
 # A JVM takes some runs to compile what it needs. The first is shown apart, and these next ones are not counted.
 _WARM_UPS = 2
-# A race that takes longer than this is run once.
-_REPEATED_UNDER = 120
+# A capped rival is stopped at this many times fimsql's time. A race that takes longer than this is run once.
+_CAP_RATIO, _REPEATED_UNDER = 2, 60
 
 
 def _with_fimsql(connection: object, count: int, **options: Any) -> Counts:
@@ -104,26 +105,42 @@ def in_warehouses(workload: Workload, folder: Path) -> Iterator[Contenders]:
         }
 
 
-def race(contenders: Mapping[str, Callable[[], Counts]], rounds: int) -> list[str]:
+def _timed(contender: Callable[[], Counts], cap: float) -> tuple[float, Counts | None]:
+    """The cap arrives as Ctrl-C does, so that the server stops too."""
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, cap)
+    started = time.perf_counter()
+    try:
+        counts = contender()
+    except KeyboardInterrupt:
+        if time.perf_counter() - started < cap:
+            raise
+        return cap, None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    return time.perf_counter() - started, counts
+
+
+def race(contenders: Mapping[str, Callable[[], Counts]], rounds: int, capped: str = "") -> list[str]:
     """The number of itemsets, and each contender's median time, with its ratio to the first's. They take turns."""
     seconds: dict[str, list[float]] = {name: [] for name in contenders}
     first = next(iter(contenders))
-    found: dict[str, Counts] = {}
+    found: dict[str, Counts | None] = {}
     for _ in range(rounds):
         for name, contender in contenders.items():
-            started = time.perf_counter()
-            found[name] = contender()
-            seconds[name].append(time.perf_counter() - started)
+            taken, found[name] = _timed(contender, _CAP_RATIO * seconds[first][0] if name == capped else 3600)
+            seconds[name].append(taken)
             print(f"{name}: {seconds[name][-1]:.1f} s", file=sys.stderr)
-            if found[name] != found[first]:
+            if found[name] not in (None, found[first]):
                 raise SystemExit(f"{name} and {first} disagree.")
         if sum(times[0] for times in seconds.values()) > _REPEATED_UNDER:
             break
     cells = [
-        f"{median(times):.1f} s" + f" ({median(times) / median(seconds[first]):.2f})" * (name != first)
+        f"{'over ' * (found[name] is None)}{median(times):.1f} s"
+        + f" ({median(times) / median(seconds[first]):.2f})" * (name != first)
         for name, times in seconds.items()
     ]
-    return [f"{len(found[first]):,}", *cells]
+    return [f"{len(found[first] or ()):,}", *cells]
 
 
 def table(engine: Callable[[Workload, Path], contextlib.AbstractContextManager[Contenders]], rounds: int) -> str:

@@ -213,5 +213,7 @@ def on_spark() -> str:
             (events := spark.read.parquet(f"{folder}/events.parquet")).createOrReplaceTempView("events")
             count, customers = _WORKLOADS[name][2], events.select("customer").distinct().count()
             contenders = {"fimsql": partial(with_spark, count), "MLlib": partial(with_mllib, count, customers)}
-            rows.append([f"{name}, {count:,}", *race(contenders, 1)])
+            rows.append([f"{name}, {count:,}", *race(contenders, 1, capped="MLlib")])
+            spark.sparkContext.cancelAllJobs()
+            print(rows[-1], file=sys.stderr)
     return markdown(["data, count", "found", "fimsql", "MLlib"], rows[1:])

@@ -7,7 +7,7 @@ import gc
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from fimsql.db.engines.duckdb import OwnDuckDB
+from fimsql.db.local import scalars_to_pandas
 
 if TYPE_CHECKING:
     import pandas
@@ -15,12 +15,10 @@ if TYPE_CHECKING:
 
 
 def to_pandas(table: pyarrow.Table) -> pandas.DataFrame:
-    """DuckDB converts the other columns, so that they have the types that its users know."""
     import pandas
 
     lists = [field.name for field in table.schema if _is_list(field.type)]
-    with contextlib.closing(OwnDuckDB()) as local, local.register("result", table.drop_columns(lists)):
-        frame: pandas.DataFrame = local.run("SELECT * FROM result", lambda result: result.df())
+    frame: pandas.DataFrame = scalars_to_pandas(table.drop_columns(lists))
     with _no_collecting():
         for name in lists:
             cells = _cells(table[name].combine_chunks())

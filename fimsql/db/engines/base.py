@@ -9,7 +9,7 @@ import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import Executor, wait
+from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -296,13 +296,19 @@ def empty_table(kinds: Sequence[str]) -> pyarrow.Table:
 
 def interruptibly(worker: Executor, action: Callable[[], T], cancel: Callable[[], object]) -> T:
     """Do it in a worker thread, so that Ctrl-C can cancel it at once."""
-    job = worker.submit(action)
+    job: Future[T] | None = None
     try:
+        job = worker.submit(action)
+        # A signal that comes just before a wait does not end it.
+        while not wait([job], timeout=0.2).done:
+            pass
         return job.result()
     except KeyboardInterrupt:
-        while not job.done():
+        # It may have come while the job was handed over. The worker is idle once a later one is done.
+        idle: Future[Any] = job or worker.submit(bool)
+        while not idle.done():
             cancel()
-            wait([job], timeout=0.05)
+            wait([idle], timeout=0.05)
         raise
 
 
