@@ -1,6 +1,7 @@
 import contextlib
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ from click.testing import CliRunner
 from fimsql.cli import cli
 
 ROOT = Path(__file__).parents[1]
+# A shell's background job ignores Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def need(present, what):
