@@ -16,6 +16,8 @@ def watch(frame, event, called):
     """A statement is counted where fimsql hands it to the driver."""
     if event == "c_call":
         name, caller = called.__name__, frame
+    elif event == "call" and frame.f_code.co_qualname == "DuckDB._execute":  # its driver's calls cannot be watched
+        name, caller = "execute", frame
     elif event == "call" and "/fimsql/db/" not in frame.f_code.co_filename:
         name, caller = frame.f_code.co_name, frame.f_back
     else:
