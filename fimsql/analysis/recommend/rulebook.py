@@ -17,7 +17,7 @@ from fimsql.spec.errors import LimitError, SourceError
 from fimsql.spec.methods import Budget, Search
 from fimsql.spec.selection import RuleOptions, Selection
 
-#: Hit rates hardly rise below 5 baskets, or with longer rules: docs/benchmarks.md has the trial.
+#: Hit rates hardly rise below 5 baskets, or with longer rules.
 BUDGET, MAX_LENGTH = Budget(min_count=5, items=100_000, itemsets=1_000_000), 2
 # The remedies of a refusal that `recommend` has no options for.
 _NOT_HERE = re.compile(r"(mine only the|name a) `[^,]*, ")
