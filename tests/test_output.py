@@ -136,7 +136,7 @@ def test_control_characters_do_not_reach_a_terminal(tmp_path, format):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--item", "prodcut"], "'product'"),
+        (["--label", "prodcut"], "'product'"),
         (["--min-support", "10"], "--min-count 10"),
         (["--chunks", "3"], "--method son"),
         (["--sort", "jaccard"], "--measure jaccard"),
