@@ -62,7 +62,7 @@ def test_segments_named_items_and_the_top(con, seed):
     [
         ("DATE", ["2024-02-28", "2024-03-01"], "2d", "47h"),
         ("TIMESTAMP", ["2024-01-01 10:00", "2024-01-01 10:30"], "30m", "1799s"),
-        ("TIMESTAMPTZ", ["2024-01-01 10:00+02", "2024-01-01 09:00+00"], datetime.timedelta(hours=1), "59 min"),
+        ("TIMESTAMPTZ", ["2024-01-01 10:00:00+02", "2024-01-01 09:00:00+00"], datetime.timedelta(hours=1), "59 min"),
         ("DOUBLE", [0.1, 0.8], 0.7, 0.69),
         ("BIGINT", [2**60, 2**60 + 1], 1, 0.5),
     ],
