@@ -28,12 +28,11 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
 
 def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Relation:
     """item, label."""
-    others = names.others
     if not names.others:
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
-    if not spec.label and len(others) > 1:
-        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(others)}.")
-    label = names.table.find(spec.label, "label") if spec.label else others[0]
+    if not spec.label and len(names.others) > 1:
+        raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
+    label = names.table.find(spec.label, "label") if spec.label else names.others[0]
     return transactions.ws.query(
         "baskets/labels:given", counts=transactions.item_counts, table=names, label=label, fold=spec.ignore_case
     )

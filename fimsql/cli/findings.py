@@ -24,7 +24,7 @@ findings_command = Command(
         "What is shown": [
             option("--top", "K", "The most findings, per segment.  [default: 20]", type=int),
             option("--sort", "extra|value", "What weighs most: the baskets beyond those expected, or --value."),
-            option("--across", "COL", "Only items that differ in this column, of --labels or of the data."),
+            shared.ACROSS,
             shared.CONTAINING,
             *shared.SIDES,
             option("--max-length", "N", "The most items in a finding.  [default: 3]", type=int),

@@ -86,6 +86,7 @@ RULES_SHOWN = [
     option("--non-redundant", None, "Drop a rule if a smaller antecedent does as well."),
     MEASURE,
 ]
+ACROSS = option("--across", "COL", "Only items that differ in this column, of --labels or of the data.")
 WITHIN = option(
     "--within", "COL_OR_SQL", "Compare baskets that are also alike in this, such as the month.", multiple=True
 )

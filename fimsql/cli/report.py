@@ -10,7 +10,7 @@ from typing import Any
 import fimsql
 from fimsql.cli.console import progress, say, say_notes
 from fimsql.cli.mining import RULE_GROUPS
-from fimsql.cli.options import VERBOSE, Command, option, source_arguments, take, take_method
+from fimsql.cli.options import ACROSS, VERBOSE, Command, option, source_arguments, take, take_method
 from fimsql.spec.methods import Sample
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
 
@@ -42,7 +42,7 @@ report_command = Command(
     _report,
     {
         **RULE_GROUPS,
-        "Findings": [option("--across", "COL", "Only items that differ in this column, of --labels or of the data.")],
+        "Findings": [ACROSS],
         "Further sections": [
             option("--between", "COL_OR_SQL", "Say what changed between the two values of this."),
             option(

@@ -284,6 +284,10 @@ class Warehouse(Engine, Remote):
         return arrow.table(columns, names=names)
 
 
+def packages_of(connection: object) -> set[str]:
+    return {kind.__module__.partition(".")[0] for kind in type(connection).__mro__}
+
+
 def empty_table(kinds: Sequence[str]) -> pyarrow.Table:
     """Arrow's types for those that DuckDB names so."""
     import duckdb

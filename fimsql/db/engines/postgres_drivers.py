@@ -16,7 +16,7 @@ from decimal import Decimal
 from operator import itemgetter
 from typing import Any, BinaryIO, Literal
 
-from fimsql.db.engines.base import Row, failure, interruptibly
+from fimsql.db.engines.base import Row, failure, interruptibly, packages_of
 from fimsql.db.names import is_select
 
 Status = Literal["idle", "open", "aborted"]
@@ -158,7 +158,7 @@ class ADBC(Driver):
 
 
 def driver_of(connection: Any) -> Driver:
-    packages = {kind.__module__.partition(".")[0] for kind in type(connection).__mro__}
+    packages = packages_of(connection)
     return (Psycopg if "psycopg" in packages else Psycopg2 if "psycopg2" in packages else ADBC)(connection)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from fimsql.db.remotes.dbapi import DBAPI, packages_of
+from fimsql.db.engines.base import packages_of
+from fimsql.db.remotes.dbapi import DBAPI
 from fimsql.db.remotes.mysql import MySQL
 from fimsql.db.remotes.sqlite import SQLite
 from fimsql.spec.errors import OptionError

@@ -7,15 +7,11 @@ from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Remote, Row, failure
+from fimsql.db.engines.base import BATCH_ROWS, Remote, Row, failure, packages_of
 from fimsql.spec.errors import EngineError, FimsqlError, OptionError
 
 if TYPE_CHECKING:
     import pyarrow
-
-
-def packages_of(connection: object) -> set[str]:
-    return {kind.__module__.partition(".")[0] for kind in type(connection).__mro__}
 
 
 class DBAPI(Remote):

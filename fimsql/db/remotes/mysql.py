@@ -10,9 +10,8 @@ from typing import Any, ClassVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Columns, Row, failure
+from fimsql.db.engines.base import Columns, Row, failure, packages_of
 from fimsql.db.names import name_parts
-from fimsql.db.remotes.dbapi import packages_of
 from fimsql.db.remotes.writable import Writable
 from fimsql.spec.errors import EngineError, optional
 
