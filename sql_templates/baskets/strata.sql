@@ -2,8 +2,8 @@
 
 {% block sizes %}
 -- Reads the rows. Gives each basket's number of items.
-SELECT basket, min(group_id) AS group_id, count(DISTINCT item) AS size
-FROM {{ rows }} AS r
+SELECT basket, min(group_id) AS group_id, count(item) AS size
+FROM (SELECT DISTINCT basket, group_id, item FROM {{ rows }} AS r) AS lines
 GROUP BY basket
 {% endblock %}
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.baskets.customers import Customers
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import Relation, WorkTable
+from fimsql.db.dialect import WORD
+from fimsql.db.query import Query, Relation, WorkTable
 from fimsql.db.session import Session
 from fimsql.db.workspace import Workspace
 from fimsql.spec.wording import counted
@@ -19,6 +20,8 @@ RECENT = 20
 _DOUBT, _USUAL_CORRELATION = 5, 0.03
 #: One purchase is a habit only among so few baskets.
 _FEW = 8
+#: A word's turns, and their bits.
+_WORDS = {"recent": RECENT, "span": WORD - RECENT, "own": 2**WORD - 2**RECENT}
 
 
 def by_age(sold: Transactions) -> dict[str, object]:
@@ -27,32 +30,42 @@ def by_age(sold: Transactions) -> dict[str, object]:
     assert isinstance(ws, Session)
     if timed and (untimed := int(ws.row("analysis/recommend/habits:untimed", rows=sold.rows)[0])):
         ws.note(f"`time=` is blank in {counted(untimed, 'basket')}. Those are in no history, and never held out.")
-    order = {key: bool(sold.keys and ws.kind(sold.keys, key) == "VARCHAR") for key in sold.key_columns}
+    kinds = {name.lower(): kind for name, kind in ws.columns(sold.keys).items()} if sold.keys else {}
+    order = {key: kinds.get(key) == "VARCHAR" for key in sold.key_columns}
     if any(order.values()) and not timed:
         ws.note("Baskets are taken to be in the order of their ids. If they are not, give `time=`.")
     return {"order": order, "timed": timed}
 
 
 @dataclass(frozen=True)
+class Habits:
+    #: basket, customer, block, recent, baskets, least_times: where each basket's past is among the purchases.
+    pasts: WorkTable
+    purchases: WorkTable
+
+
+@dataclass(frozen=True)
 class Histories:
     ws: Workspace
-    #: basket, customer, and its `turn` among that customer's, from 1.
+    #: basket, customer, and its `turn` among that customer's, from 0.
     visits: WorkTable
-    #: customer, turn, code.
+    #: customer, block, code, bits.
     purchases: WorkTable
 
     @classmethod
-    def of(cls, offers: Offers, sold: Transactions, customers: Customers) -> Histories:
+    def of(cls, offers: Offers, sold: Transactions, customers: Customers, order: dict[str, object]) -> Histories:
+        """`order` is what `by_age` gives."""
         ws = offers.ws
         visits = ws.make(
             "analysis/recommend/habits:visits",
             owners=customers.owners,
             rows=sold.rows,
             keys=sold.keys,
-            **by_age(sold),
+            **order,
         )
+        rows = offers.coded(sold).rows
         purchases = ws.make(
-            "analysis/recommend/habits:purchases", rows=offers.coded(sold).rows, visits=visits, catalog=offers.catalog
+            "analysis/recommend/habits:purchases", rows=rows, visits=visits, catalog=offers.catalog, **_WORDS
         )
         return cls(ws, visits, purchases)
 
@@ -63,18 +76,20 @@ class Histories:
     def correlation(self) -> float:
         """How much likelier two baskets are to share an item for being one customer's, from 0 to 1."""
         shared, pairs, baskets, lines, squares = map(
-            float, self.ws.row("analysis/recommend/habits:repeats", purchases=self.purchases, visits=self.visits)
+            float,
+            self.ws.row(
+                "analysis/recommend/habits:repeats", None, purchases=self.purchases, visits=self.visits, **_WORDS
+            ),
         )
         by_chance = squares / max(baskets, 1) ** 2
         return (shared / pairs - by_chance) / max(lines / baskets - by_chance, 1e-9) if pairs else 1
 
-    def habits(self, visits: WorkTable) -> WorkTable:
-        """basket, code, times, share: what was bought in the baskets just before each visit."""
-        return self.ws.make(
-            "analysis/recommend/habits:habits",
-            visits=visits,
-            purchases=self.purchases,
-            recent=RECENT,
-            doubt=round(_DOUBT * max(1, _USUAL_CORRELATION / max(self.correlation(), 1e-6))),
-            few=_FEW,
-        )
+    def totals(self) -> Query:
+        """customer, code, times."""
+        return self.ws.query("analysis/recommend/habits:totals", purchases=self.purchases, **_WORDS)
+
+    def habits(self, visits: WorkTable) -> Habits:
+        """What was bought in the baskets just before each visit."""
+        doubt = round(_DOUBT * max(1, _USUAL_CORRELATION / max(self.correlation(), 1e-6)))
+        pasts = self.ws.make("analysis/recommend/habits:pasts", visits=visits, doubt=doubt, few=_FEW, **_WORDS)
+        return Habits(pasts, self.purchases)

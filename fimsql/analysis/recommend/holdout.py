@@ -31,15 +31,17 @@ class Trial:
     hidden: Transactions
     baskets: int
     customers: Customers | None
+    order: dict[str, object]
 
     @classmethod
     def of(cls, data: Dataset, seed: int) -> Trial:
         ws, source = data.ws, data.transactions
+        order = by_age(source)
         places = ws.make(
             "analysis/recommend/holdout:later_baskets",
             rows=source.rows,
             keys=source.keys,
-            **by_age(source),
+            **order,
             earlier=source.groups.baskets - int(source.groups.baskets * _HELD_OUT),
         )
         later = ws.make(
@@ -61,7 +63,7 @@ class Trial:
         earlier = replace(earlier, rows=ws.store(earlier.rows))
         customers = Customers.of(source) if data.spec.customer else None
         baskets = int(ws.row("output/table:size", rows=hidden.rows)[0])
-        return cls(data.with_transactions(earlier), visible, hidden, baskets, customers)
+        return cls(data.with_transactions(earlier), visible, hidden, baskets, customers, order)
 
     def run(self, offers: Offers, pairs: Frequent, top: int) -> tuple[View, str]:
         ws, sold = offers.ws, self.earlier.transactions
@@ -69,12 +71,12 @@ class Trial:
         ranks = ranker.by_rules()
         more: dict[str, Relation] = {}
         if self.customers:
-            histories = Histories.of(offers, sold, self.customers)
+            histories = Histories.of(offers, sold, self.customers, self.order)
             owners = ws.query("analysis/recommend/ranking:among", rows=self.customers.owners, baskets=self.hidden.rows)
             again = ws.query(
                 "analysis/recommend/holdout:again",
                 owners=owners,
-                purchases=histories.purchases,
+                totals=histories.totals(),
                 lines=ranker.lines,
                 top=top,
             )

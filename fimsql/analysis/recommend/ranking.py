@@ -1,10 +1,11 @@
-"""The best items to add to each basket. Ranks are basket, rank, code, the rule's `place`, and `times` bought."""
+"""The best items to add to each basket. Ranks are basket, rank, code, the rule's `place`, and a habit's `times`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 from fimsql.analysis.covers import holders
+from fimsql.analysis.recommend.habits import Habits
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
@@ -12,7 +13,9 @@ from fimsql.db.query import Relation, WorkTable
 #: Each antecedent is first asked for this many more offers than are needed, and then for this many times as many.
 _SPARE, _GROWTH = 3, 4
 #: So many times the offers needed; and the baskets by which a rule's confidence is doubted beside them.
-_HABITS_WEIGHED, _DOUBT = 3, 20
+_HABITS_WEIGHED, _DOUBT = 2, 20
+#: A habit is not weighed if its share is under this part of the score that it would have to beat.
+_SLIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -29,23 +32,26 @@ class Ranker:
             offers, baskets, offers.ws.make("analysis/recommend/ranking:lines", rows=offers.coded(baskets).rows), top
         )
 
-    def by_rules(self, habits: WorkTable | None = None) -> Relation:
-        """By the confidence of the best rule; with `habits` (basket, code, times, share), by that plus the share."""
+    def by_rules(self, habits: Habits | None = None) -> Relation:
+        """By the confidence of the best rule; with `habits`, by that plus the item's share of the recent baskets."""
         ws, held = self.offers.ws, holders(self.offers.ws, self.offers.antecedents(), self.lines)
         ranks = self._surest(held)
         if not habits:
             return ranks
-        scores = ws.query(
-            "analysis/recommend/ranking:with_habits",
-            ranks=ranks,
-            holders=held,
-            lines=self.lines,
-            offers=self.offers.table,
+        context = {"ranks": ranks, "offers": self.offers.table, "doubt": _DOUBT, "top": self.top}
+        context["radix"] = f"CAST({self.offers.catalog.rows + 1} AS BIGINT)"
+        main = ws.make(
+            "analysis/recommend/ranking:habits",
             habits=habits,
+            lines=self.lines,
             most=_HABITS_WEIGHED * self.top,
-            doubt=_DOUBT,
+            slight=_SLIGHT,
+            **context,
         )
-        return self.by_score(scores)
+        scores = ws.query("analysis/recommend/ranking:with_habits", holders=held, habits=main, **context)
+        ranked = ws.make("analysis/recommend/ranking:by_score", scores=scores, lines=None, top=self.top)
+        others = ws.query("baskets/transactions:without", rows=ranks, baskets=ranked)
+        return ws.query("db/relations:union", tables=[others, ranked])
 
     def by_score(self, scores: Relation) -> WorkTable:
         """From rows of basket, code, score, place and times."""

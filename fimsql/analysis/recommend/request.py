@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from fimsql import sources
 from fimsql.analysis import fit
-from fimsql.analysis.recommend.habits import Histories
+from fimsql.analysis.recommend.habits import Habits, Histories, by_age
 from fimsql.analysis.recommend.holdout import Trial
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
@@ -144,6 +144,7 @@ def _offered(shop: _Shop, request: Request) -> View:
         antecedents=offers.book.antecedents,
         labelled=offers.book.labelled,
         bestsellers=bestsellers,
+        habits=habits,
         numbers=baskets.keys,
         keys=len(keys),
         of_cart=of_cart,
@@ -207,9 +208,9 @@ def _cart(shop: _Shop, names: tuple[str, ...]) -> Transactions:
     return carts
 
 
-def _habits(offers: Offers, sold: Transactions, shopper: str | None) -> WorkTable:
+def _habits(offers: Offers, sold: Transactions, shopper: str | None) -> Habits:
     ws, customers = offers.ws, Customers.of(sold)
-    histories = Histories.of(offers, sold, customers)
+    histories = Histories.of(offers, sold, customers, by_age(sold))
     if shopper is None:
         return histories.habits(histories.visits)
     carts = ws.make("analysis/recommend/habits:carts", customers=customers.numbers, name=shopper)

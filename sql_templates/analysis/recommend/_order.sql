@@ -6,3 +6,8 @@
 {{ ", " if not loop.first }}{{ "length(%s) ASC, " % id if is_text }}{{ id }} ASC
 {%- endfor %}
 {%- endmacro %}
+
+{# An offer's confidence, as if its antecedent had `doubt` more baskets without the item. #}
+{% macro doubted(offer, doubt) -%}
+{{ offer }}.confidence * coalesce({{ offer }}.n / ({{ offer }}.n + {{ doubt }} * {{ offer }}.confidence), 1)
+{%- endmacro %}

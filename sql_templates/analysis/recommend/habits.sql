@@ -3,7 +3,7 @@
 {% block visits %}
 -- Reads whose each basket is. Gives it its turn among that customer's: in time, or else in the order of the user's ids.
 {% from "analysis/recommend/_order.sql" import by_age %}
-SELECT b.basket, b.customer, CAST(row_number() OVER (PARTITION BY b.customer ORDER BY {{ by_age(order, keys, timed) }}) AS INTEGER) AS turn
+SELECT b.basket, b.customer, CAST(row_number() OVER (PARTITION BY b.customer ORDER BY {{ by_age(order, keys, timed) }}) - 1 AS INTEGER) AS turn
 FROM {{ owners }} AS b
 {% if keys %}
 JOIN {{ keys }} AS k ON k.basket = b.basket
@@ -12,11 +12,21 @@ WHERE b.basket IN (SELECT basket FROM {{ rows }} AS r){{ " AND b.started IS NOT 
 {% endblock %}
 
 {% block purchases %}
--- Reads the coded rows. Gives what each customer bought at each turn.
-SELECT DISTINCT v.customer, v.turn, r.code
+-- Reads the coded rows. Gives the turns at which each customer bought each item, as bits. A word has a block of
+-- {{ span }} turns, after the {{ recent }} before them, so that one word answers for any visit.
+{% import "mining/_words.sql" as words %}
+SELECT v.customer, v.block, r.code, bit_or(v.bits) AS bits
 FROM {{ rows }} AS r
-JOIN {{ visits }} AS v ON v.basket = r.basket
+JOIN (
+    SELECT basket, customer, CAST(divide(turn, {{ span }}) + step AS INTEGER) AS block,
+        {{ words.bit("turn %% %d + %d - step * %d" % (span, recent, span)) }} AS bits
+    FROM (
+        SELECT *, 0 AS step FROM {{ visits }}
+        UNION ALL SELECT *, 1 AS step FROM {{ visits }} WHERE turn % {{ span }} >= {{ span - recent }}
+    ) AS steps
+) AS v ON v.basket = r.basket
 WHERE r.code IN (SELECT code FROM {{ catalog }} WHERE for_sale = 1)
+GROUP BY v.customer, v.block, r.code
 {% endblock %}
 
 {% block next_visits %}
@@ -32,33 +42,33 @@ SELECT group_id AS basket, customer FROM {{ customers }} WHERE CAST(name AS VARC
 {% endblock %}
 
 {% block repeats %}
--- Reads purchases. Gives the items that two baskets of one customer share, and such pairs of baskets; then the baskets,
--- their lines, and the sum of the items' squared counts.
-SELECT *
-FROM (SELECT coalesce(sum(n * (n - 1)), 0) AS shared FROM (SELECT count(*) AS n FROM {{ purchases }} GROUP BY customer, code) AS k) AS a
-CROSS JOIN (SELECT coalesce(sum(2 * (turn - 1)), 0) AS pairs, count(*) AS baskets FROM {{ visits }}) AS b
-CROSS JOIN (SELECT coalesce(sum(n), 0) AS lines, coalesce(sum(n * n), 0) AS squares FROM (SELECT count(*) AS n FROM {{ purchases }} GROUP BY code) AS k) AS c
+-- Reads purchases. Gives the items that two baskets in one customer's block share, and such pairs of baskets; then the
+-- baskets, their lines, and the sum of the items' squared counts.
+SELECT shared, pairs, baskets, lines, squares
+FROM (
+    SELECT coalesce(sum(shared), 0) AS shared, coalesce(sum(lines), 0) AS lines, coalesce(sum(lines * lines), 0) AS squares
+    FROM (
+        SELECT sum(n * (n - 1)) AS shared, CAST(sum(n) AS DOUBLE) AS lines
+        FROM (SELECT code, CAST(bit_count(bits & {{ own }}) AS INTEGER) AS n FROM {{ purchases }}) AS words
+        GROUP BY code
+    ) AS items
+) AS a
+CROSS JOIN (SELECT coalesce(sum(2 * (turn % {{ span }})), 0) AS pairs, count(*) AS baskets FROM {{ visits }}) AS b
 {% endblock %}
 
-{% block habits %}
--- Reads purchases. Gives each visit the items of that customer's {{ recent }} baskets before, and the share of those with each.
--- They meet by blocks of {{ recent }} turns, so that a long history costs no more than its length.
-WITH lasting AS (
-    SELECT customer, turn, code,
-        CASE WHEN count(*) OVER (PARTITION BY customer, code) > 1 THEN turn + {{ recent }} ELSE {{ few + 1 }} END AS last_turn
-    FROM {{ purchases }}
-)
-SELECT v.basket, p.code, count(*) AS times, CAST(count(*) AS DOUBLE) / (least(min(v.turn) - 1, {{ recent }}) + {{ doubt }}) AS share
-FROM (
-    SELECT l.*, divide(turn, {{ recent }}) + step AS block
-    FROM lasting AS l
-    CROSS JOIN range(2) AS steps(step)
-    WHERE last_turn > turn AND (divide(turn, {{ recent }}) + step) * {{ recent }} <= last_turn
-) AS p
-JOIN {{ visits }} AS v ON v.customer = p.customer AND divide(v.turn, {{ recent }}) = p.block
-WHERE v.turn > p.turn AND v.turn <= p.last_turn
-GROUP BY v.basket, p.code
-HAVING count(*) > 1 OR min(v.turn) <= {{ few + 1 }}
+{% block totals %}
+-- Reads purchases. Gives how often each customer bought each item.
+SELECT customer, code, CAST(sum(bit_count(bits & {{ own }})) AS BIGINT) AS times FROM {{ purchases }} GROUP BY customer, code
+{% endblock %}
+
+{% block pasts %}
+-- Reads visits. Gives each its block, the bits of the {{ recent }} turns before it, and what a habit is a share of.
+{% import "mining/_words.sql" as words %}
+{% set first = "turn %% %d" % span %}
+SELECT basket, customer, CAST(divide(turn, {{ span }}) AS INTEGER) AS block,
+    {{ words.bit("%s + %d" % (first, recent)) }} - {{ words.bit(first) }} AS recent,
+    CAST(least(turn, {{ recent }}) + {{ doubt }} AS DOUBLE) AS baskets, CASE WHEN turn <= {{ few }} THEN 1 ELSE 2 END AS least_times
+FROM {{ visits }}
 {% endblock %}
 
 {% block untimed %}

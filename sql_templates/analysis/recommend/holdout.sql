@@ -76,9 +76,7 @@ SELECT o.basket, p.code, p.times AS score, CAST(NULL AS INTEGER) AS place, p.tim
 FROM {{ owners }} AS o
 LEFT JOIN (SELECT basket, count(*) AS size FROM {{ lines }} GROUP BY basket) AS s ON s.basket = o.basket
 JOIN (
-    SELECT customer, code, count(*) AS times, row_number() OVER (PARTITION BY customer ORDER BY count(*) DESC, code DESC) AS turn
-    FROM {{ purchases }}
-    GROUP BY customer, code
+    SELECT t.*, row_number() OVER (PARTITION BY customer ORDER BY times DESC, code DESC) AS turn FROM {{ totals }} AS t
 ) AS p ON p.customer = o.customer
 WHERE p.turn <= coalesce(s.size, 0) + {{ top }}
 {% endblock %}

@@ -47,30 +47,51 @@ WHERE cutoff IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {{ ranks }} AS r WHERE r.
 SELECT * FROM {{ rows }} AS r WHERE basket IN (SELECT basket FROM {{ baskets }})
 {% endblock %}
 
-{% block with_habits %}
--- Reads the rules' ranks and the habits. Gives each of their items its share plus the confidence of its best rule,
--- which is taken as if its antecedent had {{ doubt }} more baskets without the item. Only a basket's main habits are weighed.
-WITH habits AS (
-    SELECT *
-    FROM (
-        SELECT k.*, row_number() OVER (PARTITION BY basket ORDER BY times DESC, code DESC) AS turn
-        FROM {{ habits }} AS k
-        WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = k.basket AND l.code = k.code)
-    ) AS turns
-    WHERE turn <= {{ most }}
+{% block habits %}
+-- Reads purchases, and the rules' ranks. Gives each basket its {{ most }} main habits, each with its share of the recent baskets.
+-- A share of under {{ slight }} times the score of the last rule offered could hardly change the offers.
+{% from "analysis/recommend/_order.sql" import doubted %}
+WITH asking AS (
+    SELECT v.basket, v.customer, v.block, v.recent, v.baskets,
+        greatest(v.least_times, coalesce(k.score, 0) * v.baskets * {{ slight }}) AS least_times
+    FROM {{ habits.pasts }} AS v
+    LEFT JOIN (
+        SELECT r.basket, {{ doubted("o", doubt) }} AS score FROM {{ ranks }} AS r JOIN {{ offers }} AS o ON o.place = r.place WHERE r.rank = {{ top }}
+    ) AS k ON k.basket = v.basket
 )
-SELECT s.basket, s.code, s.share + coalesce(o.confidence * coalesce(o.n / (o.n + {{ doubt }} * o.confidence), 1), 0) AS score, s.place, s.times
+SELECT basket, code, times, times / baskets AS share
+FROM (
+    SELECT k.*, row_number() OVER (PARTITION BY basket ORDER BY times * {{ radix }} + code DESC) AS turn
+    FROM (
+        {% for repeated in (false, true) %}
+        {{ "UNION ALL " if repeated }}SELECT v.basket, p.code, CAST(bit_count(p.bits & v.recent) AS INTEGER) AS times, v.baskets
+        FROM (SELECT * FROM asking WHERE least_times {{ ">" if repeated else "<=" }} 1) AS v
+        JOIN (SELECT * FROM {{ habits.purchases }} WHERE {{ "(bits & (bits - 1)) <> 0" if repeated else "block = 0" }}) AS p
+            ON p.customer = v.customer AND p.block = v.block
+        WHERE bit_count(p.bits & v.recent) >= v.least_times
+        {% endfor %}
+    ) AS k
+    WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = k.basket AND l.code = k.code)
+) AS turns
+WHERE turn <= {{ most }}
+{% endblock %}
+
+{% block with_habits %}
+-- Reads the rules' ranks and the habits. Gives the items of the baskets with any habit their share plus the confidence
+-- of their best rule. The key is a sum, which fixes the joins' order.
+{% from "analysis/recommend/_order.sql" import doubted %}
+SELECT s.basket, s.code, s.share + coalesce({{ doubted("o", doubt) }}, 0) AS score, s.place, s.times
 FROM (
     SELECT basket, code, max(share) AS share, min(place) AS place, max(times) AS times
     FROM (
-        SELECT basket, code, 0 AS share, place, 0 AS times FROM {{ ranks }} AS r
+        SELECT basket, code, 0 AS share, place, 0 AS times FROM {{ ranks }} AS r WHERE basket IN (SELECT basket FROM {{ habits }})
         UNION ALL
-        SELECT basket, code, share, NULL AS place, times FROM habits
+        SELECT basket, code, share, NULL AS place, times FROM {{ habits }}
         UNION ALL
         SELECT k.basket, k.code, 0 AS share, o.place, 0 AS times
         FROM {{ holders }} AS h
-        JOIN habits AS k ON k.basket = h.basket
-        JOIN {{ offers }} AS o ON o.id = h.id AND o.code = k.code
+        JOIN {{ habits }} AS k ON k.basket = h.basket
+        JOIN {{ offers }} AS o ON o.id * {{ radix }} + o.code = h.id * {{ radix }} + k.code
     ) AS terms
     GROUP BY basket, code
 ) AS s
@@ -78,12 +99,14 @@ LEFT JOIN {{ offers }} AS o ON o.place = s.place
 {% endblock %}
 
 {% block by_score %}
--- Reads scored items. Gives each basket the first {{ top }} that it lacks. Of two that tie, the one that sells more is first.
+-- Reads scored items. Gives each basket the first {{ top }}{{ " that it lacks" if lines }}. Of two that tie, the one that sells more is first.
 SELECT basket, rank, code, place, times
 FROM (
     SELECT s.*, row_number() OVER (PARTITION BY basket ORDER BY score DESC, place ASC NULLS LAST, code DESC) AS rank
     FROM {{ scores }} AS s
+    {% if lines %}
     WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = s.basket AND l.code = s.code)
+    {% endif %}
 ) AS ranked
 WHERE rank <= {{ top }}
 {% endblock %}

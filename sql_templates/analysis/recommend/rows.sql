@@ -32,12 +32,19 @@ LEFT JOIN {{ labels }} AS l ON CAST(l.item AS VARCHAR) = CAST(c.item AS VARCHAR)
 {% block offered %}
 -- Reads each basket's ranked offers. Gives the columns of the recommendations. Only a rule has a `because`.
 SELECT {% for i in range(1, keys + 1) %}{{ "CAST(1 AS BIGINT)" if of_cart else "k.key%d" % i if numbers else "r.basket" }} AS key{{ i }}, {% endfor +%}
-    c.*, c.label AS item_label, r.rank, CAST(r.times AS BIGINT) AS bought_before, a.because{{ ", a.because_labels" if labelled }},
+    c.*, c.label AS item_label, r.rank, a.because{{ ", a.because_labels" if labelled }},
+    {% if habits %}
+    CAST(coalesce(bit_count(p.bits & v.recent), 0) AS BIGINT) AS bought_before,
+    {% endif %}
     {{ "coalesce(o.confidence, CASE WHEN r.times = 0 THEN b.support END)" if bestsellers else "o.confidence" }} AS confidence
 FROM {{ ranks }} AS r
 JOIN {{ named }} AS c ON c.code = r.code
 LEFT JOIN {{ offers }} AS o ON o.place = r.place
 LEFT JOIN {{ antecedents }} AS a ON a.id = o.id
+{% if habits %}
+LEFT JOIN {{ habits.pasts }} AS v ON v.basket = r.basket
+LEFT JOIN {{ habits.purchases }} AS p ON p.customer = v.customer AND p.block = v.block AND p.code = r.code
+{% endif %}
 {% if bestsellers %}
 LEFT JOIN {{ bestsellers }} AS b ON b.code = r.code
 {% endif %}
