@@ -75,12 +75,10 @@ class Histories:
 
     def correlation(self) -> float:
         """How much likelier two baskets are to share an item for being one customer's, from 0 to 1."""
-        shared, pairs, baskets, lines, squares = map(
-            float,
-            self.ws.row(
-                "analysis/recommend/habits:repeats", None, purchases=self.purchases, visits=self.visits, **_WORDS
-            ),
+        row = self.ws.row(
+            "analysis/recommend/habits:repeats", None, purchases=self.purchases, visits=self.visits, **_WORDS
         )
+        shared, pairs, baskets, lines, squares = map(float, row)
         by_chance = squares / max(baskets, 1) ** 2
         return (shared / pairs - by_chance) / max(lines / baskets - by_chance, 1e-9) if pairs else 1
 

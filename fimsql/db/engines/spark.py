@@ -169,8 +169,8 @@ class Spark(Warehouse):
                 self.session.sql(f"DROP TABLE IF EXISTS {name}_rows")
                 self._stored.remove(name)
             checkpoint = self._checkpoints.pop(name, None)
-            if checkpoint is not None and self._classic:  # Spark Connect releases it with its last reference
-                _rdd(checkpoint).unpersist(False)
+            if checkpoint is not None:  # Spark Connect releases the checkpoint itself with its last reference
+                (_rdd(checkpoint) if self._classic else checkpoint).unpersist(False)
 
         self._run(f"DROP VIEW {name}", release)
 
@@ -218,7 +218,7 @@ class Spark(Warehouse):
             rows.write.saveAsTable(f"{name}_rows")
             (stored := self.session.table(f"{name}_rows")).createTempView(name)
             return int(stored.count())
-        self._checkpoints[name] = view
+        self._checkpoints[name] = view = self._forgetting_estimates(view)
         # Counting the RDD fills the checkpoint too: one job in place of three.
         count = int(_rdd(view).count() if self._classic else view.count())
         if count * len(view.columns) <= _BROADCAST_CELLS:
@@ -226,6 +226,16 @@ class Spark(Warehouse):
             view = (view.coalesce(1) if whole else view).hint("broadcast")
         view.createTempView(name)
         return count
+
+    def _forgetting_estimates(self, checkpoint: DataFrame) -> DataFrame:
+        """A checkpoint inherits its plan's estimated size, which for a join is the product of its sides'.
+
+        After a few passes that number has millions of digits. A cache has its true size, and a bare RDD has none.
+        """
+        if not self._classic:
+            return checkpoint.persist()
+        bare = self.session._jsparkSession.internalCreateDataFrame(_rdd(checkpoint), checkpoint._jdf.schema(), False)
+        return type(checkpoint)(bare, self.session)
 
     def _run(self, sql: str, action: Callable[[], T]) -> T:
         def cancel() -> None:
