@@ -34,6 +34,8 @@ class Dialect:
     #: Two shortcuts that only DuckDB has: strings of bits as wide words, and lambdas over lists.
     bit_strings: bool = False
     lambdas: bool = False
+    #: Ends a subquery so that no filter is moved into its joins, where that would slow them.
+    fence: str = ""
     #: It works a row at a time, so that a row costs far more than what is done to it.
     row_wise: bool = False
     #: Changes sqlglot's tree of a SELECT in place, where respelling a function is not enough.

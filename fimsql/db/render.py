@@ -60,7 +60,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         name=_name, text=_text, native=_native, double=_double, element=_element, array=_array, enumerate=enumerate
     )
-    environment.globals["WORD"] = WORD
+    environment.globals.update(WORD=WORD, fence=lambda: _dialect.get().fence)
     return environment
 
 

@@ -75,10 +75,9 @@ class Histories:
 
     def correlation(self) -> float:
         """How much likelier two baskets are to share an item for being one customer's, from 0 to 1."""
-        row = self.ws.row(
-            "analysis/recommend/habits:repeats", None, purchases=self.purchases, visits=self.visits, **_WORDS
-        )
-        shared, pairs, baskets, lines, squares = map(float, row)
+        context = {"purchases": self.purchases, "visits": self.visits, **_WORDS}
+        figures = self.ws.row("analysis/recommend/habits:repeats", None, **context)
+        shared, pairs, baskets, lines, squares = map(float, figures)
         by_chance = squares / max(baskets, 1) ** 2
         return (shared / pairs - by_chance) / max(lines / baskets - by_chance, 1e-9) if pairs else 1
 

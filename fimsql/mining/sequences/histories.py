@@ -46,7 +46,7 @@ class Histories:
             ticks=with_events and clock.ticks,
             every=timed,
         )
-        customers = ws.make("mining/sequences/histories:customers", numbered=numbered)
+        customers = ws.make("mining/sequences/histories:customers", numbered=numbered, flush=not with_events)
         short, longest = map(int, ws.row("mining/sequences/histories:lengths", customers=customers))
         rows: Relation = ws.query("mining/sequences/histories:placed", numbered=numbered, customers=customers)
         events = lines = None

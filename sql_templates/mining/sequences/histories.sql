@@ -10,10 +10,11 @@ FROM {{ rows }} AS r
 
 {% block customers %}
 -- Reads the numbered rows. Gives each history its number of lanes, and the number of its first.
-SELECT basket, lanes, CAST(row_number() OVER (ORDER BY basket ASC) - 1 AS INTEGER) AS customer
-FROM (SELECT basket, 1 AS lanes FROM {{ numbered }} GROUP BY basket HAVING max(place) < {{ WORD }}) AS short_ones
+-- Where only the order matters, a short history is moved up by `spare` bits, so that its last event is its word's last.
+SELECT basket, lanes, spare, CAST(row_number() OVER (ORDER BY basket ASC) - 1 AS INTEGER) AS customer
+FROM (SELECT basket, 1 AS lanes, {{ "%d - max(place)" % (WORD - 1) if flush else 0 }} AS spare FROM {{ numbered }} GROUP BY basket HAVING max(place) < {{ WORD }}) AS short_ones
 UNION ALL
-SELECT basket, lanes, CAST(short_ones + sum(lanes) OVER (ORDER BY lanes DESC, basket ASC) - lanes AS INTEGER) AS customer
+SELECT basket, lanes, 0 AS spare, CAST(short_ones + sum(lanes) OVER (ORDER BY lanes DESC, basket ASC) - lanes AS INTEGER) AS customer
 FROM (
     SELECT basket, divide(max(place), {{ WORD }}) + 1 AS lanes, sum(CASE WHEN max(place) < {{ WORD }} THEN 1 ELSE 0 END) OVER () AS short_ones
     FROM {{ numbered }}
@@ -30,7 +31,7 @@ SELECT count(CASE WHEN lanes = 1 THEN 1 END) AS short_ones, coalesce(max(lanes),
 {% block placed %}
 -- Reads the numbered rows. Gives each its customer, lane and bit.
 {% import "mining/_words.sql" as words %}
-SELECT r.*, k.customer, CAST(k.customer + divide(r.place, {{ WORD }}) AS INTEGER) AS lane, {{ words.bit_of("r.place") }} AS bits,
+SELECT r.*, k.customer, CAST(k.customer + divide(r.place, {{ WORD }}) AS INTEGER) AS lane, {{ words.bit_of("(r.place + k.spare)") }} AS bits,
     CAST(k.customer AS BIGINT) * {{ WORD }} + r.place AS event
 FROM {{ numbered }} AS r
 JOIN {{ customers }} AS k ON k.basket = r.basket

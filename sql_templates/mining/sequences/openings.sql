@@ -19,7 +19,7 @@ SELECT x.id AS stem, m.customer, m.lane, m.code, m.bits FROM {{ masks }} AS m JO
 -- Reads stems, and their parents' openings. Gives the events at which each stem's sequence can end.
 {% from "mining/sequences/_hits.sql" import hits, only %}
 {% set among = lanes and "lane %s %d" % ("<" if lanes == "short" else ">=", h.short) %}
-{% set columns = "x.id AS stem, m.customer, m.lane, m.code, o.bits & m.bits AS bits" ~ (", o.last_event" if span else "") %}
+{% set columns = "x.id AS stem, m.customer, m.lane, m.code" ~ (", o.last_event" if span else "") %}
 {{ hits(columns, only(openings, among), only(masks, among), extensions, scanning, radix, lane_radix) }}
 {% endblock %}
 
@@ -58,6 +58,7 @@ JOIN {{ h.events }} AS e ON e.event = s.event
 {% if short %}
 SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits{{ ", stem % 2 * code AS least_code" if ordered }}
 FROM {{ short }} AS o
+WHERE bits <> {{ 2 ** (WORD - 1) }}{{ " OR stem % 2 = 1" if h.itemsets }}
 {% endif %}
 {% if ranges %}
 {{ "UNION ALL" if short }}
