@@ -11,7 +11,7 @@ import fimsql
 from fimsql.db.engines.duckdb import DUCKDB, DuckDB
 from fimsql.mining import tuning
 from fimsql.mining.plans import PLANS, choose
-from fimsql.mining.plans.base import Lines, Statistics
+from fimsql.mining.plans.base import Lines, Shares, Statistics
 
 
 def mine(con, **options):
@@ -23,7 +23,7 @@ def thresholds(rng):
 
 
 PLAN_SETTINGS = {
-    "merged bitmaps": {"MASKED_ITEMS": 63},
+    "merged masks": {"MASKS_PER_WORD": 10**9},
     "dense bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 10**9},
     "projected bitmaps": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 0},
     "suffixes": {"MASKED_ITEMS": 0, "PAIR_OF_LINES_COST": 0},
@@ -58,10 +58,10 @@ def force_a_plan(rng, monkeypatch, plan=None):
 def baskets_for(rng, plan):
     """Those that the plan can take: some pair must be there to count, and few enough items to merge."""
     baskets = [*brute.random_baskets(rng), [0, 1], [0, 1], [0, 1]]
-    return [[item % 60 for item in basket] for basket in baskets] if plan == "merged bitmaps" else baskets
+    return [[item % 120 for item in basket] for basket in baskets] if plan == "merged masks" else baskets
 
 
-@pytest.mark.parametrize("plan", [plan.name for plan in PLANS])
+@pytest.mark.parametrize("plan", [plan.name for plan in PLANS if plan.name != "closures"])
 @pytest.mark.parametrize("seed", range(30))
 def test_itemsets_and_rules(con, monkeypatch, seed, plan):
     rng = random.Random(f"{plan} {seed}")
@@ -81,6 +81,22 @@ def test_itemsets_and_rules(con, monkeypatch, seed, plan):
         assert found.itemsets().fetchall() == brute.itemset_rows(expected, len(baskets))
         assert found.rules(**rules).fetchall() == brute.rule_rows(expected, len(baskets), **rules)
     assert not work_tables(con)
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+@pytest.mark.parametrize("seed", range(30))
+def test_closures_skip_the_subsets(con, monkeypatch, seed, kind):
+    rng = random.Random(seed)
+    baskets = baskets_for(rng, "merged masks")
+    baskets += [[item] for item in range(rng.choice([0, 110]))] * 2  # masks of two words
+    monkeypatch.setattr(tuning, "MASKS_PER_WORD", 10**9)
+    fill(con, baskets)
+    every = brute.frequent(baskets, min_count=(min_count := rng.choice([1, 2, 3])))
+    hidden = brute.covered(every, same_count=kind == "closed")
+    with mine(con, min_count=min_count, **{kind: True}) as found:
+        assert {step.plan for step in found.passes} == {"closures"}
+        rows = brute.itemset_rows(every, len(baskets))
+        assert found.itemsets().fetchall() == [row for row in rows if tuple(row[0]) not in hidden]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -214,11 +230,13 @@ def test_top_finds_its_own_threshold(con, seed):
 @pytest.mark.parametrize(
     ("statistics", "plan"),
     [
-        (Statistics("joins", 10, 100), "joins"),
-        (Statistics("auto", 63, 10**6), "merged bitmaps"),
-        (Statistics("auto", 75, 3_000, Lines(120_000, 2_000_000, 2_775)), "dense bitmaps"),
-        (Statistics("auto", 5_000, 90_000, Lines(800_000, 6_000_000, 12_500_000)), "projected bitmaps"),
-        (Statistics("auto", 10**9, 10**9), "projected bitmaps"),
+        (Statistics("joins", 100), "joins"),
+        (Statistics("auto", 10**6, shares=Shares([0.3] * 60, 0.01, distinct=0.001)), "merged masks"),
+        (Statistics("auto", 10**6, shares=Shares([0.3] * 60, 0.01, distinct=0.001), only="closed"), "closures"),
+        (Statistics("auto", 10**6, shares=Shares([0.3] * 60, 0.1, distinct=1)), "projected bitmaps"),
+        (Statistics("auto", 3_000, Lines(120_000, 2_000_000, 2_775)), "dense bitmaps"),
+        (Statistics("auto", 90_000, Lines(800_000, 6_000_000, 12_500_000)), "projected bitmaps"),
+        (Statistics("auto", 10**9), "projected bitmaps"),
     ],
 )
 def test_a_plan_is_chosen_from_the_statistics_alone(statistics, plan):

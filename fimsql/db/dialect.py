@@ -36,6 +36,8 @@ class Dialect:
     lambdas: bool = False
     #: Ends a subquery so that no filter is moved into its joins, where that would slow them.
     fence: str = ""
+    #: It reads a table with one thread for each so many rows.
+    row_group: int = 0
     #: It works a row at a time, so that a row costs far more than what is done to it.
     row_wise: bool = False
     #: Changes sqlglot's tree of a SELECT in place, where respelling a function is not enough.

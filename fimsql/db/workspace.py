@@ -13,6 +13,8 @@ from fimsql.db.query import Query, Relation, WorkTable
 from fimsql.db.render import render
 from fimsql.spec.wording import Note
 
+_WORTH_SPREADING, _PARTS = 5_000, 2
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -71,6 +73,12 @@ class Workspace(ABC):
     def union(self, tables: Sequence[WorkTable]) -> WorkTable | Query:
         """All the rows of these tables."""
         return tables[0] if len(tables) == 1 else self.query("db/relations:union", tables=tables)
+
+    def spread(self, table: WorkTable, column: str) -> WorkTable | Query:
+        """The same rows, for several threads to read. That pays where each row is much work."""
+        if not (self.sees_data and _WORTH_SPREADING < table.rows < _PARTS * self.dialect.row_group):
+            return table
+        return self.query("db/relations:spread", table=table, column=column, parts=_PARTS)
 
     def sql(self, query: Query) -> str:
         """As the engine reads it."""

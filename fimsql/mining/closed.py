@@ -11,20 +11,20 @@ from fimsql.mining import tuning
 from fimsql.mining.itemsets import Itemsets
 
 
-def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool) -> WorkTable:
+def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: bool = False) -> WorkTable:
     """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
 
-    Where mining stopped at a length, the itemsets of that length are not judged rightly.
+    `closed` says that only closed ones are given. Where mining stopped at a length, the itemsets of that length are not judged rightly.
     """
     ws = itemsets.ws
     width = min(tuning.SIGNATURE_WORDS, max(1, ceil(coded.codes.rows / WORD)))
     exact = coded.codes.rows <= width * WORD
     few = itemsets.by_length.total() <= min(tuning.ITEMSETS_PER_NODE * itemsets.nodes.rows, itemsets.limit)
-    if few and (maximal or not exact):
+    if few and not closed and (maximal or not exact):
         subsets = itemsets.all_subsets()
         return ws.make("mining/closed:by_subsets", itemsets=itemsets.complete, subsets=subsets, maximal=maximal)
     # Only a node with all of its perfect extensions can be closed.
     kept = ws.make("mining/closed:fullest", nodes=itemsets.nodes, width=width)
-    for same_count in (True, False) if maximal else (True,):
+    for same_count in [True] * (not closed) + [False] * maximal:
         kept = ws.make("mining/closed:uncovered", itemsets=kept, same_count=same_count, width=width, exact=exact)
     return ws.make("mining/closed:nodes", itemsets=kept)

@@ -31,14 +31,22 @@ class Levels:
 
 
 def apriori(coded: Coded, search: Search) -> Run:
-    """All frequent itemsets of every group."""
-    ws = coded.ws
-    levels = climb(coded, search, lambda: _first_pass(coded, search.counting))
+    """All frequent itemsets of every group; or if the search allows it, perhaps only the closed or maximal ones."""
+    ws, chosen = coded.ws, []
+
+    def first_pass() -> tuple[Plan, WorkTable]:
+        survey = Survey.of_masks(coded, search)
+        if choose(survey.statistics).reads_lists:
+            survey = survey.with_lists(coded)
+        chosen.append(plan := choose(survey.statistics)(coded))
+        return plan, plan.first(survey)
+
+    levels, (plan,) = climb(coded, search, first_pass), chosen
     ws.heading("All the itemsets")
     set_aside = [each.length for each in levels.passes if each.set_aside]
-    nodes = ws.make("mining/levels:nodes", levels=levels.tables, set_aside=set_aside)
-    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=not set_aside)
-    return Run(itemsets, levels.passes, min_counts=levels.min_counts)
+    nodes = plan.nodes(levels.tables, set_aside)
+    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=bool(plan.only) or not set_aside)
+    return Run(itemsets, levels.passes, min_counts=levels.min_counts, only=plan.only)
 
 
 def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, WorkTable]]) -> Levels:
@@ -73,15 +81,9 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
         plan.prepare(level)
         guard.check_trial(level, found)
         (table, pruned), generated = plan.extend(level), level.candidates
-        if ws.sees_data and kept.rows > tuning.WORTH_SLIMMING:
+        if ws.sees_data and plan.slims and kept.rows > tuning.WORTH_SLIMMING:
             levels[-1] = ws.make("mining/levels:slim", level=kept)
     return Levels(levels, tuple(passes), tuple(thresholds.min_counts) if thresholds else ())
-
-
-def _first_pass(coded: Coded, counting: str) -> tuple[Plan, WorkTable]:
-    survey = Survey.of(coded, counting)
-    plan = choose(survey.statistics)(coded)
-    return plan, plan.first(survey)
 
 
 def _record(level: Level, plan: Passes, statements: Sequence[Statement]) -> Pass:

@@ -14,17 +14,17 @@ def count(coded: Coded, itemsets: WorkTable, lists: BasketLists | None = None) -
     The family need not be closed under subsets. `lists` spares gathering them again, or narrows the baskets.
     """
     ws = coded.ws
-    lists, weights = lists or gather(coded), [1] * tuning.RECOUNT_WIDTH
+    lists, columns = lists or gather(coded), tuning.RECOUNT_WIDTH
     members = ws.make("mining/recount:members", itemsets=itemsets)
     pairs = ws.make("mining/recount:pairs", members=members)
-    words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, weights=weights))
+    words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, columns=columns))
     return ws.make(
         "mining/recount:counts",
         itemsets=itemsets,
         members=members,
         pair_words=words,
         lines=lists.lines,
-        weights=weights,
+        columns=columns,
     )
 
 
@@ -35,6 +35,6 @@ def count_by_cell(coded: Coded, itemsets: Relation, cells: WorkTable) -> WorkTab
     pairs, words = ws.make("mining/recount:pairs", members=members), None
     # Words pay where longer itemsets share them, or where few of a basket's pairs are wanted.
     if pairs.rows < tuning.PAIRS_WORTH_LISTING or ws.row("mining/recount:longest", members=members)[0] > 2:
-        words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, cells=cells, weights=[1]))
+        words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, cells=cells, columns=1))
     context = {"itemsets": itemsets, "members": members, "pair_words": words, "lists": lists, "cells": cells}
     return ws.make("mining/recount:by_cell", radix=radix(coded), **context)

@@ -49,3 +49,5 @@ class Run:
     details: Mapping[str, float] = field(default_factory=dict)
     #: Under a budget, the threshold that each length came to, from one item on.
     min_counts: tuple[int, ...] = ()
+    #: "closed" if the itemsets are only those. "maximal" if they are only some of those, with every maximal one.
+    only: str | None = None

@@ -61,11 +61,11 @@ class Frequent:
 
     @cached_property
     def closed(self) -> WorkTable:
-        return closed_or_maximal(self.coded, self.itemsets, maximal=False)
+        return self.itemsets.nodes if self.run.only else closed_or_maximal(self.coded, self.itemsets, maximal=False)
 
     @cached_property
     def maximal(self) -> WorkTable:
-        return closed_or_maximal(self.coded, self.itemsets, maximal=True)
+        return closed_or_maximal(self.coded, self.itemsets, maximal=True, closed=bool(self.run.only))
 
     def select(self, selection: Selection, wanted: Wanted | None, among: WorkTable | None = None) -> WorkTable:
         """id, group_id, codes, length, n, and how many items are `open` to be consequents. Ids are `among`'s."""
@@ -101,18 +101,22 @@ class Miner:
             and by_count
             and not (for_rules or selection.maximal or selection.min_customers)
         ):
-            key = replace(selection, sort=None)
+            key = shown = replace(selection, sort=None)
         else:
             deeper = selection.condensed and self.search.max_length is not None
             key = replace(self.asked, closed=self.asked.condensed or deeper, maximal=False, top=None)
-        if key not in self._found:
+            shown = self.asked
+        if key not in self._found or (for_rules and self._found[key].run.only):
+            # Rules need every subset. So does a limit on the length, beyond which a closure may lie.
+            direct = shown.condensed and not (for_rules or self.search.max_length) and isinstance(self.method, Apriori)
+            only = ("maximal" if shown.maximal else "closed") if direct else None
             with naming_huge_baskets(self.vocabulary.transactions):
-                self._found[key] = self._mine(key)
+                self._found[key] = self._mine(key, only)
             if not (self._found[key].itemsets.nodes.rows or self.search.budget):
                 note_nothing_frequent(self.vocabulary.transactions, narrowed=key.constrained)
         return self._found[key]
 
-    def _mine(self, selection: Selection) -> Frequent:
+    def _mine(self, selection: Selection, only: str | None) -> Frequent:
         """With `selection.top`, the threshold is found; otherwise it is the groups' own."""
         everything = self.vocabulary.transactions
         wanted = self.vocabulary.wanted(selection)
@@ -126,7 +130,7 @@ class Miner:
             max_length = min(max_length or enough, enough)
         # Whether an itemset is closed or maximal shows in those one item longer.
         depth = max_length + 1 if max_length and selection.condensed else max_length
-        search = replace(self.search, max_length=depth, condensed=selection.condensed)
+        search = replace(self.search, max_length=depth, condensed=selection.condensed, only=only)
 
         def tally(trial: Transactions) -> WorkTable:
             coded = encode(trial)

@@ -2,7 +2,7 @@
 
 from fimsql.db.dialect import WORD
 
-# BasketLists of baskets.
+# Lists of baskets.
 #: The commonest items, which a basket also holds as the bits of one word.
 HEAD_ITEMS = WORD
 #: Gathering lists does not spill. This is what a row costs there and in projection, with room to spare.
@@ -12,8 +12,11 @@ SHARD_ROWS = 12_000_000
 SAMPLED_PER_SHARD = 10_000
 
 # The choice of a plan. Costs are in ANDs of one word.
-#: With no more frequent items than these, a basket is one word.
-MASKED_ITEMS = WORD
+#: With no more frequent items than these in any group, a basket can be a mask.
+MASKED_ITEMS = 2 * WORD
+#: Masks are taken though they foresee this many times the work: rows merge, and real items are not independent.
+MASKS_PER_WORD = 8
+ROW_WISE_MASK_COST = 8
 PAIR_OF_LINES_COST = 4
 SUBSET_LOOKUP_COST = 8
 #: A pass that costs less is not worth spreading over the threads.

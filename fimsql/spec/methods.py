@@ -39,6 +39,8 @@ class Search:
     counting: str = "auto"
     #: Only closed or maximal itemsets are wanted, so the limit is on those counted, not on all they stand for.
     condensed: bool = False
+    #: "closed" or "maximal", where no other itemset will be asked for, so that a plan may skip them.
+    only: str | None = None
     budget: Budget | None = None
 
     @classmethod

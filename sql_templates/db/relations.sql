@@ -11,3 +11,9 @@ SELECT * FROM {{ rows }} AS all_rows
 {{ "UNION ALL " if not loop.first }}SELECT * FROM {{ table }}
 {% endfor %}
 {% endblock %}
+
+{% block spread %}
+{% for part in range(parts) %}
+{{ "UNION ALL " if part }}SELECT * FROM {{ table }} WHERE hash({{ column }}) % {{ parts }} = {{ part }}
+{% endfor %}
+{% endblock %}

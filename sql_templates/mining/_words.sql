@@ -1,21 +1,18 @@
-{# Expressions over a row's words, w0, w1, ... Each is a BIGINT of WORD baskets or a string of bits, and each of its baskets
-   counts `weights[i]` times. #}
+{# Expressions over a row's words, w0, w1, ... Each is a BIGINT of WORD baskets or a string of bits. #}
 
-{% macro baskets(weights, a, b=none) -%}
-{% for weight, same in weights | enumerate | groupby(1) %}
-{{ " + " if not loop.first }}({% for i, _ in same %}
+{% macro baskets(columns, a, b=none) -%}
+({% for i in range(columns) %}
 {% set count = "bit_count(%s.w%d%s)" % (a, i, " & %s.w%d" % (b, i) if b else "") %}
 {{ "CAST(%s AS INTEGER)" % count if loop.first else " + " ~ count }}
-{%- endfor %}){{ " * CAST(%d AS BIGINT)" % weight if weight > 1 }}
-{%- endfor %}
+{%- endfor %})
 {%- endmacro %}
 
-{% macro both(weights) -%}
-{% for i in range(weights | length) %}{{ ", " if i }}a.w{{ i }} & b.w{{ i }} AS w{{ i }}{% endfor %}
+{% macro both(columns) -%}
+{% for i in range(columns) %}{{ ", " if i }}a.w{{ i }} & b.w{{ i }} AS w{{ i }}{% endfor %}
 {%- endmacro %}
 
-{% macro names(weights, table) -%}
-{% for i in range(weights | length) %}{{ ", " if i }}{{ table }}.w{{ i }}{% endfor %}
+{% macro names(columns, table) -%}
+{% for i in range(columns) %}{{ ", " if i }}{{ table }}.w{{ i }}{% endfor %}
 {%- endmacro %}
 
 {% macro bit(position) -%}
@@ -28,18 +25,8 @@
 {%- endmacro %}
 
 {# Aggregates `bits` into the word that `word` names. #}
-{% macro gather(weights, word, bits) -%}
-{% for i in range(weights | length) %}
+{% macro gather(columns, word, bits) -%}
+{% for i in range(columns) %}
 {{ ", " if i }}bit_or({{ bits if loop.length == 1 else "CASE WHEN %s = %d THEN %s ELSE 0 END" % (word, i, bits) }}) AS w{{ i }}
 {%- endfor %}
-{%- endmacro %}
-
-{# Joins the slots `s` to the codes `c` of their items: through the lines, or else as the basket's mask tells. #}
-{% macro holding(lines, codes) -%}
-{% if lines %}
-JOIN {{ lines }} AS l ON l.basket = s.basket
-JOIN {{ codes }} AS c ON c.code = l.code
-{%- else %}
-JOIN {{ codes }} AS c ON (s.basket & {{ bit("c.code - 1") }}) <> 0
-{%- endif %}
 {%- endmacro %}

@@ -13,10 +13,10 @@ WHERE NOT EXISTS (SELECT 1 FROM {{ subsets }} AS u WHERE u.subset_id = s.id{{ " 
 WITH fullest AS (
     SELECT id, list_sort(list_concat(codes, perfect), 'ASC') AS codes, length + perfect_count AS length, n FROM {{ nodes }}
 )
-SELECT f.*, m.rarest, {{ words.names(range(width), "m") }}
+SELECT f.*, m.rarest, {{ words.names(width, "m") }}
 FROM fullest AS f
 JOIN (
-    SELECT id, min(code) AS rarest, {{ words.gather(range(width), "divide(code - 1, %d) %% %d" % (WORD, width), words.bit_of("code")) }}
+    SELECT id, min(code) AS rarest, {{ words.gather(width, "divide(code - 1, %d) %% %d" % (WORD, width), words.bit_of("code")) }}
     FROM (SELECT id, unnest(codes) AS code FROM fullest) AS members
     GROUP BY id
 ) AS m ON m.id = f.id
@@ -31,7 +31,7 @@ LEFT JOIN (
     SELECT DISTINCT p.inner_id
     FROM (
         SELECT a.id AS inner_id, b.id AS outer_id
-        FROM (SELECT id, length, n, {{ words.names(range(width), "s") }}, unnest(codes) AS code FROM {{ itemsets }} AS s) AS b
+        FROM (SELECT id, length, n, {{ words.names(width, "s") }}, unnest(codes) AS code FROM {{ itemsets }} AS s) AS b
         JOIN {{ itemsets }} AS a ON b.code = a.rarest{{ " AND b.n = a.n" if same_count }}
         WHERE b.length > a.length{% for i in range(width) %} AND (a.w{{ i }} & b.w{{ i }}) = a.w{{ i }}{% endfor +%}
     ) AS p

@@ -45,12 +45,23 @@ WHERE shard > 1
 GROUP BY shard
 {% endblock %}
 
-{% block weights %}
--- Reads the slots. Gives how many each weight takes in a block.
-SELECT weight, max(slot) + 1 AS size
-FROM {{ slots }}
-GROUP BY weight
-ORDER BY weight ASC
+{% block slots %}
+-- Reads the slots. Gives the most that a block takes.
+SELECT max(slot) + 1 AS size FROM {{ slots }}
+{% endblock %}
+
+{% block most_codes %}
+-- Reads the codes. Gives the most that a group has.
+SELECT coalesce(max(size), 0) AS most FROM (SELECT count(*) AS size FROM {{ codes }} GROUP BY group_id) AS sizes
+{% endblock %}
+
+{% block shares %}
+-- Reads the codes. Gives the row counts of the largest group's, the rarest first, with its size and threshold.
+SELECT i.n, c.baskets, c.min_count
+FROM {{ codes }} AS c
+JOIN {{ counts }} AS i ON i.item = c.item AND i.group_id = c.group_id
+WHERE c.group_id = (SELECT group_id FROM {{ codes }} ORDER BY baskets DESC, group_id ASC LIMIT 1)
+ORDER BY i.n ASC
 {% endblock %}
 
 {% block span %}

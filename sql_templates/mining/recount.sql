@@ -19,9 +19,9 @@ FROM (SELECT DISTINCT parent, last FROM {{ members }}) AS pairs
 SELECT s.id, s.codes, s.length, CAST(coalesce(c.n, 0) AS BIGINT) AS n, s.perfect, s.perfect_count
 FROM {{ itemsets }} AS s
 LEFT JOIN (
-    SELECT id, sum({{ words.baskets(weights, "w") }}) AS n
+    SELECT id, sum({{ words.baskets(columns, "w") }}) AS n
     FROM (
-        SELECT m.id{% for i in range(weights | length) %}, bit_and(w.w{{ i }}) AS w{{ i }}{% endfor +%}
+        SELECT m.id{% for i in range(columns) %}, bit_and(w.w{{ i }}) AS w{{ i }}{% endfor +%}
         FROM {{ members }} AS m
         JOIN {{ pair_words }} AS w ON w.parent = m.parent AND w.last = m.last
         GROUP BY m.id, w.block

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-DUCKDB = Dialect("duckdb", binary_text='({0} COLLATE "binary")', bit_strings=True, lambdas=True, fence="OFFSET 0")
+DUCKDB = Dialect(
+    "duckdb", binary_text='({0} COLLATE "binary")', bit_strings=True, lambdas=True, fence="OFFSET 0", row_group=122_880
+)
 # With less than this for each thread, joins and aggregates fail instead of spilling.
 _MEMORY_PER_THREAD = 200 * 2**20
 # Any two relations may be on one connection, so they all take turns.

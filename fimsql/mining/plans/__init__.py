@@ -1,13 +1,14 @@
 """Ways to count a level's candidates. To add one, write a `Plan` in a file of its own, and list it here."""
 
 from fimsql.mining.plans.base import Plan, Statistics
+from fimsql.mining.plans.closures import Closures
 from fimsql.mining.plans.dense import DenseBitmaps
 from fimsql.mining.plans.joins import Joins
-from fimsql.mining.plans.merged import MergedBitmaps
+from fimsql.mining.plans.masks import MergedMasks
 from fimsql.mining.plans.projected import ProjectedBitmaps
 from fimsql.mining.plans.suffixes import Suffixes
 
-PLANS: tuple[type[Plan], ...] = (Joins, MergedBitmaps, DenseBitmaps, Suffixes, ProjectedBitmaps)
+PLANS: tuple[type[Plan], ...] = (Joins, Closures, MergedMasks, DenseBitmaps, Suffixes, ProjectedBitmaps)
 
 
 def choose(statistics: Statistics) -> type[Plan]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from fimsql.baskets.codes import Coded
 from fimsql.db.engines.base import Row
 from fimsql.db.query import MANY, WorkTable
-from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, gather
+from fimsql.mining.basket_masks import BasketMasks, merge
+from fimsql.spec.methods import Search
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,30 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Shares:
+    """What the baskets' masks show, as shares of the largest group's baskets."""
+
+    #: Each item's, the rarest first.
+    items: Sequence[float]
+    threshold: float
+    #: Those that are left when equal ones merge.
+    distinct: float
+
+
+@dataclass(frozen=True)
 class Statistics:
     counting: str
-    #: Those that may be frequent.
-    items: int
     #: Of the largest group.
     baskets: int
     #: None where they were not worth gathering, or in a script.
     lines: Lines | None = None
     #: The engine works a row at a time.
     row_wise: bool = False
+    #: None where there are too many items for masks.
+    shares: Shares | None = None
+    max_length: int | None = None
+    #: "closed" or "maximal", where a plan may find only those.
+    only: str | None = None
 
 
 @dataclass(frozen=True)
@@ -54,22 +70,35 @@ class Survey:
     """The statistics, with the tables that were made to get them, for a plan to go on from."""
 
     statistics: Statistics
+    masks: BasketMasks | None = None
     lists: BasketLists | None = None
     frequent_items: WorkTable | None = None
 
     @classmethod
-    def of(cls, coded: Coded, counting: str) -> Survey:
-        ws, groups = coded.ws, coded.transactions.groups
-        statistics = Statistics(counting, coded.codes.rows, groups.largest, row_wise=ws.dialect.row_wise)
-        if counting == "joins" or 0 < statistics.items <= tuning.MASKED_ITEMS:
+    def of_masks(cls, coded: Coded, search: Search) -> Survey:
+        """The first look, which takes a scan only if there are few items."""
+        ws, source = coded.ws, coded.transactions
+        groups, only = source.groups, None if source.ancestors else search.only
+        statistics = Statistics(
+            search.counting, groups.largest, row_wise=ws.dialect.row_wise, max_length=search.max_length, only=only
+        )
+        if search.counting == "joins" or not (masks := merge(coded)):
             return cls(statistics)
+        counts = ws.fetch("mining/probes:shares", counts=source.item_counts, codes=coded.codes)
+        items = [min(1, n / baskets) for n, baskets, _ in counts]
+        shares = Shares(items, counts[0][2] / counts[0][1], masks.root.rows / groups.baskets)
+        return cls(replace(statistics, shares=shares), masks)
+
+    def with_lists(self, coded: Coded) -> Survey:
+        """The second, for the plans that need it."""
+        ws, groups, statistics = coded.ws, coded.transactions.groups, self.statistics
         lists = gather(coded)
         items = ws.make("mining/plans/joins:items", lines=lists.lines, codes=coded.codes, min_count=groups.floor)
         if not ws.sees_data:
-            return cls(statistics, lists, items)
+            return Survey(statistics, None, lists, items)
         _, pairs_of_items, _ = map(int, ws.row("mining/probes:families", level=items, set_aside=False))
         lines, pairs_of_lines = map(int, ws.row("mining/probes:lines", lists=lists))
-        return cls(replace(statistics, lines=Lines(lines, pairs_of_lines, pairs_of_items)), lists, items)
+        return Survey(replace(statistics, lines=Lines(lines, pairs_of_lines, pairs_of_items)), None, lists, items)
 
 
 class Passes(ABC):
@@ -81,6 +110,8 @@ class Passes(ABC):
     sets_aside = False
     #: Whether any two siblings make a candidate, so that the guard can prove some of those frequent uncounted.
     joins_siblings = True
+    #: Whether a level has words, which are worth shedding once it has been extended.
+    slims = True
 
     def __init__(self, coded: Coded) -> None:
         self.coded, self.ws = coded, coded.ws
@@ -107,6 +138,16 @@ class Passes(ABC):
 class Plan(Passes):
     """A way to count itemsets."""
 
+    #: Whether it starts from the baskets' lists, and is chosen by what they show.
+    reads_lists: ClassVar[bool] = False
+    #: "closed" or "maximal", if it finds only those.
+    only: str | None = None
+
+    def __init__(self, coded: Coded) -> None:
+        super().__init__(coded)
+        # One perfect extension could be another's ancestor; and multiplying them out takes a look at the data.
+        self.sets_aside = self.ancestors is None and self.ws.sees_data
+
     @staticmethod
     @abstractmethod
     def suits(statistics: Statistics) -> bool:
@@ -115,3 +156,7 @@ class Plan(Passes):
     @abstractmethod
     def first(self, survey: Survey) -> WorkTable:
         """The frequent items."""
+
+    def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
+        """All that was found. `set_aside` has the lengths at which any perfect extension was."""
+        return self.ws.make("mining/levels:nodes", levels=levels, set_aside=set_aside)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from fimsql.baskets.codes import Coded
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.plans.base import Level, Plan
@@ -15,9 +14,8 @@ from fimsql.mining.plans.base import Level, Plan
 class Words:
     """How a level's baskets are held."""
 
-    #: How many baskets a bit stands for, in each column.
-    weights: Sequence[int]
-    #: The BIGINTs that a row's columns come to.
+    #: A row's columns, and the BIGINTs that they come to.
+    columns: int
     width: int
     #: Rows of id, parent, last, block and the words. With none, the level's own row holds all of its words.
     blocks: Sequence[WorkTable] = ()
@@ -26,13 +24,9 @@ class Words:
 
 
 class Bitmaps(Plan):
+    reads_lists = True
     words: Words
     _candidates: WorkTable | None = None
-
-    def __init__(self, coded: Coded) -> None:
-        super().__init__(coded)
-        # One perfect extension could be another's ancestor; and multiplying them out takes a look at the data.
-        self.sets_aside = self.ancestors is None and self.ws.sees_data
 
     def prepare(self, level: Level) -> None:
         self._candidates = None
@@ -51,7 +45,7 @@ class Bitmaps(Plan):
         """From the words of the level before to those of this one."""
         ws, words = self.ws, self.words
         if words.blocks:
-            context = {"level_words": ws.union(words.blocks), "weights": words.weights, "sparse": words.projected}
+            context = {"level_words": ws.union(words.blocks), "columns": words.columns, "sparse": words.projected}
             self.words = replace(
                 words, blocks=[ws.make("mining/plans/bitmaps:words", live=self.live(level), **context)]
             )
@@ -65,7 +59,7 @@ class Bitmaps(Plan):
             "mining/plans/bitmaps:count" if words.blocks else "mining/plans/bitmaps:count_whole",
             level_words=words.blocks and self.ws.union(words.blocks),
             candidates=candidates,
-            weights=words.weights,
+            columns=words.columns,
             set_aside=self.sets_aside and level.length > 1,
             shared=words.projected and not candidates and level.candidates * words.width > tuning.WORTH_SHARING,
             k=level.length + 1,

@@ -8,8 +8,7 @@ from fimsql.db.dialect import WORD
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.plans.base import Statistics, Survey
-from fimsql.mining.plans.bitmaps import Bitmaps
-from fimsql.mining.plans.packing import pack
+from fimsql.mining.plans.bitmaps import Bitmaps, Words
 
 
 class DenseBitmaps(Bitmaps):
@@ -21,5 +20,14 @@ class DenseBitmaps(Bitmaps):
         return lines is not None and lines.pairs_of_items * words < tuning.PAIR_OF_LINES_COST * lines.pairs_of_lines
 
     def first(self, survey: Survey) -> WorkTable:
-        self.words, items = pack(self.coded, lists=survey.lists)
-        return items
+        """Gives every basket a bit, once."""
+        ws, codes, lists, strings = self.ws, self.coded.codes, survey.lists, self.ws.dialect.bit_strings
+        assert lists
+        blocks = ceil(survey.statistics.baskets / (tuning.ROW_OF_STRINGS if strings else tuning.ROW_OF_WORDS))
+        slots = ws.make("mining/plans/dense:slots", lists=lists, codes=codes, blocks=blocks)
+        size = int(ws.row("mining/probes:slots", slots=slots)[0])
+        columns = 1 if strings else ceil(size / WORD)
+        template = "mining/plans/dense:item_strings" if strings else "mining/plans/dense:item_words"
+        words = ws.make(template, slots=slots, lines=lists.lines, codes=codes, columns=columns, size=size)
+        self.words = Words(columns, ceil(size / WORD), [words] * (blocks > 1))
+        return ws.make("mining/plans/dense:items", item_words=words, codes=codes, columns=columns, whole=blocks == 1)

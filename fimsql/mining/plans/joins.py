@@ -17,7 +17,7 @@ class Joins(Plan):
         return statistics.counting == "joins"
 
     def first(self, survey: Survey) -> WorkTable:
-        self._lines = self.coded.lines()
+        self._lines, self.sets_aside = self.coded.lines(), False
         return self.ws.make(
             "mining/plans/joins:items", lines=self._lines, codes=self.coded.codes, min_count=self.min_count
         )

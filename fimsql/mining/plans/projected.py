@@ -62,9 +62,9 @@ class ProjectedBitmaps(Bitmaps):
         if ws.dialect.bit_strings and fit and first_count < tuning.SPARSEST_STRING * pair_count:
             sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in tuning.STRING_SHARES})
             (self._pairs,) = lists.project("mining/basket_lists:strings", pairs, least=2, sizes=sizes)
-            return Words([1], ceil(first_count / WORD), projected=True)
+            return Words(1, ceil(first_count / WORD), projected=True)
         # Several words to a row, unless most of them would be empty or past the item's baskets.
         words, (narrow, middle, wide) = first_count / shards / WORD, tuning.ROW_WIDTHS
         width = narrow if words < 8 else middle if words < 64 or pair_count / shards < words else wide
-        blocks = lists.project("mining/basket_lists:words", pairs, least=2, weights=[1] * width)
-        return Words([1] * width, width, blocks, projected=True)
+        blocks = lists.project("mining/basket_lists:words", pairs, least=2, columns=width)
+        return Words(width, width, blocks, projected=True)

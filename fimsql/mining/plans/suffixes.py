@@ -29,10 +29,10 @@ class Suffixes(ProjectedBitmaps):
     def advance(self, level: Level) -> None:
         if not self._suffixes:
             return super().advance(level)
-        ws, pairs, weights = self.ws, self.live(level), [1] * tuning.ROW_WIDTHS[-1]
+        ws, pairs, width = self.ws, self.live(level), tuning.ROW_WIDTHS[-1]
         hits = ws.query("mining/plans/suffixes:hits", suffixes=self._suffixes, pairs=pairs, radix=radix(self.coded))
-        words = ws.make("mining/basket_lists:words", hits=hits, pairs=pairs, weights=weights, cells=None, shards=1)
-        self.words, self._suffixes = Words(weights, len(weights), [words], projected=True), None
+        words = ws.make("mining/basket_lists:words", hits=hits, pairs=pairs, columns=width, cells=None, shards=1)
+        self.words, self._suffixes = Words(width, width, [words], projected=True), None
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         if not self._suffixes:

@@ -10,12 +10,12 @@ WHERE family > 1
 {% block words %}
 -- Reads the itemsets that go on to the next pass, and the words of the two that made each. Gives their own words.
 {% import "mining/_words.sql" as words %}
-SELECT s.id, s.parent, s.last, a.block, {{ words.both(weights) }}
+SELECT s.id, s.parent, s.last, a.block, {{ words.both(columns) }}
 FROM {{ live }} AS s
 JOIN {{ level_words }} AS a ON a.id = s.parent
 JOIN {{ level_words }} AS b ON b.id = s.sibling AND b.block = a.block
 {% if sparse %}
-WHERE {% for i in range(weights | length) %}{{ " OR " if i }}(a.w{{ i }} & b.w{{ i }}) <> 0{% endfor +%}
+WHERE {% for i in range(columns) %}{{ " OR " if i }}(a.w{{ i }} & b.w{{ i }}) <> 0{% endfor +%}
 {% endif %}
 {% endblock %}
 
@@ -40,7 +40,7 @@ WHERE EXISTS (SELECT 1 FROM {{ level }} AS s WHERE s.parent = a.sibling AND s.la
 {% import "mining/_words.sql" as words %}
 SELECT row_number() OVER () AS id, s.parent, s.sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
 FROM (
-    SELECT a.id AS parent, b.id AS sibling, b.last, CAST(sum({{ words.baskets(weights, "a", "b") }}) AS BIGINT) AS n
+    SELECT a.id AS parent, b.id AS sibling, b.last, CAST(sum({{ words.baskets(columns, "a", "b") }}) AS BIGINT) AS n
     {% if candidates %}
     FROM {{ candidates }} AS c
     JOIN {{ level_words }} AS a ON a.id = c.parent
@@ -53,7 +53,7 @@ FROM (
     WHERE hash(a.id) % {{ one_in }} = 0
     {% endif %}
     GROUP BY a.id, b.id, b.last
-    HAVING sum({{ words.baskets(weights, "a", "b") }}) >= {{ min_count }}
+    HAVING sum({{ words.baskets(columns, "a", "b") }}) >= {{ min_count }}
 ) AS s
 JOIN {{ level }} AS p ON p.id = s.parent
 WHERE s.n >= p.min_count
@@ -66,11 +66,11 @@ WHERE s.n >= p.min_count
 {% if shared %}
 SELECT row_number() OVER () AS id, * FROM (
 {% endif %}
-SELECT {{ "DISTINCT" if shared else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count, {{ words.names(weights, "s") }}
+SELECT {{ "DISTINCT" if shared else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count, {{ words.names(columns, "s") }}
 FROM (
-    SELECT {{ "row_number() OVER () AS id, " if not (shared or candidates) }}w.*, CAST({{ words.baskets(weights, "w") }} AS BIGINT) AS n
+    SELECT {{ "row_number() OVER () AS id, " if not (shared or candidates) }}w.*, CAST({{ words.baskets(columns, "w") }} AS BIGINT) AS n
     FROM (
-        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ words.both(weights) }}
+        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ words.both(columns) }}
         {% if candidates %}
         FROM (SELECT DISTINCT * FROM {{ candidates }}) AS c
         JOIN {{ level }} AS a ON a.id = c.parent

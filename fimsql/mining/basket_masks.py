@@ -1,0 +1,31 @@
+"""Each distinct basket as one mask of its items, where a group has few enough of those."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import ceil
+
+from fimsql.baskets.codes import Coded
+from fimsql.db.dialect import WORD
+from fimsql.db.query import WorkTable
+from fimsql.mining import tuning
+
+
+@dataclass(frozen=True)
+class BasketMasks:
+    #: The words of a mask.
+    width: int
+    bits: WorkTable  # code, group_id, bit0, ...
+    root: WorkTable  # node (the group), mask0, ..., weight
+
+
+def merge(coded: Coded) -> BasketMasks | None:
+    ws, items, groups = coded.ws, coded.codes.rows, coded.transactions.groups.table.rows
+    if ws.sees_data and groups > 1 and items <= groups * tuning.MASKED_ITEMS:
+        items = int(ws.row("mining/probes:most_codes", codes=coded.codes)[0])
+    if not 0 < items <= tuning.MASKED_ITEMS:
+        return None
+    width = ceil(items / WORD)
+    bits = ws.make("mining/plans/masks:bits", codes=coded.codes, width=width)
+    root = ws.make("mining/plans/masks:root", rows=coded.rows, bits=bits, width=width)
+    return BasketMasks(width, bits, root)

@@ -1,0 +1,30 @@
+"""Merged masks that go straight from one closed itemset to the next, as Uno's LCM does. A pass may add several items."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from fimsql.db.engines.base import Row
+from fimsql.db.query import WorkTable
+from fimsql.mining.plans.base import Statistics, Survey
+from fimsql.mining.plans.masks import MergedMasks
+
+
+class Closures(MergedMasks):
+    name = "closures"
+
+    @staticmethod
+    def suits(statistics: Statistics) -> bool:
+        return bool(statistics.only) and MergedMasks.suits(statistics)
+
+    def first(self, survey: Survey) -> WorkTable:
+        self.only = survey.statistics.only
+        return super().first(survey)
+
+    def families(self, table: WorkTable, length: int) -> Row:
+        return self.ws.row("mining/plans/masks:families", level=table, width=self._width)
+
+    def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
+        closures = self.ws.make("mining/plans/masks:closures", levels=levels, width=self._width, only=self.only)
+        spread = self.ws.spread(closures, "id")
+        return self.ws.make("mining/plans/masks:nodes", closures=spread, bits=self._bits, width=self._width)
