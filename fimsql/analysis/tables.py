@@ -17,12 +17,12 @@ def itemset_rows(miner: Miner, selection: Selection) -> Query:
     frequent, vocabulary = miner.frequent(selection, for_rules=False), miner.vocabulary
     ws, coded, labels = frequent.ws, frequent.coded, vocabulary.labels
     values = customers = None
-    if selection.condensed or selection.constrained or coded.transactions.carried or labels:
+    if selection.constrained or coded.transactions.carried or labels or (selection.condensed and frequent.max_length):
         selected = frequent.select(selection, vocabulary.wanted(selection))
         values, customers = values_and_customers(coded, selected)
         named: Relation = ws.make("analysis/tables:named", itemsets=selected, codes=coded.codes, labels=labels)
     else:
-        named = frequent.itemsets.expansion(coded.codes)
+        named = frequent.shown(selection).expansion(coded.codes)
     groups = vocabulary.transactions.groups.table
     return ws.query(
         "analysis/tables:itemsets", itemsets=named, groups=groups, labelled=labels, values=values, customers=customers

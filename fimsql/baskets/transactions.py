@@ -53,6 +53,8 @@ class Transactions:
     #: The baskets that were left out for their size.
     too_large: int = 0
     support: Support = field(default_factory=Support)
+    #: Numbered rows, and the same without the join that numbers them.
+    unnumbered: tuple[Relation, Query] | None = None
 
     @property
     def empty(self) -> bool:
@@ -62,7 +64,10 @@ class Transactions:
     @cached_property
     def item_counts(self) -> WorkTable:
         """group_id, item, n. Repeated rows are counted, so n is an upper bound."""
-        return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
+        grouped = self.groups.table.rows > 1
+        if not grouped and self.unnumbered and self.unnumbered[0] is self.rows:
+            return self.ws.make("baskets/transactions:item_counts", rows=self.unnumbered[1], grouped=False)
+        return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=grouped)
 
     def with_min_count(self, count: int) -> Transactions:
         """The same baskets, with this threshold in every group."""
@@ -100,6 +105,9 @@ def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | 
     transactions = Transactions(
         ws, rows, groups, rows, source.carried, keys, tuple(columns) if keys else ("basket",), support=support
     )
+    if keys and not source.segments:
+        plain = ws.query("baskets/transactions:numbered", rows=source.table, numbers=None, carried=())
+        transactions = replace(transactions, unnumbered=(rows, plain))
     if max_size and (large := ws.make("baskets/transactions:large", rows=rows, most=max_size)).rows:
         return replace(transactions.without(large), too_large=large.rows)
     return transactions

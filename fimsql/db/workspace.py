@@ -13,7 +13,7 @@ from fimsql.db.query import Query, Relation, WorkTable
 from fimsql.db.render import render
 from fimsql.spec.wording import Note
 
-_WORTH_SPREADING, _PARTS = 5_000, 2
+_WORTH_SPREADING = 4_000
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,10 @@ class Workspace(ABC):
         """All the rows of these tables."""
         return tables[0] if len(tables) == 1 else self.query("db/relations:union", tables=tables)
 
-    def spread(self, table: WorkTable, column: str) -> WorkTable | Query:
-        """The same rows, for several threads to read. That pays where each row is much work."""
-        if not (self.sees_data and _WORTH_SPREADING < table.rows < _PARTS * self.dialect.row_group):
-            return table
-        return self.query("db/relations:spread", table=table, column=column, parts=_PARTS)
+    def spread(self, table: WorkTable) -> WorkTable | Query:
+        """The same rows, which must be distinct, for several threads to read. That pays where each is much work."""
+        small = self.sees_data and self.dialect.row_group and _WORTH_SPREADING < table.rows < 2 * self.dialect.row_group
+        return self.query("db/relations:spread", table=table) if small else table
 
     def sql(self, query: Query) -> str:
         """As the engine reads it."""

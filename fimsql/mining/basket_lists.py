@@ -21,7 +21,7 @@ def radix(coded: Coded) -> str:
 @dataclass(frozen=True)
 class BasketLists:
     coded: Coded
-    shards: Sequence[WorkTable]  # basket, codes, head
+    shards: Sequence[WorkTable]  # basket, codes, and their marks: head, even, odd
 
     def __str__(self) -> str:
         return str(self.coded.ws.union(self.shards))

@@ -14,7 +14,8 @@ from fimsql.mining.itemsets import Itemsets
 def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: bool = False) -> WorkTable:
     """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
 
-    `closed` says that only closed ones are given. Where mining stopped at a length, the itemsets of that length are not judged rightly.
+    `closed` says that only closed ones are given.
+    Where mining stopped at a length, the itemsets of that length are not judged rightly.
     """
     ws = itemsets.ws
     width = min(tuning.SIGNATURE_WORDS, max(1, ceil(coded.codes.rows / WORD)))

@@ -70,10 +70,11 @@ class Itemsets:
         """A SELECT of every itemset as codes, length, n. Given `codes`, it holds items instead, and also group_id."""
         self.check_limit()
         whole = all(
-            length + perfect_count <= self.longest and perfect_count < 32 for length, perfect_count, _ in self.shapes
+            length + perfect_count <= self.longest and perfect_count < 31 for length, perfect_count, _ in self.shapes
         )
         if whole and self.ws.dialect.lambdas:
-            return self.ws.query("mining/itemsets:expand_sorted", nodes=self.nodes, codes=codes)
+            spread = self.ws.spread(self.nodes)
+            return self.ws.query("mining/itemsets:expand_sorted", nodes=spread, codes=codes, expanded=self.expanded)
         nodes = self.ws.make("mining/itemsets:decode", nodes=self.nodes, codes=codes) if codes else self.nodes
         return self.ws.query(
             "mining/itemsets:expand", nodes=nodes, picks=self._picks, longest=self.longest, decoded=codes is not None
@@ -85,7 +86,7 @@ class Itemsets:
         return self.nodes if self.expanded else self.ws.make("mining/itemsets:numbered", itemsets=self.expansion())
 
     def subsets(self) -> Iterator[WorkTable]:
-        """id, length, n, dropped, subset_id, subset_n for `complete`, in parts that are built as they are widthsed."""
+        """id, length, n, dropped, subset_id, subset_n for `complete`, in parts that are built as they are needed."""
         shortest, rows = 2, 0
         for length in range(2, self.longest + 1):
             rows += length * self.by_length[length]

@@ -67,9 +67,15 @@ class Frequent:
     def maximal(self) -> WorkTable:
         return closed_or_maximal(self.coded, self.itemsets, maximal=True, closed=bool(self.run.only))
 
+    def shown(self, selection: Selection) -> Itemsets:
+        """All of them, or the closed or maximal ones."""
+        if not selection.condensed:
+            return self.itemsets
+        return Itemsets(self.ws, self.maximal if selection.maximal else self.closed, None, self.itemsets.limit, True)
+
     def select(self, selection: Selection, wanted: Wanted | None, among: WorkTable | None = None) -> WorkTable:
         """id, group_id, codes, length, n, and how many items are `open` to be consequents. Ids are `among`'s."""
-        condensed = self.maximal if selection.maximal else self.closed if selection.closed else None
+        condensed = self.shown(selection).nodes if selection.condensed else None
         return self.ws.make(
             "mining/search:selected",
             itemsets=among or condensed or self.itemsets.complete,

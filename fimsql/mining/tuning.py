@@ -21,6 +21,8 @@ PAIR_OF_LINES_COST = 4
 SUBSET_LOOKUP_COST = 8
 #: A pass that costs less is not worth spreading over the threads.
 WORTH_SHARING = 500_000
+#: Nor is one with fewer candidates for each itemset.
+SHARED_CANDIDATES = 6
 
 # Words.
 #: The baskets of one row: in BIGINT columns, or in strings of bits.

@@ -13,7 +13,5 @@ SELECT * FROM {{ rows }} AS all_rows
 {% endblock %}
 
 {% block spread %}
-{% for part in range(parts) %}
-{{ "UNION ALL " if part }}SELECT * FROM {{ table }} WHERE hash({{ column }}) % {{ parts }} = {{ part }}
-{% endfor %}
+SELECT DISTINCT * FROM {{ table }}
 {% endblock %}

@@ -30,3 +30,10 @@
 {{ ", " if i }}bit_or({{ bits if loop.length == 1 else "CASE WHEN %s = %d THEN %s ELSE 0 END" % (word, i, bits) }}) AS w{{ i }}
 {%- endfor %}
 {%- endmacro %}
+
+{# A code as a bit in one of three words. The `head` has those past `tail`, which are the commonest, each with a bit of its
+   own. The others share the bits of `even` and `odd`. #}
+{% macro marks(code, tail) -%}
+CASE WHEN {{ code }} > {{ tail }} THEN {{ bit_of(code) }} ELSE 0 END AS head
+{%- for name in ("even", "odd") %}, CASE WHEN {{ code }} <= {{ tail }} AND {{ code }} % 2 = {{ loop.index0 }} THEN {{ bit_of(code) }} ELSE 0 END AS {{ name }}{% endfor %}
+{%- endmacro %}

@@ -1,29 +1,24 @@
 {# Each basket as one row; and projection, which turns those into words. #}
 
 {% block gather %}
--- Reads the coded rows. Gives each basket{{ " of one shard" if low is not none or high is not none }} as one row: the set of its codes, and as a mask its `head`,
--- the codes past {{ tail }}, which are the commonest. Where every row sets a bit of its own, there is no repeat to remove.
-{% import "mining/_words.sql" as words %}
-SELECT basket, head,
+-- Reads the coded rows. Gives each basket{{ " of one shard" if low is not none or high is not none }} as one row: the set of its codes, and their marks.
+-- Where every row sets a bit of its own, there is no repeat to remove.
+{% from "mining/_words.sql" import marks %}
+SELECT basket, head, even, odd,
     {% if sorted %}
     codes
     {% else %}
     CASE WHEN size = CAST(bit_count(head) AS INTEGER) + bit_count(even) + bit_count(odd) THEN codes ELSE list_distinct(codes) END AS codes
     {% endif %}
 FROM (
-    SELECT r.basket, bit_or(b.head) AS head,
+    SELECT r.basket, bit_or(b.head) AS head, bit_or(b.even) AS even, bit_or(b.odd) AS odd,
         {% if sorted %}
         array_agg(DISTINCT r.code ORDER BY r.code ASC) AS codes
         {% else %}
-        array_agg(r.code) AS codes, count(*) AS size, bit_or(b.even) AS even, bit_or(b.odd) AS odd
+        array_agg(r.code) AS codes, count(*) AS size
         {% endif %}
     FROM {{ rows }} AS r
-    JOIN (
-        SELECT code, CASE WHEN code > {{ tail }} THEN bits ELSE 0 END AS head,
-            CASE WHEN code <= {{ tail }} AND code % 2 = 0 THEN bits ELSE 0 END AS even,
-            CASE WHEN code <= {{ tail }} AND code % 2 = 1 THEN bits ELSE 0 END AS odd
-        FROM (SELECT code, {{ words.bit_of("code") }} AS bits FROM {{ codes }}) AS c
-    ) AS b ON b.code = r.code
+    JOIN (SELECT code, {{ marks("code", tail) }} FROM {{ codes }}) AS b ON b.code = r.code
     {% for operator, bound in ((">=", low), ("<", high)) if bound is not none %}
     {{ "WHERE" if loop.first else "    AND" }} r.basket {{ operator }} {{ bound }}
     {% endfor %}
@@ -37,24 +32,30 @@ SELECT basket, unnest(codes) AS code FROM {{ lists }} AS l
 {% endblock %}
 
 {% block partners %}
--- Reads pairs. Gives each first item's partners: those in the head as a mask, and the number of the others.
-{% import "mining/_words.sql" as words %}
-SELECT parent AS code, bit_or(CASE WHEN last > {{ tail }} THEN {{ words.bit_of("last") }} ELSE 0 END) AS head,
-    count(CASE WHEN last <= {{ tail }} THEN 1 END) AS in_tail
-FROM {{ pairs }}
-GROUP BY parent
+-- Reads pairs. Gives each first item's partners as marks, and the number of them that share a mark with another.
+{% from "mining/_words.sql" import marks %}
+SELECT code, head, even, odd, size - bit_count(head) - bit_count(even) - bit_count(odd) AS hidden
+FROM (
+    SELECT parent AS code, count(*) AS size, bit_or(head) AS head, bit_or(even) AS even, bit_or(odd) AS odd
+    FROM (SELECT parent, {{ marks("last", tail) }} FROM {{ pairs }}) AS marked
+    GROUP BY parent
+) AS partners
 {% endblock %}
 
 {% block slots %}
 -- Reads pairs and the baskets' lists. Numbers, from 0, the baskets of each first item that may hold {{ least }} of its pairs.
-{% import "mining/_words.sql" as words %}
 {% set cell = ", cell" if cells else "" %}
 -- The basket is named only where its list will have to be read.
-SELECT CASE WHEN p.in_tail > 0 THEN l.basket END AS basket, l.head, l.code{{ cell }},
-    CAST(row_number() OVER (PARTITION BY l.code{{ cell }}) - 1 AS INTEGER) AS slot
-FROM (SELECT basket, head{{ cell }}, unnest(codes) AS code FROM {{ lists }}{{ " JOIN %s USING (basket)" % cells if cells }}) AS l
-JOIN {{ partners }} AS p ON p.code = l.code
-WHERE bit_count(l.head & p.head) + p.in_tail >= {{ least }}
+SELECT CASE WHEN in_tail > 0 THEN basket END AS basket, head, code{{ cell }},
+    CAST(row_number() OVER (PARTITION BY code{{ cell }}) - 1 AS INTEGER) AS slot
+FROM (
+    SELECT l.basket, l.code{{ cell }}, l.head & p.head AS head, p.hidden,
+        CAST(bit_count(l.even & p.even) AS INTEGER) + bit_count(l.odd & p.odd) AS in_tail
+    FROM (SELECT basket, head, even, odd{{ cell }}, unnest(codes) AS code FROM {{ lists }}{{ " JOIN %s USING (basket)" % cells if cells }}) AS l
+    JOIN {{ partners }} AS p ON p.code = l.code
+    {{ fence() }}
+) AS marked
+WHERE bit_count(head) + in_tail + in_tail * hidden >= {{ least }}
 {% endblock %}
 
 {% block hits %}

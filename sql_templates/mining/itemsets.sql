@@ -48,33 +48,27 @@ JOIN {{ picks }} AS p ON p.length = s.length AND p.perfect_count = s.perfect_cou
 
 {% block expand_sorted %}
 -- Reads nodes. Gives every itemset that they stand for{{ ", as items" if codes }}.
--- Each node is sorted once, with its perfect extensions; the bits of `absent` then say which of those to leave out.
-SELECT {{ "group_id, " if codes }}list_filter(members, lambda member, i: bits[i] & absent = 0) AS codes,
-    length + perfect_count - bit_count(absent) AS length, n
+-- Each node is sorted once, by keys: a rank, and below it a bit for each perfect extension. The bits of `absent` then say
+-- which of those to leave out.
+{% set ranks = "list_select(ranks, %s)" if codes else "list_transform(%s, lambda code: code::BIGINT << 32)" %}
+{% set kept = "list_transform(%s, lambda key: key >> 32)" % ("keys" if expanded else "list_filter(keys, lambda key: key & absent = 0)") %}
+SELECT {{ "group_id, list_select(items, %s)" % kept if codes else "CAST(%s AS INTEGER[])" % kept }} AS codes,
+    length{{ " + perfect_count - bit_count(absent)" if not expanded }} AS length, n
 FROM (
-    SELECT *, unnest(range(1 << perfect_count)) AS absent
+    SELECT *{{ ", unnest(range(1 << perfect_count)) AS absent" if not expanded }}
     FROM (
-        -- A key is a rank times 32, plus the place of a perfect extension.
-        SELECT {{ "group_id, " if codes }}length, n, perfect_count, list_transform(keys, lambda key: (1 << (key & 31)) >> 1) AS bits,
-            {{ ("list_select(items, %s)" if codes else "CAST(%s AS INTEGER[])") % "list_transform(keys, lambda key: key >> 5)" }} AS members
-        FROM (
-            SELECT length, n, perfect_count,
-                {% if codes %}
-                items, group_ids[codes[1]] AS group_id,
-                list_sort(list_select(ranks, codes) || list_transform(list_select(ranks, coalesce(perfect, [])), lambda rank, i: rank + i), 'ASC') AS keys
-                {% else %}
-                list_sort(list_transform(codes, lambda code: 32::BIGINT * code)
-                    || list_transform(coalesce(perfect, []), lambda code, i: 32::BIGINT * code + i), 'ASC') AS keys
-                {% endif %}
-            -- DISTINCT changes nothing, but shares even a small table among the threads.
-            FROM (SELECT DISTINCT codes, length, n, perfect, perfect_count FROM {{ nodes }}) AS s
-            {% if codes %}
-            CROSS JOIN (
-                SELECT list(item ORDER BY rank ASC) AS items, list(32 * rank ORDER BY code ASC) AS ranks, list(group_id ORDER BY code ASC) AS group_ids
-                FROM (SELECT *, row_number() OVER (ORDER BY item ASC) AS rank FROM {{ codes }})
-            ) AS dictionary
+        SELECT length, n, perfect_count, {{ "items, group_ids[codes[1]] AS group_id, " if codes }}list_sort({{ ranks % "codes" }}
+            {% if not expanded %}
+            || list_transform({{ ranks % "coalesce(perfect, [])" }}, lambda rank, i: rank + (1 << (i - 1)))
             {% endif %}
-        )
+            , 'ASC') AS keys
+        FROM {{ nodes }} AS s
+        {% if codes %}
+        CROSS JOIN (
+            SELECT list(item ORDER BY rank ASC) AS items, list(rank << 32 ORDER BY code ASC) AS ranks, list(group_id ORDER BY code ASC) AS group_ids
+            FROM (SELECT *, row_number() OVER (ORDER BY item ASC) AS rank FROM {{ codes }})
+        ) AS dictionary
+        {% endif %}
     )
 )
 {% endblock %}

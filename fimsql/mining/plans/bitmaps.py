@@ -61,13 +61,18 @@ class Bitmaps(Plan):
             candidates=candidates,
             columns=words.columns,
             set_aside=self.sets_aside and level.length > 1,
-            shared=words.projected and not candidates and level.candidates * words.width > tuning.WORTH_SHARING,
+            shared=not candidates and self._sharing_pays(level),
             k=level.length + 1,
             level=level.table,
             min_count=self.min_count,
             one_in=one_in,
         )
         return frequent, level.candidates - candidates.rows if candidates else 0
+
+    def _sharing_pays(self, level: Level) -> bool:
+        """Sharing copies the words of each itemset that goes in or comes out, so most candidates must fail."""
+        costly = level.candidates * self.words.width > tuning.WORTH_SHARING
+        return costly and level.candidates > tuning.SHARED_CANDIDATES * level.live
 
     def _pruning_pays(self, level: Level) -> bool:
         """On dense data few candidates fail, and counting one is quicker than looking up its subsets."""

@@ -1,4 +1,4 @@
-"""Merged masks that go straight from one closed itemset to the next, as Uno's LCM does. A pass may add several items."""
+"""Merged masks that go straight from one closed itemset to the next, as LCM does. A pass may add several items."""
 
 from __future__ import annotations
 
@@ -26,5 +26,5 @@ class Closures(MergedMasks):
 
     def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
         closures = self.ws.make("mining/plans/masks:closures", levels=levels, width=self._width, only=self.only)
-        spread = self.ws.spread(closures, "id")
+        spread = self.ws.spread(closures)
         return self.ws.make("mining/plans/masks:nodes", closures=spread, bits=self._bits, width=self._width)

@@ -54,7 +54,7 @@ class MergedMasks(Plan):
         )
 
     def _context(self, k: int, level: WorkTable | None) -> dict[str, object]:
-        conditional = self.ws.spread(self._conditional, "mask0")
+        conditional = self.ws.spread(self._conditional)
         return {"k": k, "level": level, "conditional": conditional, "width": self._width, "only": self.only}
 
 
