@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from fimsql.analysis.covers import values_and_customers
+from fimsql.analysis.behind import values_and_customers
 from fimsql.analysis.stories import Link
 from fimsql.analysis.tables import consequent_values, used
 from fimsql.baskets.dataset import Dataset

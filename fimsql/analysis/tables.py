@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fimsql.analysis.covers import values_and_customers
+from fimsql.analysis.behind import values_and_customers
 from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, Relation, WorkTable
@@ -70,7 +70,7 @@ def described(frequent: Frequent, rules: WorkTable, labels: WorkTable | None, op
     )
 
 
-def consequent_values(frequent: Frequent, rules: WorkTable, values: WorkTable) -> WorkTable:
+def consequent_values(frequent: Frequent, rules: WorkTable, values: Relation) -> WorkTable:
     """id, consequent_id, value."""
     itemsets = frequent.exact.complete
-    return frequent.ws.make("analysis/covers:consequent_values", rules=rules, itemsets=itemsets, values=values)
+    return frequent.ws.make("analysis/behind:consequent_values", rules=rules, itemsets=itemsets, values=values)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import MANY, Query, WorkTable
+from fimsql.db.query import MANY, Query, Relation, WorkTable
 from fimsql.db.workspace import Workspace
 
 
@@ -29,6 +29,10 @@ class Coded:
         return self.ws.query(
             "baskets/codes:rows", rows=source.rows, codes=self.codes, grouped=grouped, carried=source.carried
         )
+
+    def rows_of(self, itemsets: Relation) -> Query:
+        """Those of the items that these itemsets hold."""
+        return Coded(self.transactions, self.ws.make("baskets/codes:held", codes=self.codes, itemsets=itemsets)).rows
 
     @cached_property
     def size(self) -> int:

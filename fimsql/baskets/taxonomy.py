@@ -71,12 +71,7 @@ def extend(
 
 
 def with_ancestors(transactions: Transactions, ancestors: WorkTable) -> Transactions:
-    ws = transactions.ws
-    rows = ws.make(
-        "baskets/taxonomy:rows",
-        rows=transactions.rows,
-        ancestors=ancestors,
-        carried=transactions.carried,
-        binary=ws.dialect.binary_text,
-    )
-    return replace(transactions, rows=rows, ancestors=ancestors)
+    ws, shape = transactions.ws, {"ancestors": ancestors, "binary": transactions.ws.dialect.binary_text}
+    rows = ws.query("baskets/taxonomy:rows", rows=transactions.rows, carried=transactions.carried, **shape)
+    counts = ws.make("baskets/taxonomy:item_counts", counts=transactions.item_counts, **shape)
+    return replace(transactions, rows=rows, ancestors=ancestors).counted_as(counts)

@@ -53,8 +53,6 @@ class Transactions:
     #: The baskets that were left out for their size.
     too_large: int = 0
     support: Support = field(default_factory=Support)
-    #: Numbered rows, and the same without the join that numbers them.
-    unnumbered: tuple[Relation, Query] | None = None
 
     @property
     def empty(self) -> bool:
@@ -64,17 +62,17 @@ class Transactions:
     @cached_property
     def item_counts(self) -> WorkTable:
         """group_id, item, n. Repeated rows are counted, so n is an upper bound."""
-        grouped = self.groups.table.rows > 1
-        if not grouped and self.unnumbered and self.unnumbered[0] is self.rows:
-            return self.ws.make("baskets/transactions:item_counts", rows=self.unnumbered[1], grouped=False)
-        return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=grouped)
+        return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
+
+    def counted_as(self, item_counts: WorkTable) -> Transactions:
+        """With `item_counts` that were quicker to get in another way. Any change to the transactions forgets them."""
+        vars(self)["item_counts"] = item_counts
+        return self
 
     def with_min_count(self, count: int) -> Transactions:
         """The same baskets, with this threshold in every group."""
         groups = self.ws.make("baskets/transactions:min_count", groups=self.groups.table, count=count)
-        changed = replace(self, groups=Groups.of(self.ws, groups))
-        vars(changed)["item_counts"] = self.item_counts  # which hold for any threshold
-        return changed
+        return replace(self, groups=Groups.of(self.ws, groups)).counted_as(self.item_counts)
 
     def without(self, baskets: Relation) -> Transactions:
         """The other baskets, in groups that are counted anew."""
@@ -105,9 +103,9 @@ def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | 
     transactions = Transactions(
         ws, rows, groups, rows, source.carried, keys, tuple(columns) if keys else ("basket",), support=support
     )
-    if keys and not source.segments:
-        plain = ws.query("baskets/transactions:numbered", rows=source.table, numbers=None, carried=())
-        transactions = replace(transactions, unnumbered=(rows, plain))
     if max_size and (large := ws.make("baskets/transactions:large", rows=rows, most=max_size)).rows:
         return replace(transactions.without(large), too_large=large.rows)
+    if keys and not source.segments:  # items need no join to the baskets' numbers
+        plain = ws.query("baskets/transactions:numbered", rows=source.table, numbers=None, carried=())
+        return transactions.counted_as(ws.make("baskets/transactions:item_counts", rows=plain, grouped=False))
     return transactions

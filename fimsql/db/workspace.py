@@ -74,10 +74,12 @@ class Workspace(ABC):
         """All the rows of these tables."""
         return tables[0] if len(tables) == 1 else self.query("db/relations:union", tables=tables)
 
-    def spread(self, table: WorkTable) -> WorkTable | Query:
-        """The same rows, which must be distinct, for several threads to read. That pays where each is much work."""
-        small = self.sees_data and self.dialect.row_group and _WORTH_SPREADING < table.rows < 2 * self.dialect.row_group
-        return self.query("db/relations:spread", table=table) if small else table
+    def spread(self, table: WorkTable, work: int = 1) -> WorkTable | Query:
+        """The same rows, which must be distinct, for several threads to read. That pays where each is much `work`."""
+        small = self.sees_data and self.dialect.row_group and table.rows < 2 * self.dialect.row_group
+        return (
+            self.query("db/relations:spread", table=table) if small and table.rows * work > _WORTH_SPREADING else table
+        )
 
     def sql(self, query: Query) -> str:
         """As the engine reads it."""

@@ -48,14 +48,15 @@ class BasketLists:
         return words
 
 
-def gather(coded: Coded) -> BasketLists:
-    ws, source = coded.ws, coded.transactions
+def gather(coded: Coded, itemsets: Relation | None = None) -> BasketLists:
+    """With `itemsets`, only their items."""
+    ws, source, held = coded.ws, coded.transactions, coded.rows_of(itemsets) if itemsets else coded.rows
     memory = ws.memory
     shards = ceil(coded.size / min(tuning.SHARD_ROWS, memory // tuning.BYTES_PER_ROW)) if memory else 1
     if shards < 2:
-        return gather_part(coded, coded.rows)
+        return gather_part(coded, held)
     # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
-    rows = ws.store(coded.rows) if source.keys else coded.rows
+    rows = ws.store(held) if source.keys else held
     one_in = max(1, min(coded.size // (shards * tuning.SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
     sampled = rows if source.keys else source.rows
     cuts = sorted(

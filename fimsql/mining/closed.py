@@ -10,6 +10,9 @@ from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.itemsets import Itemsets
 
+#: Two of every three bits of a word.
+_PART = int("011" * (WORD // 3), 2)
+
 
 def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: bool = False) -> WorkTable:
     """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
@@ -26,6 +29,10 @@ def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: b
         return ws.make("mining/closed:by_subsets", itemsets=itemsets.complete, subsets=subsets, maximal=maximal)
     # Only a node with all of its perfect extensions can be closed.
     kept = ws.make("mining/closed:fullest", nodes=itemsets.nodes, width=width)
-    for same_count in [True] * (not closed) + [False] * maximal:
-        kept = ws.make("mining/closed:uncovered", itemsets=kept, same_count=same_count, width=width, exact=exact)
+    shape = {"width": width, "exact": exact, "part": _PART}
+    if not closed:
+        kept = ws.make("mining/closed:uncovered", itemsets=kept, parts=None, **shape)
+    if maximal:
+        parts = ws.make("mining/closed:parts", itemsets=kept, **shape)
+        kept = ws.make("mining/closed:uncovered", itemsets=kept, parts=parts, **shape)
     return ws.make("mining/closed:nodes", itemsets=kept)

@@ -101,14 +101,20 @@ class Itemsets:
 
     def _subsets_of(self, shortest: int, longest: int) -> WorkTable:
         if (shortest, longest) not in self._subsets:
-            self._subsets[shortest, longest] = self.ws.make(
-                "mining/itemsets:subsets",
-                itemsets=self.complete,
-                within=self.complete,
-                shortest=shortest,
-                longest=longest,
-            )
+            self._subsets[shortest, longest] = self._look_up(shortest, longest)
         return self._subsets[shortest, longest]
+
+    def _look_up(self, shortest: int, longest: int) -> WorkTable:
+        ws, lengths = self.ws, {"shortest": shortest, "longest": longest}
+        if ws.sees_data and ws.dialect.lambdas:  # joining on lists takes several times as long
+            subsets = ws.make("mining/itemsets:subsets_by_key", keyed=self._keyed, **lengths)
+            if subsets.rows == sum(length * self.by_length[length] for length in range(shortest, longest + 1)):
+                return subsets
+        return ws.make("mining/itemsets:subsets", itemsets=self.complete, within=self.complete, **lengths)
+
+    @cached_property
+    def _keyed(self) -> WorkTable:
+        return self.ws.make("mining/itemsets:keyed", itemsets=self.complete)
 
     @cached_property
     def _picks(self) -> WorkTable | None:

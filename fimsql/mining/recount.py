@@ -14,7 +14,7 @@ def count(coded: Coded, itemsets: WorkTable, lists: BasketLists | None = None) -
     The family need not be closed under subsets. `lists` spares gathering them again, or narrows the baskets.
     """
     ws = coded.ws
-    lists, columns = lists or gather(coded), tuning.RECOUNT_WIDTH
+    lists, columns = lists or gather(coded, itemsets), tuning.RECOUNT_WIDTH
     members = ws.make("mining/recount:members", itemsets=itemsets)
     pairs = ws.make("mining/recount:pairs", members=members)
     words = ws.union(lists.project("mining/basket_lists:words", pairs, least=1, columns=columns))
@@ -30,7 +30,7 @@ def count(coded: Coded, itemsets: WorkTable, lists: BasketLists | None = None) -
 
 def count_by_cell(coded: Coded, itemsets: Relation, cells: WorkTable) -> WorkTable:
     """id, cell, n: the same count, split among the baskets' `cells` (basket, cell). Zeros are left out."""
-    ws, lists = coded.ws, gather(coded)
+    ws, lists = coded.ws, gather(coded, itemsets)
     members = ws.make("mining/recount:members", itemsets=itemsets)
     pairs, words = ws.make("mining/recount:pairs", members=members), None
     # Words pay where longer itemsets share them, or where few of a basket's pairs are wanted.

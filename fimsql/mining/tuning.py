@@ -17,7 +17,7 @@ MASKED_ITEMS = 2 * WORD
 #: Masks are taken though they foresee this many times the work: rows merge, and real items are not independent.
 MASKS_PER_WORD = 8
 ROW_WISE_MASK_COST = 8
-PAIR_OF_LINES_COST = 4
+PAIR_OF_LINES_COST = 2
 SUBSET_LOOKUP_COST = 8
 #: A pass that costs less is not worth spreading over the threads.
 WORTH_SHARING = 500_000
@@ -48,6 +48,10 @@ WORTH_SPLITTING = 10_000_000
 REREAD_LINES = 2_000_000
 #: So many pairs are counted by cell from the pairs of lines, with no words.
 PAIRS_WORTH_LISTING = 10_000
+
+# Covers.
+#: Money and customers are counted in slices of first items, whose pairs have about so many baskets.
+COVER_ROWS = 2_000_000
 
 # The guard.
 #: With fewer candidates than this, a pass costs little more than asking about it.

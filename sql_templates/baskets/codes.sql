@@ -9,6 +9,11 @@ JOIN {{ groups }} AS g ON g.group_id = c.group_id
 WHERE c.n >= g.min_count
 {% endblock %}
 
+{% block held %}
+-- Reads the codes. Gives those that the itemsets hold.
+SELECT * FROM {{ codes }} WHERE code IN (SELECT code FROM (SELECT unnest(codes) AS code FROM {{ itemsets }} AS s) AS m)
+{% endblock %}
+
 {% block rows %}
 -- Reads the rows and the codes. Gives the rows of coded items.
 SELECT r.basket, c.code{% for column in carried %}, r.{{ column }}{% endfor +%}

@@ -48,3 +48,15 @@ SELECT r.basket, r.group_id, k.ancestor{% for column in carried %}, {{ "NULL" if
 FROM {{ rows }} AS r
 JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
 {% endblock %}
+
+{% block item_counts %}
+-- Reads the items' row counts. Gives them as text, and those of their categories.
+{% set item = binary.format("CAST(c.item AS VARCHAR)") %}
+SELECT group_id, item, CAST(sum(n) AS BIGINT) AS n
+FROM (
+    SELECT c.group_id, {{ item }} AS item, c.n FROM {{ counts }} AS c
+    UNION ALL
+    SELECT c.group_id, k.ancestor AS item, c.n FROM {{ counts }} AS c JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
+) AS counts
+GROUP BY group_id, item
+{% endblock %}

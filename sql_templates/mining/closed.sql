@@ -22,18 +22,35 @@ JOIN (
 ) AS m ON m.id = f.id
 {% endblock %}
 
+{% block parts %}
+-- Reads itemsets with signatures. Gives each rarest code, with a part of a signature, the parts of those that hold both.
+-- Dense data has far fewer parts than itemsets, and few of their pairs are left.
+{% from "mining/_masks.sql" import each %}
+{% set picked = each("w# & %d AS part#" % part, width) %}
+SELECT a.rarest, {{ each("a.part# AS inner#, b.part# AS outer#", width) }}
+FROM (SELECT DISTINCT code, {{ each("part#", width) }} FROM (SELECT {{ picked }}, unnest(codes) AS code FROM {{ itemsets }}) AS members) AS b
+JOIN (SELECT DISTINCT rarest, {{ picked }} FROM {{ itemsets }}) AS a ON a.rarest = b.code
+WHERE {{ each("(a.part# & b.part#) = a.part#", width, " AND ") }}
+{% endblock %}
+
 {% block uncovered %}
--- Reads itemsets with signatures. Gives those inside no other{{ " of the same count" if same_count }}.
-{% import "mining/_words.sql" as words %}
+-- Reads itemsets with signatures. Gives those inside no other{{ " of the same count" if not parts }}.
+{% from "mining/_masks.sql" import each %}
 SELECT s.*
 FROM {{ itemsets }} AS s
 LEFT JOIN (
     SELECT DISTINCT p.inner_id
     FROM (
         SELECT a.id AS inner_id, b.id AS outer_id
-        FROM (SELECT id, length, n, {{ words.names(width, "s") }}, unnest(codes) AS code FROM {{ itemsets }} AS s) AS b
-        JOIN {{ itemsets }} AS a ON b.code = a.rarest{{ " AND b.n = a.n" if same_count }}
-        WHERE b.length > a.length{% for i in range(width) %} AND (a.w{{ i }} & b.w{{ i }}) = a.w{{ i }}{% endfor +%}
+        {% if parts %}
+        FROM {{ parts }} AS h
+        JOIN {{ itemsets }} AS a ON a.rarest = h.rarest AND {{ each("(a.w# & %d) = h.inner#" % part, width, " AND ") }}
+        JOIN {{ itemsets }} AS b ON {{ each("(b.w# & %d) = h.outer#" % part, width, " AND ") }}
+        {% else %}
+        FROM (SELECT id, length, n, {{ each("w#", width) }}, unnest(codes) AS code FROM {{ itemsets }} AS s) AS b
+        JOIN {{ itemsets }} AS a ON b.code = a.rarest AND b.n = a.n
+        {% endif %}
+        WHERE b.length > a.length AND {{ each("(a.w# & b.w#) = a.w#", width, " AND ") }}
     ) AS p
     {% if not exact %}
     -- With so many items, two can share a bit of the signature.

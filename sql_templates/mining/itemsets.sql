@@ -122,3 +122,15 @@ SELECT length, perfect_count, count(*) AS itemsets
 FROM {{ nodes }} AS s
 GROUP BY length, perfect_count
 {% endblock %}
+
+{% block keyed %}
+-- Reads the itemsets. Gives each a key, from which one item's hash can be taken out again.
+SELECT id, codes, length, n, list_bit_xor(list_transform(codes, lambda code: hash(code))) AS key FROM {{ itemsets }}
+{% endblock %}
+
+{% block subsets_by_key %}
+-- The same as `subsets`, where every subset is there. Two that share a key would show as rows too many.
+SELECT s.id, s.length, s.n, s.dropped, t.id AS subset_id, t.n AS subset_n
+FROM (SELECT id, length, n, key, unnest(codes) AS dropped FROM {{ keyed }} WHERE length BETWEEN {{ shortest }} AND {{ longest }}) AS s
+JOIN (SELECT id, key, n FROM {{ keyed }} WHERE length BETWEEN {{ shortest - 1 }} AND {{ longest - 1 }}) AS t ON t.key = xor(s.key, hash(s.dropped))
+{% endblock %}

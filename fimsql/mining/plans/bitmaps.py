@@ -46,9 +46,8 @@ class Bitmaps(Plan):
         ws, words = self.ws, self.words
         if words.blocks:
             context = {"level_words": ws.union(words.blocks), "columns": words.columns, "sparse": words.projected}
-            self.words = replace(
-                words, blocks=[ws.make("mining/plans/bitmaps:words", live=self.live(level), **context)]
-            )
+            live = ws.spread(self.live(level), words.width)
+            self.words = replace(words, blocks=[ws.make("mining/plans/bitmaps:words", live=live, **context)])
 
     def live(self, level: Level) -> WorkTable:
         return self.ws.make("mining/plans/bitmaps:live", level=level.table, set_aside=self.sets_aside)
@@ -58,7 +57,7 @@ class Bitmaps(Plan):
         frequent = self.ws.make(
             "mining/plans/bitmaps:count" if words.blocks else "mining/plans/bitmaps:count_whole",
             level_words=words.blocks and self.ws.union(words.blocks),
-            candidates=candidates,
+            candidates=candidates and self.ws.spread(candidates, words.width),
             columns=words.columns,
             set_aside=self.sets_aside and level.length > 1,
             shared=not candidates and self._sharing_pays(level),

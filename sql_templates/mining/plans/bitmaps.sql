@@ -72,7 +72,7 @@ FROM (
     FROM (
         SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ words.both(columns) }}
         {% if candidates %}
-        FROM (SELECT DISTINCT * FROM {{ candidates }}) AS c
+        FROM {{ candidates }} AS c
         JOIN {{ level }} AS a ON a.id = c.parent
         JOIN {{ level }} AS b ON b.id = c.sibling
         {% else %}

@@ -11,7 +11,7 @@ FROM (SELECT code, group_id, row_number() OVER (PARTITION BY group_id ORDER BY c
 
 {% block root %}
 -- Reads the coded rows. Gives each group's distinct baskets, as the conditional database of its empty itemset.
-{% from "mining/plans/_masks.sql" import each %}
+{% from "mining/_masks.sql" import each %}
 SELECT node, {{ each("mask#", width) }}, count(*) AS weight
 FROM (
     SELECT min(b.group_id) AS node, {{ each("bit_or(b.bit#) AS mask#", width) }}
@@ -25,7 +25,7 @@ GROUP BY node, {{ each("mask#", width) }}
 {% block conditional %}
 -- Reads a level, and its parents' conditional databases. Gives each itemset its own: the rows that hold its last item,
 -- with only its later siblings left. Equal masks merge, so the data shrinks as the search deepens.
-{% from "mining/plans/_masks.sql" import each, meet, size %}
+{% from "mining/_masks.sql" import each, meet, size %}
 SELECT node, {{ each("mask#", width) }}, CAST(sum(weight) AS BIGINT) AS weight{{ ", " ~ each("bit_and(common#) AS common#", width) if only }}
 FROM (
     SELECT s.id AS node, {{ each("d.mask# & s.later# AS mask#", width) }}, d.weight
@@ -39,7 +39,7 @@ GROUP BY node, {{ each("mask#", width) }}
 
 {% block candidates %}
 -- Pass {{ k }}, apriori-gen's join step. Gives each itemset with each of its later siblings.
-{% from "mining/plans/_masks.sql" import each, meet, size %}
+{% from "mining/_masks.sql" import each, meet, size %}
 {% set share = " AND hash(a.id) %% %d = 0" % one_in if one_in > 1 else "" %}
 SELECT a.id AS parent, b.last, {{ each("b.bit#", width) }}
 FROM {{ level }} AS a
@@ -58,7 +58,7 @@ SELECT a.id AS parent, 0 AS last, {{ each("a.later# AS bit#", width) }} FROM {{ 
 
 {% block count %}
 -- Pass {{ k }}. Reads the candidates and their parents' conditional databases. Gives the frequent ones.
-{% from "mining/plans/_masks.sql" import each %}
+{% from "mining/_masks.sql" import each %}
 {% set live = "lost > 0" if set_aside else "TRUE" %}
 WITH counted AS (
     SELECT c.parent, c.last, CAST(sum(d.weight) AS BIGINT) AS n
@@ -104,14 +104,14 @@ FROM ordered
 
 {% block families %}
 -- Reads a level of closures. Gives one row: the closed sets, the candidates that they make, and the most that one makes.
-{% from "mining/plans/_masks.sql" import size %}
+{% from "mining/_masks.sql" import size %}
 SELECT coalesce(sum(own), 0) AS live, coalesce(sum({{ size("later", width) }}), 0) AS candidates, coalesce(max({{ size("later", width) }}), 0) AS widest
 FROM {{ level }}
 {% endblock %}
 
 {% block closures %}
 -- Reads every level. Gives the closed sets{{ " that no later sibling extends" if only == "maximal" }}, as masks.
-{% from "mining/plans/_masks.sql" import each %}
+{% from "mining/_masks.sql" import each %}
 {% for level in levels %}
 {{ "UNION ALL " if not loop.first }}SELECT id * {{ loop.length }} + {{ loop.index0 }} AS id, group_id, n, {{ each("common#", width) }}
 FROM {{ level }}
@@ -122,7 +122,7 @@ WHERE own = 1{{ " AND id NOT IN (SELECT parent FROM %s)" % loop.nextitem if only
 {% block nodes %}
 -- Reads itemsets as masks. Gives them as nodes.
 {% from "mining/_nodes.sql" import no_perfect_extensions %}
-{% from "mining/plans/_masks.sql" import meet %}
+{% from "mining/_masks.sql" import meet %}
 SELECT id, codes, length, n, {{ no_perfect_extensions("codes") }}
 FROM (
     SELECT s.id, list_sort(array_agg(b.code), 'ASC') AS codes, count(*) AS length, min(s.n) AS n
