@@ -13,7 +13,7 @@ from benchmarks import commands, csv_load, engines, holdout, peers, questions, s
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
-    *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive"),
+    *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs"),
     *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "warehouses", "spark"),
     *("sequences", "spark-sequences"),
 )
@@ -34,7 +34,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         return [peers.race(load, task, rivals, rounds, variants) for load in loads]
 
     def itemsets() -> str:
-        results = races("itemsets", workloads.TWELVE, list(CONTENDERS)[1:])
+        results = races("itemsets", workloads.TWELVE, ["pyfim", "rusket", "mlxtend", "efficient-apriori"])
         if chart:
             peers.chart(results, chart)
         return peers.table(results)
@@ -47,6 +47,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "maximal": lambda: peers.table(races("maximal", workloads.MAXIMAL, ["pyfim"])),
         "rules": lambda: peers.table(races("rules", workloads.RULES, ["pyfim"])),
         "derive": lambda: peers.table(races("derive", workloads.RULES, ["mlxtend"], variants=1)),
+        "pairs": lambda: peers.table(races("pairs", workloads.PAIRS, ["fastapriori"])),
         "command": lambda: commands.groceries(rounds),
         "macro": lambda: commands.macro(rounds),
         "scale": scale.table,

@@ -19,7 +19,9 @@ _FREQUENT = "(SELECT item FROM sales GROUP BY item HAVING count(*) >= {count})"
 @dataclass(frozen=True)
 class Job:
     connection: duckdb.DuckDBPyConnection
-    task: str  # itemsets, closed, maximal, rules (from the table, one-item consequents) or derive (from itemsets)
+    #: itemsets, closed, maximal, rules (from the table, with one-item consequents), derive (rules from itemsets), or
+    #: pairs (their rules, into pandas).
+    task: str
     count: int
     confidence: float
     variant: str
@@ -57,12 +59,17 @@ def fimsql(job: Job) -> Timed:
 
     def mined() -> Any:
         only: dict[str, Any] = {kind: job.task == kind for kind in ("closed", "maximal")}
+        only["max_length"] = 2 if job.task == "pairs" else None
         return mine("sales", basket="basket", item="item", connection=job.connection, min_count=job.count, **only)
 
     def saved(table: Table) -> int:
         table.save("result")
         return int(job.value("SELECT count(*) FROM result"))
 
+    if job.task == "pairs":
+        for package in ("pandas", "pyarrow"):
+            importlib.import_module(package)
+        return lambda: len(mined().rules(0).df())
     if job.task == "derive":
         found = mined()
         return lambda: saved(found.rules(job.confidence, max_consequent_length="all"))
@@ -128,6 +135,20 @@ def efficient_apriori(job: Job) -> Timed:
     return run
 
 
+def fastapriori(job: Job) -> Timed:
+    from fastapriori import find_associations
+
+    importlib.import_module("pandas")
+
+    def run() -> int:
+        sales = job.connection.execute("SELECT basket, item FROM sales").df()
+        support = job.support(job.value("SELECT count(DISTINCT basket) FROM sales"))
+        rules = find_associations(sales, "basket", "item", min_support=support, low_memory=bool(job.variant))
+        return len(rules)
+
+    return run
+
+
 #: Each with its variants, of which the quickest on a workload stands for it.
 CONTENDERS: dict[str, tuple[Callable[[Job], Timed], tuple[str, ...]]] = {
     "fimsql": (fimsql, ("",)),
@@ -135,6 +156,7 @@ CONTENDERS: dict[str, tuple[Callable[[Job], Timed], tuple[str, ...]]] = {
     "rusket": (rusket, ("fpgrowth", "eclat")),
     "mlxtend": (mlxtend, ("fpgrowth", "apriori")),
     "efficient-apriori": (efficient_apriori, ("",)),
+    "fastapriori": (fastapriori, ("", "filtered")),
 }
 
 

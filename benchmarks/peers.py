@@ -44,7 +44,7 @@ def race(workload: Workload, task: str, peers: Sequence[str], rounds: int, varia
         tried: dict[str, Run] = {}
         for variant in CONTENDERS[peer][1][:variants]:
             # pyfim is the yardstick, and mlxtend's rules are the whole of their table.
-            cap = 3600 if peer == "pyfim" or task == "derive" else max(_CAP_SECONDS, patience)
+            cap = 3600 if peer in ("pyfim", "fastapriori") or task == "derive" else max(_CAP_SECONDS, patience)
             tried[variant] = run(peer, variant, min([cap, *(1.05 * other.seconds for other in tried.values())]))
         chosen[peer] = min(tried, key=lambda variant: tried[variant].seconds)
         runs[peer] = [tried[chosen[peer]]]

@@ -116,3 +116,4 @@ CLOSED = [
 ]
 MAXIMAL = [Workload("chess", 1600)]
 RULES = [Workload("T10I4D100K", 100, 0.5), Workload("chess", 2400, 0.9), Workload("retail", 45, 0.1)]
+PAIRS = [Workload("shop_1m", 500), Workload("retail", 45), Workload("online_retail", 130), Workload("journey", 5)]

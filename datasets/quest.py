@@ -86,7 +86,7 @@ def generate(
         duckdb.connect(config={"threads": threads} if threads else {}) as connection,
     ):
         draft = Path(scratch, "rows.parquet")
-        connection.execute(_MACROS)
+        connection.execute(f"SET enable_progress_bar = false; {_MACROS}")
         ((written,),) = connection.execute(f"COPY ({rows}) TO ? (FORMAT parquet)", [str(draft)]).fetchall()
         draft.replace(target)
     return int(written)

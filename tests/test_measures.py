@@ -9,6 +9,7 @@ from conftest import fill, records
 from scipy import stats
 
 import fimsql
+from fimsql.mining import tuning
 
 FORMULAS = {
     "jaccard": lambda ab, a, b: ab / (a + b - ab),
@@ -65,8 +66,9 @@ def test_significance_is_fishers_test_with_bonferronis_correction(con, seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_value_and_customers(con, seed):
+def test_value_and_customers(con, monkeypatch, seed):
     rng = random.Random(seed)
+    monkeypatch.setattr(tuning, "COVER_ROWS", rng.choice([50, 10**6]))
     baskets = brute.random_baskets(rng)
     fill(con, baskets)
     source = "SELECT *, basket % 5 + item / 4 AS amount, nullif(basket % 7, 0) AS who FROM sales"
@@ -83,6 +85,24 @@ def test_value_and_customers(con, seed):
         assert [row[-2:] for row in rules] == [behind(row[0] + row[1], row[1]) for row in rules]
         best = found.rules(max_consequent_length=2, min_customers=3, sort="value", top=5).fetchall()
         assert best == sorted((row for row in rules if row[-1] >= 3), key=lambda row: -row[-2])[:5]
+
+
+def test_a_basket_counts_for_each_of_its_customers(con):
+    rows = "(1, 'a', 'x'), (1, 'b', 'y'), (1, 'c', NULL), (2, 'a', 'z'), (2, 'b', 'z'), (3, 'a', 'z'), (4, 'a', NULL)"
+    source = f"SELECT * FROM (VALUES {rows}) AS t(basket, item, who)"
+    with fimsql.mine(source, basket="basket", item="item", customer="who", connection=con) as found:
+        assert [(row[0], row[-1]) for row in found.itemsets()] == [(["a"], 3), (["b"], 3), (["a", "b"], 3)]
+
+
+@pytest.mark.parametrize(("price", "total"), [(0.1, 0.3), (1e15 + 0.5, 3e15 + 1.5), (2e18, None)])
+def test_values_add_up_exactly_or_are_refused(con, price, total):
+    source = f"SELECT range AS basket, 'a' AS item, CAST({price!r} AS DOUBLE) AS price FROM range(3)"
+    with fimsql.mine(source, basket="basket", item="item", value="price", connection=con) as found:
+        if total:
+            assert found.itemsets().fetchall()[0][-1] == total
+        else:
+            with pytest.raises(fimsql.SourceError, match="too much"):
+                found.itemsets()
 
 
 def test_labels_are_the_commonest_name_or_else_the_code(con):

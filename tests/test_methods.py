@@ -110,14 +110,22 @@ def test_the_estimate_fails_no_more_often_than_delta(con, population):
         for found in samples
     )
     assert failures <= 0.2 * len(samples)
-    # Uniform, independent draws: the estimates scatter as a binomial's do.
-    errors = [(found[2,][1] - truth[2,]) / math.sqrt(0.24 / 1016) for found in samples]
+    # Uniform draws without replacement: the estimates scatter as a hypergeometric's do.
+    errors = [(found[2,][1] - truth[2,]) / math.sqrt(0.24 / 1016 * (1 - 1016 / 3000)) for found in samples]
     assert abs(sum(errors)) / 60 < 0.5 and 0.5 < sum(error**2 for error in errors) / 60 < 1.7
 
 
 def test_a_seed_gives_the_same_sample_whatever_the_order_of_rows(con, population):
     query = "SELECT 'b' || basket AS basket, item FROM sales ORDER BY {}"
     assert estimate(con, 1, query.format("item")) == estimate(con, 1, query.format("basket DESC")) != estimate(con, 2)
+
+
+def test_on_much_data_the_bound_counts_rows(con, population, monkeypatch):
+    monkeypatch.setattr(tuning, "EXACT_SIZES", 0)
+    method = fimsql.Sample(epsilon=0.1, delta=0.2)
+    subsets = sum(2 ** max(1, len(basket)) for basket in population)  # an empty basket is a row
+    with fimsql.mine("sales", connection=con, min_support=0.3, method=method, **COLUMNS) as found:
+        assert found.baskets == math.ceil(math.log(2 * subsets / 0.2) / (2 * 0.1**2))
 
 
 def test_a_sample_as_large_as_the_data_is_exact(con, population):

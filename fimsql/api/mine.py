@@ -109,7 +109,7 @@ def mine(
     search = Search.of(max_itemsets, max_length, counting)
     check_mining(method, by=bool(spec.by), carried=spec.carry)
     with opening(spec) as ws:
-        data, estimate = read(ws, spec, support), None
+        data, estimate = read(ws, spec, support, sized=isinstance(method, Sample)), None
         if isinstance(method, Sample):
             drawn, estimate = sample.estimate(data.transactions, method, support, search.max_length)
             data = data.with_transactions(drawn)

@@ -77,14 +77,14 @@ def opening(spec: SourceSpec) -> Iterator[Session]:
         ) from None
 
 
-def read(ws: Session, spec: SourceSpec, support: Support) -> Dataset:
+def read(ws: Session, spec: SourceSpec, support: Support, sized: bool = False) -> Dataset:
     # Opened first, so that a wrong name here is found before the work.
     names = None if spec.labels is None else sources.open_table(ws, spec.labels, "labels")
     tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
     listed = names and spec.across and match_title(names.titles, spec.across)
     rows = sources.load(ws, replace(spec, across=None) if listed else spec)
     inputs = _inputs(ws, spec)
-    transactions = number(ws, rows, support, spec.max_basket_size)
+    transactions = number(ws, rows, support, spec.max_basket_size, sized)
     if rows.item_type == "VARCHAR" and not spec.ignore_case:
         note_cases(transactions)
     if rows.item_type == "VARCHAR" and (isinstance(spec.source, File) or Inputs(ws).with_source(spec.source).named):

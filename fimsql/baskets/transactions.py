@@ -22,6 +22,8 @@ class Groups:
     highest_min_count: int
     #: `lowest_min_count` for a HAVING clause. A script has to look it up.
     floor: int | Query
+    #: size, baskets: how many have each number of rows as they came, where that was found on the way.
+    row_counts: WorkTable | None = None
 
     @classmethod
     def of(cls, ws: Workspace, table: WorkTable) -> Groups:
@@ -92,13 +94,18 @@ class Transactions:
         return replace(self, rows=self.ws.query(template, rows=self.rows, carried=self.carried, **context))
 
 
-def number(ws: Workspace, source: BasketRows, support: Support, max_size: int | None = None) -> Transactions:
+def number(
+    ws: Workspace, source: BasketRows, support: Support, max_size: int | None = None, sized: bool = False
+) -> Transactions:
+    """`sized` says that the baskets' numbers of rows will be needed."""
     shape = {"keys": len(source.keys), "segments": len(source.segments)}
     keys = None
     if source.segments or not source.integer_key:
         keys = ws.make("baskets/transactions:keys", rows=source.table, **shape)
     rows = ws.query("baskets/transactions:numbered", rows=source.table, numbers=keys, carried=source.carried, **shape)
-    groups = Groups.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=keys, support=support, **shape))
+    sizes = ws.make("baskets/probes:row_counts", rows=rows) if sized and not keys else None
+    table = ws.make("baskets/transactions:groups", rows=rows, numbers=keys, sizes=sizes, support=support, **shape)
+    groups = replace(Groups.of(ws, table), row_counts=sizes)
     columns = [f"{kind[:-1]}{i}" for kind, number in shape.items() for i in range(1, number + 1)]
     transactions = Transactions(
         ws, rows, groups, rows, source.carried, keys, tuple(columns) if keys else ("basket",), support=support

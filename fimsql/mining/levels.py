@@ -67,6 +67,7 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
             kept = thresholds.keep(table)
             table = kept if length == search.max_length else thresholds.extend(kept)
             plan.min_count = thresholds.min_count
+        plan.sets_aside &= length != search.max_length  # nothing is extended any more
         level = Level(length, table, generated, pruned, *map(int, plan.families(table, length)))
         levels.append(kept)
         passes.append(_record(level, plan, ws.statements[start:]))

@@ -19,7 +19,7 @@ def to_pandas(table: pyarrow.Table) -> pandas.DataFrame:
 
     lists = [field.name for field in table.schema if _is_list(field.type)]
     frame: pandas.DataFrame = scalars_to_pandas(table.drop_columns(lists))
-    with _no_collecting():
+    with no_collecting():
         for name in lists:
             cells = _cells(table[name].combine_chunks())
             frame.insert(table.column_names.index(name), name, pandas.Series(cells, dtype=object))
@@ -47,7 +47,7 @@ def _cells(array: Any) -> Any:
 
 
 @contextlib.contextmanager
-def _no_collecting() -> Iterator[None]:
+def no_collecting() -> Iterator[None]:
     """Python would search the new lists for cycles again and again, which takes longer than making them."""
     with contextlib.ExitStack() as after:
         if gc.isenabled():

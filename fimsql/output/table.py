@@ -11,7 +11,7 @@ from fimsql.db.engines.base import Row
 from fimsql.db.local import in_duckdb
 from fimsql.db.session import Session
 from fimsql.output import display, files
-from fimsql.output.frames import to_pandas
+from fimsql.output.frames import no_collecting, to_pandas
 from fimsql.output.order import View
 from fimsql.output.saving import Saving
 from fimsql.sources import Inputs
@@ -48,7 +48,8 @@ class Table:
 
     def fetchall(self) -> list[Row]:
         """All rows, as tuples."""
-        return self._ws.engine.fetch(self._select())
+        with no_collecting():
+            return self._ws.engine.fetch(self._select())
 
     def preview(self, rows: int = PREVIEW_ROWS) -> list[Row]:
         """The first rows; with segments, the first few of each.

@@ -27,7 +27,7 @@ GROUP BY size
 
 {% block row_counts %}
 -- Reads the rows. Gives how many baskets have each number of them.
-SELECT size, count(*) AS baskets FROM (SELECT count(item) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes GROUP BY size
+SELECT size, count(*) AS baskets FROM (SELECT count(*) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes GROUP BY size
 {% endblock %}
 
 {% block highest %}

@@ -50,7 +50,9 @@ WITH sizes AS (
     {% if segments %}
     SELECT group_id, count(*) AS baskets{{ segment }} FROM {{ numbers }} GROUP BY group_id{{ segment }}
     {% elif numbers %}
-    SELECT 0 AS group_id, count(*) AS baskets FROM {{ numbers }}
+    SELECT 0 AS group_id, count(*) AS baskets FROM {{ numbers }} AS k
+    {% elif sizes is defined and sizes %}
+    SELECT 0 AS group_id, CAST(coalesce(sum(baskets), 0) AS BIGINT) AS baskets FROM {{ sizes }}
     {% else %}
     SELECT 0 AS group_id, count(DISTINCT basket) AS baskets FROM {{ rows }} AS r
     {% endif %}

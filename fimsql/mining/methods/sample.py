@@ -1,19 +1,23 @@
-"""Draws baskets, with replacement: for Toivonen's method, and for an estimate with proven bounds."""
+"""A sample of the baskets, for an estimate with proven bounds."""
 
 from __future__ import annotations
 
 import random
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from math import sqrt
 
 from fimsql import bounds
+from fimsql.baskets.sizes import Sizes
 from fimsql.baskets.transactions import Groups, Transactions
-from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.spec.arguments import fraction
 from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import Sample
 from fimsql.spec.thresholds import Support
+
+#: So many standard deviations more are drawn than are needed.
+_SPARE = 4
 
 
 @dataclass(frozen=True)
@@ -31,23 +35,6 @@ class Estimate:
     population: int
 
 
-def baskets_of(transactions: Transactions, exact_sizes: bool = False) -> WorkTable:
-    """basket, group_id, size."""
-    return transactions.ws.make("mining/methods/sample:baskets", rows=transactions.rows, exact=exact_sizes)
-
-
-def draw(transactions: Transactions, baskets: WorkTable, size: int, seed: int) -> WorkTable:
-    """draw, basket, group_id: `size` independent, uniform draws, which depend on the user's keys and the seed alone."""
-    return transactions.ws.make(
-        "mining/methods/sample:draws",
-        baskets=baskets,
-        keys=transactions.keys,
-        order=transactions.key_columns,
-        size=size,
-        start=random.Random(seed).getrandbits(61),
-    )
-
-
 def estimate(
     transactions: Transactions, method: Sample, support: Support, max_length: int | None
 ) -> tuple[Transactions, Estimate | None]:
@@ -59,19 +46,33 @@ def estimate(
         raise OptionError(f"`epsilon={epsilon:g}` must be below the support threshold, {threshold:g}.")
     delta = fraction(method.delta, "delta")
 
-    baskets = baskets_of(transactions, population <= tuning.EXACT_SIZES)
-    sizes = {int(size): int(number) for size, number in ws.fetch("mining/methods/sample:sizes", baskets=baskets)}
-    items = transactions.item_counts.rows
-    occurring = bounds.log_itemset_bound(items, max_length, sizes) if items else 0
-    size = bounds.sample_size(epsilon, delta, log_itemsets=occurring)
-    if size >= population or threshold > 1:
-        ws.note(f"The bound calls for a sample of {size:,} baskets, so all {population:,} were mined: this is exact.")
-        return transactions, None
-
-    draws = draw(transactions, baskets, size, method.seed)
-    rows = ws.make(
-        "mining/methods/sample:rows", draws=draws, rows=transactions.rows, item="item", carried=transactions.carried
-    )
+    size = bounds.sample_size(epsilon, delta, log_itemsets=_log_itemsets(transactions, max_length))
     lowered = Support(float(Decimal(repr(threshold)) - Decimal(repr(epsilon))))
-    groups = ws.make("baskets/transactions:groups", numbers=draws, segments=0, support=lowered)
-    return replace(transactions, rows=rows, groups=Groups.of(ws, groups)), Estimate(epsilon, delta, population)
+    start = random.Random(method.seed).getrandbits(61)
+    drawing = {"rows": transactions.rows, "keys": transactions.keys, "columns": transactions.key_columns}
+    # The lowest lots are a uniform sample. A filter finds a few more than are needed, with no sort and no join.
+    aim = size + _SPARE * sqrt(size)
+    while size < population and threshold <= 1:
+        drawn = ws.make("mining/methods/sample:drawn", start=start, share=min(1, aim / population), **drawing)
+        if (lots := ws.make("mining/methods/sample:lots", rows=drawn)).rows > size:
+            lot = int(ws.row("mining/methods/sample:spare", lots=lots, spare=lots.rows - size)[0])
+            rows, baskets = (ws.query("mining/methods/sample:below", rows=each, lot=lot) for each in (drawn, lots))
+            groups = ws.make("baskets/transactions:groups", numbers=baskets, segments=0, support=lowered)
+            sample = replace(transactions, rows=rows, groups=Groups.of(ws, groups))
+            return sample, Estimate(epsilon, delta, population)
+        aim *= 2
+    ws.note(f"The bound calls for a sample of {size:,} baskets, so all {population:,} were mined: this is exact.")
+    return transactions, None
+
+
+def _log_itemsets(transactions: Transactions, max_length: int | None) -> float:
+    """A bound on the itemsets that occur. On much data it reads no items unless it must, and counts rows for them."""
+    ws, groups = transactions.ws, transactions.groups
+    if small := groups.baskets <= tuning.EXACT_SIZES:
+        sizes = Sizes.of(transactions).baskets
+    else:
+        known = None if transactions.ancestors else groups.row_counts
+        counted = known or ws.query("baskets/probes:row_counts", rows=transactions.rows)
+        sizes = {int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=counted)}
+    items = transactions.item_counts.rows if small or max_length else sum(size * n for size, n in sizes.items())
+    return bounds.log_itemset_bound(items, max_length, sizes) if items else 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import random
 from dataclasses import replace
 from math import ceil
 
@@ -14,7 +15,6 @@ from fimsql.mining import tuning
 from fimsql.mining.basket_lists import gather
 from fimsql.mining.itemsets import Itemsets, too_many
 from fimsql.mining.levels import apriori
-from fimsql.mining.methods.sample import baskets_of, draw
 from fimsql.mining.recount import count
 from fimsql.mining.run import Run
 from fimsql.spec.arguments import fraction
@@ -34,7 +34,7 @@ def toivonen(coded: Coded, search: Search, method: Toivonen) -> Run:
 def _sample(coded: Coded, method: Toivonen) -> tuple[Coded, dict[str, float]] | None:
     """A sample whose items are the codes of all the data, with lowered thresholds; and its details."""
     ws, source = coded.ws, coded.transactions
-    baskets = baskets_of(source)
+    baskets = ws.make("mining/methods/toivonen:baskets", rows=source.rows)
     groups = {
         group_id: (int(size), min(1.0, int(min_count) / int(size)))
         for group_id, size, min_count in ws.fetch(
@@ -62,14 +62,17 @@ def _sample(coded: Coded, method: Toivonen) -> tuple[Coded, dict[str, float]] | 
         # A segment too small to say anything about is left to the repair rounds.
         return max(1, ceil(lowered * drawn - 1e-6)) if lowered > 0 else drawn + 1
 
-    draws = draw(source, baskets, size, method.seed)
+    start, keys = random.Random(method.seed).getrandbits(61), source.keys
+    draws = ws.make(
+        "mining/methods/toivonen:draws", baskets=baskets, keys=keys, order=source.key_columns, size=size, start=start
+    )
     drawn = {
         group_id: int(n)
         for group_id, n, _ in ws.fetch("mining/methods/toivonen:groups", baskets=draws, groups=source.groups.table)
     }
     lowered = [(int(group_id), n, min_count(groups[group_id][1], n)) for group_id, n in drawn.items()]
     table = ws.load("groups", dict.fromkeys(("group_id", "baskets", "min_count"), "BIGINT"), lowered)
-    rows = ws.make("mining/methods/sample:rows", draws=draws, rows=coded.rows, item="code", carried=())
+    rows = ws.make("mining/methods/toivonen:rows", draws=draws, rows=coded.rows)
     details: dict[str, float] = {"sample_size": size}
     if len(groups) == 1:
         details["lowered_threshold"] = bounds.lowered_threshold(support, size, miss, method.bound)
