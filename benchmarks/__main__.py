@@ -9,13 +9,26 @@ from importlib.metadata import version
 
 import click
 
-from benchmarks import commands, csv_load, engines, holdout, peers, questions, scale, sequences, shuffles, workloads
+from benchmarks import (
+    commands,
+    csv_load,
+    engines,
+    features,
+    holdout,
+    peers,
+    questions,
+    scale,
+    sequences,
+    shuffles,
+    ways_out,
+    workloads,
+)
 from benchmarks.contenders import CONTENDERS
 
 _PARTS = (
-    *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs"),
-    *("command", "macro", "csv", "scale", "shuffles", "questions", "holdout", "warehouses", "spark"),
-    *("sequences", "spark-sequences"),
+    *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs", "command"),
+    *("features", "questions", "interfaces", "ways-out", "csv", "scale", "billion", "warehouses", "spark"),
+    *("sequences", "spark-sequences", "shuffles", "holdout"),
 )
 
 
@@ -49,7 +62,10 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "derive": lambda: peers.table(races("derive", workloads.RULES, ["mlxtend"], variants=1)),
         "pairs": lambda: peers.table(races("pairs", workloads.PAIRS, ["fastapriori"])),
         "command": lambda: commands.groceries(rounds),
-        "macro": lambda: commands.macro(rounds),
+        "interfaces": lambda: commands.interfaces(min(rounds, 3)),
+        "features": features.table,
+        "ways-out": lambda: ways_out.table(min(rounds, 3)),
+        "billion": scale.billion,
         "scale": scale.table,
         "shuffles": shuffles.table,
         "questions": lambda: questions.table(min(rounds, 3)),

@@ -1,16 +1,22 @@
-"""Whole commands, start-up included; and the DuckDB macro beside the Python API."""
+"""Whole commands, start-up included; and the other interfaces beside the Python API."""
 
 from __future__ import annotations
 
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
+from typing import Any
 
+import fimsql
+from benchmarks.contenders import attach
 from benchmarks.timing import markdown, measure
 from benchmarks.workloads import PUBLIC, ROOT, Workload
 
+_WAYS, _LONGEST, _CAP = ("Python", "command line", "macro", "script", "one SELECT"), 4, 30
 _MLXTEND_SCRIPT = """
 import csv, sys
 import pandas
@@ -45,26 +51,46 @@ def groceries(rounds: int) -> str:
     return markdown(["rules", "fimsql rules", "mlxtend script", "over mlxtend"], [row])
 
 
-def prepare_macro(database: str, count: int) -> Callable[[], int]:
-    from benchmarks.contenders import attach
+def prepare(way: str, database: str, count: int) -> Callable[[], int]:
+    """Each way ends with the itemsets in a table, but for the command line, which writes Parquet."""
+    connection, mine = attach(database), fimsql.mine
+    options: dict[str, Any] = {"basket": "basket", "item": "item", "min_count": count, "max_length": _LONGEST}
+    if way == "macro":
+        connection.execute((ROOT / "fimsql.sql").read_text(encoding="utf-8")).fetchall()
+        call = f"frequent_itemsets('sales', basket, item, min_count := {count}, max_length := {_LONGEST})"
+        sql = f"CREATE TABLE result AS FROM {call}"
+    elif way == "script":
+        sql = fimsql.sql("itemsets", "sales", into="result", **options)
+    elif way == "one SELECT":
+        sql = f"CREATE TABLE result AS {fimsql.sql('itemsets', 'sales', as_='select', **options)}"
 
-    connection = attach(database)
-    connection.execute((ROOT / "fimsql.sql").read_text(encoding="utf-8")).fetchall()
-    mine = f"CREATE TABLE result AS FROM frequent_itemsets('sales', basket, item, min_count := {count})"
-    return lambda: int(connection.execute(mine).fetchall()[0][0])
+    def timed() -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            result = "result"
+            if way == "Python":
+                mine("sales", connection=connection, **options).itemsets().save(result)
+            elif way == "command line":
+                flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
+                words = ["itemsets", "sales", "--db", database, *flags, "-o", str(path := Path(folder, "a.parquet"))]
+                subprocess.run([sys.executable, "-m", "fimsql", *words], check=True, capture_output=True)
+                result = f"'{path}'"
+            else:
+                connection.execute(sql).fetchall()
+            return int(connection.execute(f"SELECT count(*) FROM {result}").fetchall()[0][0])
+
+    return timed
 
 
-def macro(rounds: int) -> str:
-    retail = Workload("retail", 89)
-    database = str(retail.database())
-    pairs = [
-        (
-            measure("benchmarks.commands:prepare_macro", database, retail.count),
-            measure("benchmarks.contenders:prepare", "fimsql", database, "itemsets", retail.count, 0, ""),
-        )
-        for _ in range(rounds)
-    ]
-    (found,) = {run.found for pair in pairs for run in pair}
-    by_macro, by_api = (median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
-    row = [f"{found:,}", f"{by_macro:.2f} s", f"{by_api:.2f} s", f"{by_macro / by_api:.2f}"]
-    return markdown(["itemsets", "macro", "Python API", "over the API"], [row])
+def interfaces(rounds: int) -> str:
+    rows = []
+    for load in (Workload("retail", 89), Workload("chess", 1918), Workload("shop_1m", 2000)):
+        database = str(load.database())
+        turns = [
+            [measure(f"{__name__}:prepare", way, database, load.count, cap=_CAP) for way in _WAYS]
+            for _ in range(rounds)
+        ]
+        (found,) = {run.found for turn in turns for run in turn if not run.failed}
+        seconds = [median(run.seconds for run in runs) for runs in zip(*turns, strict=True)]
+        cells = [f"over {_CAP} s" if each >= _CAP else f"{each:.2f} s ({each / seconds[0]:.1f})" for each in seconds]
+        rows.append([f"{load.name}, {load.count:,}", f"{found:,}", *cells])
+    return markdown(["data, count", "found", *_WAYS], rows)

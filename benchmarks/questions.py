@@ -9,24 +9,16 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import duckdb
-
 import fimsql
-from benchmarks.timing import Run, markdown, measure
-from benchmarks.workloads import BUILT, JOURNEY, PUBLIC, shop
+from benchmarks.timing import cost, markdown, measure
+from benchmarks.workloads import JOURNEY, PUBLIC, furnished
 
 
 def _data() -> dict[str, dict[str, Any]]:
-    path = BUILT / "shop_with_customers.parquet"
-    if not path.exists():
-        rows = (
-            f"SELECT *, CAST(hash(basket) % 50000 AS INTEGER) AS customer, basket > 500000 AS late FROM '{shop(10**6)}'"
-        )
-        duckdb.execute(f"COPY ({rows}) TO '{path}'")
     journey = {"source": str(PUBLIC / "journey_transactions.parquet"), **JOURNEY}
     return {
         "journey": journey | {"customer": "household_id", "between": "week > 26"},
-        "shop_1m": {"source": str(path), "basket": "basket", "item": "item", "customer": "customer", "between": "late"},
+        "shop_1m": furnished(10**6) | {"customer": "customer", "between": "late"},
     }
 
 
@@ -66,9 +58,5 @@ def table(rounds: int) -> str:
                 depth = {"min_count": ours[-1].found, "max_length": 3 if function == "findings" else 2}
                 plain.append(measure(f"{__name__}:prepare", "mine", reading | depth))
             ratio = median(run.seconds for run in ours) / median(run.seconds for run in plain)
-            rows.append([name, f"`{title}`", f"{ours[0].found:,}", _cost(ours), _cost(plain), f"{ratio:.1f}"])
+            rows.append([name, f"`{title}`", f"{ours[0].found:,}", cost(ours), cost(plain), f"{ratio:.1f}"])
     return markdown(["data", "command", "depth", "it takes", "`rules` take", "ratio"], rows)
-
-
-def _cost(runs: list[Run]) -> str:
-    return f"{median(run.seconds for run in runs):.1f} s, {median(run.megabytes for run in runs):,.0f} MB"

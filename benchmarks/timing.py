@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 # Beyond this a contender has failed, and the machine is spared.
@@ -39,6 +40,10 @@ def measure(prepare: str, *arguments: object, cap: float = 3600) -> Run:
     if done.returncode:
         raise SystemExit(f"{prepare}{arguments} failed:\n{done.stderr}")
     return Run(*json.loads(done.stdout.splitlines()[-1]))
+
+
+def cost(runs: Sequence[Run]) -> str:
+    return f"{median(run.seconds for run in runs):.1f} s, {median(run.megabytes for run in runs):,.0f} MB"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

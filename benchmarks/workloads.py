@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -47,6 +48,10 @@ _TABLES = {
 }
 _AS_TEXT = """
 SELECT 'order-' || basket AS basket, 'sku-' || item AS item FROM read_parquet(?) AS s ORDER BY hash(s.basket, s.item)"""
+_FURNISHED = """
+SELECT *, CAST(hash(basket) % 50000 AS INTEGER) AS customer, CAST(hash(basket, 1) % 10 AS INTEGER) AS store,
+    (1 + hash(item) % 2000) / 100 * (1 + hash(basket, item) % 7 // 5) AS price, basket > ? AS late
+FROM read_parquet(?)"""
 JOURNEY = {"basket": "basket_id", "item": "product_id"}
 _SHOPS = {"shop_200k": 200_000, "shop_1m": 1_000_000, "shop_10m": 10_000_000}
 
@@ -84,6 +89,14 @@ def shop(baskets: int) -> Path:
         quest.generate(draft := path.with_suffix(".draft.parquet"), baskets)
         draft.rename(path)
     return path
+
+
+def furnished(baskets: int) -> dict[str, Any]:
+    """That shop as options of fimsql, with made-up prices, 10 stores, and 50,000 customers who have no habits."""
+    path = BUILT / f"shop_{baskets}_furnished.parquet"
+    if not path.exists():
+        duckdb.execute(f"COPY ({_FURNISHED}) TO '{path}'", [baskets // 2, str(shop(baskets))])
+    return {"source": str(path), "basket": "basket", "item": "item"}
 
 
 TWELVE = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from fimsql.analysis.covers import covers
+from fimsql.analysis.covers import holders
 from fimsql.analysis.links import MIN_ADJUSTED_LIFT
 from fimsql.analysis.tables import used
 from fimsql.baskets.codes import Coded
@@ -98,9 +98,10 @@ def _differing(data: Dataset, figures: WorkTable, customers: WorkTable | None) -
 
 def _by_customer(frequent: Frequent, pairs: WorkTable, sides: Sides) -> WorkTable:
     ws, itemsets = frequent.ws, used(frequent, pairs, "id")
-    coded = Coded(sides.transactions, ws.make("analysis/covers:codes", codes=frequent.coded.codes, itemsets=itemsets))
+    lines = ws.make("baskets/codes:lines", rows=Coded(sides.transactions, frequent.coded.codes).rows_of(itemsets))
+    held = holders(ws, itemsets, lines)
     owners = Customers.of(sides.transactions).owners
-    return ws.make("analysis/compare:customers", holders=covers(coded, itemsets), owners=owners, sides=sides.baskets)
+    return ws.make("analysis/compare:customers", holders=held, owners=owners, sides=sides.baskets)
 
 
 def _said(sides: Sides, between: str) -> str:

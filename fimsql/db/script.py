@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from fimsql.db.engines.base import Engine, Row
 from fimsql.db.query import MANY, Query, WorkTable
@@ -16,7 +17,7 @@ class Script(Workspace):
 
     def __init__(self, engine: type[Engine], job: str) -> None:
         """`job` sets this script's tables apart from those of others."""
-        super().__init__(engine.dialect)
+        super().__init__(replace(engine.dialect, fence=""))  # of which a shell would warn
         self.engine, self.syntax = engine, engine.script
         self._prefix = f"fimsql_{hashlib.sha256(job.encode()).hexdigest()[:6]}"
         self._tables: list[str] = []

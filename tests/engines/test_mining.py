@@ -88,7 +88,8 @@ def sparse_plan(site):
 
 @cases(range(8), spark=range(4), snowflake=range(4))
 def test_against_brute_force(site, monkeypatch, case):
-    plans = [plan.name for plan in PLANS if plan.name not in {"suffixes", "projected bitmaps"} - {sparse_plan(site)}]
+    skipped = {"closures", "suffixes", "projected bitmaps"} - {sparse_plan(site)}
+    plans = [plan.name for plan in PLANS if plan.name not in skipped]
     rng, plan = random.Random(case), plans[case % len(plans)]
     baskets = baskets_for(rng, plan)[-200:]
     force_a_plan(rng, monkeypatch, plan)
@@ -110,10 +111,25 @@ def test_many_items_in_many_blocks(site, monkeypatch, pair_cost):
     baskets = [rng.sample(range(70), 3) + rng.choice([[], [70, 71, 72], [0, 1, 71]]) for _ in range(200)]
     monkeypatch.setattr(tuning, "PAIR_OF_LINES_COST", pair_cost)
     monkeypatch.setattr(tuning, "ROW_OF_WORDS", 126)
+    monkeypatch.setattr(tuning, "MASKED_ITEMS", 0)
     site.fill(baskets)
     with fimsql.mine(**SALES, connection=site.connection, min_count=4) as found:
         assert found.passes[1].plan == ("dense bitmaps" if pair_cost else sparse_plan(site))
         assert found.itemsets().fetchall() == brute.itemset_rows(brute.frequent(baskets, min_count=4), 200)
+
+
+def test_closures_of_two_words(site, monkeypatch):
+    rng = random.Random(4)
+    baskets = [rng.sample(range(70), 3) + rng.choice([[], [70, 71, 72], [0, 1, 71]]) for _ in range(200)]
+    monkeypatch.setattr(tuning, "MASKS_PER_WORD", 10**9)
+    site.fill(baskets)
+    every = brute.frequent(baskets, min_count=4)
+    hidden = brute.covered(every, same_count=True)
+    with fimsql.mine(**SALES, connection=site.connection, min_count=4, closed=True) as found:
+        assert found.passes[0].plan == "closures" and found.passes[0].frequent > 63
+        assert found.itemsets().fetchall() == [
+            row for row in brute.itemset_rows(every, 200) if tuple(row[0]) not in hidden
+        ]
 
 
 # What is asked of `mine`, and of `rules`; or None for the itemsets.
