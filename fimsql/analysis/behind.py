@@ -35,7 +35,7 @@ def values_and_customers(
         if scale:
             values.append(ws.make("analysis/behind:values", covers=covers, words=words, **part))
         if owners:
-            buyers = ws.make("analysis/behind:buyers", slots=slots, owners=owners)
+            buyers = ws.make("analysis/behind:buyers", slots=slots, covers=covers, owners=owners)
             customers.append(ws.make("analysis/behind:customers", covers=covers, buyers=buyers))
     return ws.union(values) if values else None, ws.union(customers) if customers else None
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fimsql.analysis.sequences import holding, narrowed, summary
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
+from fimsql.mining.like_for_like import corrected
 from fimsql.mining.sequences.chance import expect
 from fimsql.mining.sequences.gsp import Trail
 from fimsql.mining.sequences.search import Sequences, frequent_sequences
@@ -65,9 +66,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
                 consequents=right,
             )[0]
         )
-        cutoff = alpha / max(1, tried)
-        ws.note(f"With {tried:,} rules tested, significance at {alpha:g} takes p <= {cutoff:.3g}.")
-        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=cutoff)
+        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=corrected(ws, alpha, tried))
 
     def view(rules: WorkTable, waits: WorkTable | None) -> View:
         rows = ws.query(

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
+
 from fimsql.analysis.behind import values_and_customers
 from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, Relation, WorkTable
-from fimsql.mining.like_for_like import LikeForLike
-from fimsql.mining.rules import ap_genrules
+from fimsql.mining.like_for_like import LikeForLike, corrected
+from fimsql.mining.rules import Rules, ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES, OPTIONAL_MEASURES
 from fimsql.spec.selection import RuleOptions, Selection
@@ -29,22 +31,35 @@ def itemset_rows(miner: Miner, selection: Selection) -> Query:
     )
 
 
-def rule_rows(miner: Miner, selection: Selection, options: RuleOptions, strata: Strata | None = None) -> Query:
-    """`strata` are needed if the options compare like with like."""
-    frequent, vocabulary = miner.frequent(selection, for_rules=True), miner.vocabulary
-    ws = frequent.ws
-    with naming_huge_baskets(vocabulary.transactions):
-        rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), options)
-    table, test = rules.table, LikeForLike(ws, None)
-    if strata:
-        alike = LikeForLike.of(frequent.whole, used(frequent, table, "id", "antecedent_id", "consequent_id"), strata)
-        table, test = alike.expect(table), test if options.test == "fisher" else alike
-    if options.significant:
-        tried = rules.tried(every_pair=bool(test.counts))
-        cutoff = options.significant / max(1, tried)
-        ws.note(f"With {tried:,} rules tested, significance at {options.significant:g} takes p <= {cutoff:.3g}.")
-        table = test.significant(table, cutoff)
-    return described(frequent, table, vocabulary.labels, options)
+@dataclass(frozen=True)
+class Derived:
+    """Rules, before any test of them."""
+
+    rules: Rules
+    #: With strata, it has what is `expected` too.
+    table: WorkTable
+    alike: LikeForLike
+
+    @classmethod
+    def of(cls, miner: Miner, selection: Selection, options: RuleOptions, strata: Strata | None = None) -> Derived:
+        """`strata` are needed if the options compare like with like."""
+        frequent, vocabulary = miner.frequent(selection, for_rules=True), miner.vocabulary
+        with naming_huge_baskets(vocabulary.transactions):
+            rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), options)
+        if not strata:
+            return cls(rules, rules.table, LikeForLike(frequent.ws, None))
+        itemsets = used(frequent, rules.table, "id", "antecedent_id", "consequent_id")
+        alike = LikeForLike.of(frequent.whole, itemsets, strata)
+        return cls(rules, alike.expect(rules.table), alike)
+
+    def significant(self, level: float, test: str | None = None) -> WorkTable:
+        alike = replace(self.alike, counts=None) if test == "fisher" else self.alike
+        tried = self.rules.tried(every_pair=bool(alike.counts))
+        return alike.significant(self.table, corrected(alike.ws, level, tried))
+
+    def rows(self, labels: WorkTable | None, options: RuleOptions) -> Query:
+        table = self.significant(options.significant, options.test) if options.significant else self.table
+        return described(self.rules.frequent, table, labels, options)
 
 
 def used(frequent: Frequent, rules: Relation, *columns: str) -> Query:
@@ -52,11 +67,13 @@ def used(frequent: Frequent, rules: Relation, *columns: str) -> Query:
     return frequent.ws.query("analysis/tables:used", itemsets=frequent.exact.complete, rules=rules, columns=columns)
 
 
-def described(frequent: Frequent, rules: WorkTable, labels: WorkTable | None, options: RuleOptions) -> Query:
-    """The rules with their items, their measures, and the money and customers behind them."""
+def described(
+    frequent: Frequent, rules: WorkTable, labels: WorkTable | None, options: RuleOptions, behind: bool = True
+) -> Query:
+    """The rules with their items, their measures, and the money and customers `behind` them."""
     ws, coded = frequent.ws, frequent.coded
     sides = used(frequent, rules, "antecedent_id", "consequent_id")
-    values, customers = values_and_customers(coded, used(frequent, rules, "id"))
+    values, customers = values_and_customers(coded, used(frequent, rules, "id")) if behind else (None, None)
     measures = MEASURES | (ADJUSTED_MEASURES if options.adjust else {})
     return ws.query(
         "analysis/tables:rules",

@@ -12,7 +12,7 @@ from fimsql.analysis.answers import further_answers
 from fimsql.analysis.findings import MAX_LENGTH, TOP, check_findings, find
 from fimsql.analysis.links import MIN_ADJUSTED_LIFT
 from fimsql.analysis.stories import STRONG
-from fimsql.analysis.tables import itemset_rows, rule_rows
+from fimsql.analysis.tables import Derived, described, itemset_rows
 from fimsql.baskets.dataset import Dataset, read
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query
@@ -43,6 +43,8 @@ class Result:
         self._frequent = miner.frequent(miner.asked, for_rules=False)
         #: The strata of the latest rules that had any.
         self._compared: Strata | None = None
+        #: The latest rules, if they were compared like for like, for a report to test.
+        self._derived: Derived | None = None
 
     @property
     def baskets(self) -> int:
@@ -215,8 +217,9 @@ class Result:
         answers = {} if self.estimate else further_answers(data, self._support, between, time or spec.time)
         significant = findings = None
         if not self.estimate:
-            tested = replace(options, significant=ALPHA, test=None)
-            significant = rule_rows(self._miner, selection, tested, data.strata)
+            derived = self._derived
+            assert derived
+            significant = described(derived.rules.frequent, derived.significant(ALPHA), None, RuleOptions(), False)
             named = {name: asked.get(name) for name in ("containing", "antecedent", "consequent")}
             findings = self.findings(**named, sort="value" if asked["sort"] == "value" else "extra", top=TOP)
         settings = {"min_confidence": options.min_confidence, "max_length": self._miner.search.max_length}
@@ -240,7 +243,8 @@ class Result:
     def _rules(self, columns: list[str], selection: Selection, options: RuleOptions) -> Table:
         strata = self._data.strata if options.like_for_like else None
         self._compared = strata or self._compared
-        rows = rule_rows(self._miner, selection, options, strata)
+        derived = Derived.of(self._miner, selection, options, strata)
+        rows, self._derived = derived.rows(self._data.labels, options), derived if strata else None
         if not (selection.min_customers or selection.top):
             note_busiest_segment(self._data, rows)
         if self.estimate:

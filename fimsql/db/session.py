@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Engine, Row
+from fimsql.db.engines.base import Engine, Remote, Row
 from fimsql.db.query import Query, Relation, WorkTable
 from fimsql.db.workspace import Statement, Workspace, step_of
 from fimsql.spec.errors import EngineError, FimsqlError
@@ -52,9 +52,14 @@ class Session(Workspace):
         return self.engine.memory
 
     @property
+    def origin(self) -> Engine | Remote:
+        """Where the user's tables are: the engine, or what it pulls from."""
+        return self.engine.remote or self.engine
+
+    @property
     def source_dialect(self) -> Dialect:
         """That of the user's names and SQL."""
-        return (self.engine.remote or self.engine).dialect
+        return self.origin.dialect
 
     def name(self, stem: str) -> str:
         """A name that no other run uses."""

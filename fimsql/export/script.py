@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from fimsql.analysis.tables import itemset_rows, rule_rows
+from fimsql.analysis.tables import Derived, itemset_rows
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.transactions import number
 from fimsql.db.engines import SCRIPTED
@@ -102,7 +102,7 @@ def sql(
     script.heading("Baskets")
     baskets = number(script, read_rows(script, spec), Support.of(min_support, min_count, bool(spec.by)))
     miner = Miner(Vocabulary(baskets), search)
-    rows = rule_rows(miner, selection, options) if options else itemset_rows(miner, selection)
+    rows = Derived.of(miner, selection, options).rows(None, options) if options else itemset_rows(miner, selection)
 
     script.heading("The result")
     if max_length is None:

@@ -13,7 +13,7 @@ class Pass:
     """One pass over the data.
 
     Attributes:
-        length: Of the itemsets that it counted.
+        length: Of the itemsets that it counted. Under the plan "closures" they may be longer.
         generated: The candidates.
         pruned: Those that were dropped uncounted, since a subset of theirs is not frequent.
         frequent: Those that were found frequent.

@@ -51,7 +51,7 @@ PAIRS_WORTH_LISTING = 10_000
 
 # Covers.
 #: Money and customers are counted in slices of first items, whose pairs have about so many baskets.
-COVER_ROWS = 2_000_000
+COVER_ROWS = 4_000_000
 
 # The guard.
 #: With fewer candidates than this, a pass costs little more than asking about it.

@@ -71,7 +71,7 @@ class Saving:
 
     def _found(self, ws: Session) -> tuple[Store, str, Columns | None]:
         """Where it goes, its name there, and the columns that it has now."""
-        store = ws.engine.remote or ws.engine
+        store = ws.origin
         if not isinstance(store, Store):
             raise OptionError("fimsql can pull from this database, but cannot write to it. Write a file instead.")
         table = store.destination(self.name)

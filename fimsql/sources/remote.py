@@ -89,7 +89,7 @@ def _registered(ws: Session, source: object) -> object:
     """A database's own table or data frame as a SELECT, or as the name of a view."""
     if (connection := held.connection_of(source)) is None:
         return source
-    holder = ws.engine.remote or ws.engine
+    holder = ws.origin
     if held.unwrapped(connection, ws.cleanup) is not holder.connection:
         raise SourceError("A database's table or data frame can be used only with that database's own connection.")
     return held.select_of(source, prepare=True) or ws.cleanup.enter_context(holder.register(ws.name("frame"), source))

@@ -6,10 +6,10 @@ SELECT coalesce(sum(abs(value)), 0) AS total FROM {{ rows }} AS r
 {% endblock %}
 
 {% block lines %}
--- Reads the coded rows. Gives each basket as a set{{ ". Amounts are whole numbers, which add up to the same in any order" if scale }}.
+-- Reads the coded rows. Gives {{ "each line's amount: a whole number, which adds up to the same in any order" if scale else "their baskets and codes, repeats and all" }}.
 SELECT basket, code{{ ", CAST(coalesce(sum(CAST(round(value * %d) AS BIGINT)), 0) AS BIGINT) AS amount" % scale if scale }}
 FROM {{ rows }} AS r
-GROUP BY basket, code
+{{ "GROUP BY basket, code" if scale }}
 {% endblock %}
 
 {% block members %}
@@ -30,9 +30,10 @@ SELECT * FROM {{ members }} WHERE parent % {{ slices }} = {{ slice }}
 {% endblock %}
 
 {% block heads %}
--- Reads the lines. Gives each basket's commonest items as a mask.
+-- Reads the lines. Gives each basket its place in the order of a mask of its commonest items.
 {% import "mining/_words.sql" as words %}
-SELECT basket, bit_or(CASE WHEN code > {{ tail }} THEN {{ words.bit("greatest(code - %d, 0)" % (tail + 1)) }} ELSE 0 END) AS head FROM {{ lines }} GROUP BY basket
+SELECT basket, row_number() OVER (ORDER BY head ASC) AS place
+FROM (SELECT basket, bit_or(CASE WHEN code > {{ tail }} THEN {{ words.bit("greatest(code - %d, 0)" % (tail + 1)) }} ELSE 0 END) AS head FROM {{ lines }} GROUP BY basket) AS heads
 {% endblock %}
 
 {% block slots %}
@@ -40,7 +41,7 @@ SELECT basket, bit_or(CASE WHEN code > {{ tail }} THEN {{ words.bit("greatest(co
 {% import "mining/_words.sql" as words %}
 SELECT basket, parent, CAST(divide(slot, {{ WORD }}) AS INTEGER) AS block, {{ words.bit_of("slot") }} AS bits
 FROM (
-    SELECT l.basket, l.code AS parent, row_number() OVER (PARTITION BY l.code ORDER BY h.head ASC) - 1 AS slot
+    SELECT l.basket, l.code AS parent, dense_rank() OVER (PARTITION BY l.code ORDER BY h.place ASC) - 1 AS slot
     FROM (SELECT * FROM {{ lines }} WHERE code IN (SELECT parent FROM {{ members }})) AS l
     JOIN {{ heads }} AS h ON h.basket = l.basket
 ) AS slots
@@ -110,13 +111,19 @@ WHERE customer IS NOT NULL OR turn = 1
 {% endblock %}
 
 {% block buyers %}
--- Reads the slots. Gives each customer's baskets of each first item as words. Those who have just one need no name, and
+-- Reads the slots that are in some itemset's words.
+-- Gives each customer's baskets of each first item as words. Those who have just one need no name, and
 -- share the words of the customer -1. Baskets with no customer go to -2.
 SELECT parent, block, customer, bit_or(bits) AS bits
 FROM (
     SELECT s.parent, s.block, s.bits, o.turn,
         CASE WHEN o.customer IS NULL THEN -2 WHEN count(*) OVER (PARTITION BY s.parent, o.customer) = 1 THEN -1 ELSE o.customer END AS customer
-    FROM {{ slots }} AS s
+    FROM (
+        SELECT s.*
+        FROM {{ slots }} AS s
+        JOIN (SELECT parent, block, bit_or(bits) AS bits FROM {{ covers }} GROUP BY parent, block) AS c ON c.parent = s.parent AND c.block = s.block
+        WHERE (c.bits & s.bits) <> 0
+    ) AS s
     JOIN {{ owners }} AS o ON o.basket = s.basket
 ) AS owned
 GROUP BY parent, block, customer, turn
