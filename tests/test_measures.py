@@ -94,12 +94,13 @@ def test_a_basket_counts_for_each_of_its_customers(con):
         assert [(row[0], row[-1]) for row in found.itemsets()] == [(["a"], 3), (["b"], 3), (["a", "b"], 3)]
 
 
-@pytest.mark.parametrize(("price", "total"), [(0.1, 0.3), (1e15 + 0.5, 3e15 + 1.5), (2e18, None)])
+@pytest.mark.parametrize(("price", "total"), [(0.1, 0.3), (1e18, 3e18), (5e19, None)])
 def test_values_add_up_exactly_or_are_refused(con, price, total):
     source = f"SELECT range AS basket, 'a' AS item, CAST({price!r} AS DOUBLE) AS price FROM range(3)"
+    source += " UNION ALL SELECT range + 3, 'b', 0.49 FROM range(2)"
     with fimsql.mine(source, basket="basket", item="item", value="price", connection=con) as found:
         if total:
-            assert found.itemsets().fetchall()[0][-1] == total
+            assert [row[-1] for row in found.itemsets()] == [total, 0.98]
         else:
             with pytest.raises(fimsql.SourceError, match="too much"):
                 found.itemsets()

@@ -133,3 +133,10 @@ def test_a_sample_as_large_as_the_data_is_exact(con, population):
     assert "exact" in notes[0]
     with pytest.raises(fimsql.OptionError, match="below the support"):
         check(con, population, fimsql.Sample(epsilon=0.3), min_support=0.3)
+
+
+def test_too_little_to_sample_is_an_ordinary_result(tmp_path):
+    with fimsql.mine([["a", "b"]] * 10, method="sample") as found:
+        assert found.estimate is None and "2 rules" in found.report(tmp_path / "report.html")
+    with fimsql.mine([["a"]], method="sample") as found:
+        assert not found.itemsets().fetchall()

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import combinations
 
 import brute
 import pytest
@@ -97,6 +98,20 @@ def test_closures_skip_the_subsets(con, monkeypatch, seed, kind):
         assert {step.plan for step in found.passes} == {"closures"}
         rows = brute.itemset_rows(every, len(baskets))
         assert found.itemsets().fetchall() == [row for row in rows if tuple(row[0]) not in hidden]
+
+
+def test_a_few_wide_baskets_have_few_closed_sets(con):
+    rng = random.Random(0)
+    baskets = [frozenset(item for item in range(200) if rng.random() < 0.6) for _ in range(8)]
+    fill(con, list(map(sorted, baskets)))
+    shared = {frozenset.intersection(*some) for size in range(2, 9) for some in combinations(baskets, size)} - {
+        frozenset()
+    }
+    with mine(con, min_count=2, closed=True, max_itemsets=len(shared)) as found:
+        assert {frozenset(row[0]) for row in found.itemsets()} == shared
+    with pytest.raises(fimsql.LimitError) as refusal:
+        mine(con, min_count=2, closed=True, max_itemsets=len(shared) - 1)
+    assert "closed" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("seed", range(25))

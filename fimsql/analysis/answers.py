@@ -6,7 +6,6 @@ import contextlib
 from dataclasses import replace
 
 from fimsql.analysis import compare, next_items
-from fimsql.analysis.links import MIN_CUSTOMERS
 from fimsql.analysis.recommend.request import commonest_companions
 from fimsql.analysis.substitutes import substitutes_of
 from fimsql.baskets.dataset import Dataset, read
@@ -15,7 +14,7 @@ from fimsql.output.table import Outcome
 from fimsql.spec.errors import SourceError
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
-from fimsql.spec.thresholds import Support
+from fimsql.spec.thresholds import MIN_CUSTOMERS, Support
 from fimsql.spec.times import TimeLimits
 
 _NEXT_SHOWN, _NEXT_SUPPORT = 15, 0.01

@@ -98,8 +98,7 @@ def _differing(data: Dataset, figures: WorkTable, customers: WorkTable | None) -
 
 def _by_customer(frequent: Frequent, pairs: WorkTable, sides: Sides) -> WorkTable:
     ws, itemsets = frequent.ws, used(frequent, pairs, "id")
-    lines = ws.make("baskets/codes:lines", rows=Coded(sides.transactions, frequent.coded.codes).rows_of(itemsets))
-    held = holders(ws, itemsets, lines)
+    held = holders(ws, itemsets, Coded(sides.transactions, frequent.coded.codes).lines(itemsets))
     owners = Customers.of(sides.transactions).owners
     return ws.make("analysis/compare:customers", holders=held, owners=owners, sides=sides.baskets)
 

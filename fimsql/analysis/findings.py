@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from fimsql.analysis.links import (
     MIN_ADJUSTED_LIFT,
-    MIN_CUSTOMERS,
     as_itemsets,
     kin,
     namesakes,
@@ -30,6 +29,7 @@ from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import Apriori, Budget, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.source import SourceSpec
+from fimsql.spec.thresholds import MIN_CUSTOMERS
 from fimsql.spec.wording import counted
 
 TOP, MAX_LENGTH = 20, 3

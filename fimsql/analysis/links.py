@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from fimsql.analysis.behind import values_and_customers
+from fimsql.analysis.behind import consequent_values, values_and_customers
 from fimsql.analysis.stories import Link
-from fimsql.analysis.tables import consequent_values, used
+from fimsql.analysis.tables import used
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import WorkTable
 from fimsql.mining import recount
 from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.search import Frequent
+from fimsql.spec.thresholds import MIN_CUSTOMERS
 
-MIN_ADJUSTED_LIFT, MIN_CUSTOMERS = 1.2, 5
+MIN_ADJUSTED_LIFT = 1.2
 #: Two findings hold nearly the same baskets if they share this much of those that either holds.
 _SAME_BASKETS = 0.7
 

@@ -16,7 +16,7 @@ from fimsql.output.table import Outcome
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES
 from fimsql.spec.methods import Budget, Search
 from fimsql.spec.selection import RuleOptions, Selection
-from fimsql.spec.times import TimeLimits
+from fimsql.spec.times import WAITS_IN_DAYS, TimeLimits
 
 _MEASURES = {name: MEASURES[name] for name in ("support", "confidence", "lift")}
 _COUNTS = ("count", "antecedent_count", "consequent_count")
@@ -89,8 +89,8 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
         rules = ws.make("analysis/next_items:shown", rules=rules, shown=view(rules, None).rows)
     waits = _waits(found, trail, rules, clock.ticks_per_unit)
     outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, data.transactions.empty)
-    unit = "days" if clock.dated else f"the unit of {clock.title}"
-    outcome.summary = f"{summary(data, found, asked.limits)}\nWaits are in {unit}."
+    unit = WAITS_IN_DAYS if clock.dated else f"Waits are in the unit of {clock.title}."
+    outcome.summary = f"{summary(data, found, asked.limits)}\n{unit}"
     return outcome
 
 

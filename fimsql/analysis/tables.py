@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from fimsql.analysis.behind import values_and_customers
+from fimsql.analysis.behind import consequent_values, values_and_customers
 from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, Relation, WorkTable
@@ -85,9 +85,3 @@ def described(
         values=values and consequent_values(frequent, rules, values),
         customers=customers,
     )
-
-
-def consequent_values(frequent: Frequent, rules: WorkTable, values: Relation) -> WorkTable:
-    """id, consequent_id, value."""
-    itemsets = frequent.exact.complete
-    return frequent.ws.make("analysis/behind:consequent_values", rules=rules, itemsets=itemsets, values=values)

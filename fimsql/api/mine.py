@@ -10,7 +10,7 @@ from fimsql.mining.methods import sample
 from fimsql.mining.search import Miner
 from fimsql.spec.arguments import Fraction
 from fimsql.spec.layouts import Layout
-from fimsql.spec.methods import MAX_ITEMSETS, Method, Sample, Search, check_mining, method_of
+from fimsql.spec.methods import MAX_ITEMSETS, Apriori, Method, Sample, Search, check_mining, method_of
 from fimsql.spec.selection import Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
@@ -110,8 +110,8 @@ def mine(
     check_mining(method, by=bool(spec.by), carried=spec.carry)
     with opening(spec) as ws:
         data, estimate = read(ws, spec, support, sized=isinstance(method, Sample)), None
+        free = min_support is None and min_count is None and not isinstance(method, Sample)
         if isinstance(method, Sample):
             drawn, estimate = sample.estimate(data.transactions, method, support, search.max_length)
-            data = data.with_transactions(drawn)
-        free = min_support is None and min_count is None and not isinstance(method, Sample)
+            data, method = data.with_transactions(drawn), method if estimate else Apriori()
         return Result(data, Miner(data.vocabulary, search, method, selection, free), support, estimate)

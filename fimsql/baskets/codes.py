@@ -41,9 +41,9 @@ class Coded:
             self.ws.row("baskets/probes:coded_rows", (MANY,), counts=self.transactions.item_counts, codes=self.codes)[0]
         )
 
-    def lines(self) -> WorkTable:
-        """A new table of basket, code, without repeats."""
-        return self.ws.make("baskets/codes:lines", rows=self.rows)
+    def lines(self, itemsets: Relation | None = None) -> WorkTable:
+        """A new table of basket, code, without repeats. With `itemsets`, only of their items."""
+        return self.ws.make("baskets/codes:lines", rows=self.rows_of(itemsets) if itemsets else self.rows)
 
     def ancestors(self) -> WorkTable | None:
         """A new table of low, high: the pairs of codes that no itemset may hold."""

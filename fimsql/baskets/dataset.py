@@ -9,11 +9,12 @@ from functools import cached_property
 
 from fimsql import sources
 from fimsql.baskets.constraints import Vocabulary
+from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.labels import given_labels
 from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
 from fimsql.baskets.sizes import STALLING_PAIRS, without_huge
 from fimsql.baskets.strata import Strata, stratify
-from fimsql.baskets.taxonomy import ItemTable, extend
+from fimsql.baskets.taxonomy import extend
 from fimsql.baskets.transactions import Transactions, number
 from fimsql.db.connect import connect, file_of
 from fimsql.db.query import Relation, WorkTable

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fimsql.baskets.taxonomy import ItemTable
+from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation
 from fimsql.db.workspace import Workspace

@@ -2,41 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
+from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import Relation, WorkTable
-from fimsql.db.workspace import Workspace
-from fimsql.sources import SourceTable
+from fimsql.db.query import WorkTable
 from fimsql.spec.arguments import texts
 from fimsql.spec.errors import SourceError
-
-
-@dataclass(frozen=True)
-class ItemTable:
-    """A table about items, such as their categories or their names."""
-
-    table: SourceTable
-    #: The column that identifies the items.
-    key: str
-    rows: Relation
-
-    @classmethod
-    def of(
-        cls, ws: Workspace, table: SourceTable, key: str | None, item: str | None, aliases: Mapping[str, str]
-    ) -> ItemTable:
-        """By default the key is the column named like the data's `item`, or else the first."""
-        same = (column for column in table.titles if item and column.casefold() == item.casefold())
-        key = table.find(key, "item") if key else next(same, next(iter(table.titles)))
-        if not aliases:
-            return cls(table, key, table.rows)
-        names = ws.load("aliases", {"code": "VARCHAR", "name": "VARCHAR"}, list(aliases.items()))
-        return cls(table, key, ws.query("baskets/taxonomy:aliased", rows=table.rows, key=key, names=names))
-
-    @property
-    def others(self) -> list[str]:
-        return [column for column in self.table.titles if column != self.key]
 
 
 def extend(

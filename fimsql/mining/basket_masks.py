@@ -8,7 +8,6 @@ from math import ceil
 from fimsql.baskets.codes import Coded
 from fimsql.db.dialect import WORD
 from fimsql.db.query import WorkTable
-from fimsql.mining import tuning
 
 
 @dataclass(frozen=True)
@@ -19,13 +18,14 @@ class BasketMasks:
     root: WorkTable  # node (the group), mask0, ..., weight
 
 
-def merge(coded: Coded) -> BasketMasks | None:
+def merge(coded: Coded, most: int) -> BasketMasks | None:
+    """None if a group has more items than `most`."""
     ws, items, groups = coded.ws, coded.codes.rows, coded.transactions.groups.table.rows
-    if ws.sees_data and groups > 1 and items <= groups * tuning.MASKED_ITEMS:
+    if ws.sees_data and groups > 1 and items <= groups * most:
         items = int(ws.row("mining/probes:most_codes", codes=coded.codes)[0])
-    if not 0 < items <= tuning.MASKED_ITEMS:
+    if not 0 < items <= most:
         return None
     width = ceil(items / WORD)
-    bits = ws.make("mining/plans/masks:bits", codes=coded.codes, width=width)
-    root = ws.make("mining/plans/masks:root", rows=coded.rows, bits=bits, width=width)
+    bits = ws.make("mining/basket_masks:bits", codes=coded.codes, width=width)
+    root = ws.make("mining/basket_masks:root", rows=coded.rows, bits=bits, width=width)
     return BasketMasks(width, bits, root)

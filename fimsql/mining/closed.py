@@ -17,7 +17,7 @@ _PART = int("011" * (WORD // 3), 2)
 def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: bool = False) -> WorkTable:
     """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
 
-    `closed` says that only closed ones are given.
+    `closed` says that `itemsets` already holds only closed ones.
     Where mining stopped at a length, the itemsets of that length are not judged rightly.
     """
     ws = itemsets.ws

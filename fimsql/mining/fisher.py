@@ -9,5 +9,5 @@ from fimsql.db.workspace import Workspace
 def fisher(ws: Workspace, rules: WorkTable, cutoff: float) -> WorkTable:
     """The rules whose p_value is at most the cutoff, each with it."""
     tables = ws.make("mining/fisher:tables", rules=rules, cutoff=cutoff)
-    (terms,) = ws.row("mining/probes:terms", tables=tables)
+    (terms,) = ws.row("mining/fisher:terms", tables=tables)
     return ws.make("mining/fisher:significant", rules=rules, tables=tables, terms=int(terms), cutoff=cutoff)

@@ -20,10 +20,11 @@ class Guard:
     max_length: int | None
     #: The limit is on all that is frequent, and so also on what has only been proved so.
     proves: bool
+    condensed: bool
 
     def check_found(self, found: int) -> None:
         if found > self.limit:
-            raise too_many(self.limit)
+            raise too_many(self.limit, self.condensed)
 
     def check_certain(self, level: Level, found: int) -> None:
         if self.ws.sees_data and level.candidates >= max(min(tuning.WORTH_BOUNDING, self.limit), 2 * level.table.rows):
@@ -41,7 +42,7 @@ class Guard:
         if most > 2 * room and one_in >= 10:
             trial, _ = self.plan.extend(level, one_in)
             if trial.rows * one_in > 2 * room:
-                raise too_many(self.limit)
+                raise too_many(self.limit, self.condensed)
 
     def _prove(self, table: WorkTable, length: int, found: int) -> None:
         """Refuse on the itemsets that Bonferroni's inequality proves frequent, however many passes away they are."""

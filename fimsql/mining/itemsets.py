@@ -14,10 +14,12 @@ from fimsql.mining import tuning
 from fimsql.spec.errors import LimitError
 
 
-def too_many(limit: int) -> LimitError:
+def too_many(limit: int, condensed: bool = False) -> LimitError:
+    """`condensed` says that only closed or maximal ones were asked for."""
+    remedy = "" if condensed else "mine only the `closed=True` or `maximal=True` ones, "
     return LimitError(
-        f"There are more than {limit:,} frequent itemsets. Raise `min_support=` or `min_count=`, set `max_length=`, "
-        "mine only the `closed=True` or `maximal=True` ones, or raise `max_itemsets=`."
+        f"There are more than {limit:,} frequent itemsets{' to go through' * condensed}. Raise `min_support=` or "
+        f"`min_count=`, set `max_length=`, {remedy}or raise `max_itemsets=`."
     )
 
 
@@ -39,6 +41,8 @@ class Itemsets:
     limit: int
     #: The nodes have no perfect extensions, and their codes ascend.
     expanded: bool = False
+    #: They were mined for the closed or maximal ones among them.
+    condensed: bool = False
     _subsets: dict[tuple[int, int], WorkTable] = field(default_factory=dict)
 
     @cached_property
@@ -64,7 +68,7 @@ class Itemsets:
 
     def check_limit(self) -> None:
         if self.by_length.total() > self.limit:
-            raise too_many(self.limit)
+            raise too_many(self.limit, self.condensed)
 
     def expansion(self, codes: WorkTable | None = None) -> Query:
         """A SELECT of every itemset as codes, length, n. Given `codes`, it holds items instead, and also group_id."""

@@ -45,7 +45,7 @@ def apriori(coded: Coded, search: Search) -> Run:
     ws.heading("All the itemsets")
     set_aside = [each.length for each in levels.passes if each.set_aside]
     nodes = plan.nodes(levels.tables, set_aside)
-    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=bool(plan.only) or not set_aside)
+    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, bool(plan.only) or not set_aside, search.condensed)
     return Run(itemsets, levels.passes, min_counts=levels.min_counts, only=plan.only)
 
 
@@ -57,7 +57,7 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
     if thresholds:  # an extension that was set aside would escape the budget
         plan.sets_aside = False
     proves = plan.joins_siblings and not (plan.ancestors or (search.condensed and plan.sets_aside))
-    guard = Guard(ws, plan, search.limit, search.max_length, proves)
+    guard = Guard(ws, plan, search.limit, search.max_length, proves, search.condensed)
     generated, pruned, found = coded.transactions.item_counts.rows, 0, 0
     levels: list[WorkTable] = []
     passes: list[Pass] = []
@@ -71,7 +71,7 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
         level = Level(length, table, generated, pruned, *map(int, plan.families(table, length)))
         levels.append(kept)
         passes.append(_record(level, plan, ws.statements[start:]))
-        start, found = len(ws.statements), found + kept.rows
+        start, found = len(ws.statements), found + (level.live if plan.only else kept.rows)
         if ws.sees_data:
             log.info("%s", passes[-1])
             guard.check_found(found)

@@ -35,7 +35,7 @@ class Rules:
             return _possible(itemsets, self.selected, largest)
         source = self.frequent.whole.transactions
         items, pairs = map(
-            int, source.ws.row("mining/probes:items", counts=source.item_counts, groups=source.groups.table)
+            int, source.ws.row("mining/rules:possible_pairs", counts=source.item_counts, groups=source.groups.table)
         )
         if self.wanted:
             pairs = min(pairs, 2 * items * self.wanted.items.rows)
@@ -122,7 +122,7 @@ def _possible(itemsets: Itemsets, selected: WorkTable | None, largest: int | Non
     """How many rules the itemsets could make, before any look at their confidence."""
     shapes = Counter({(length, length): n for length, n in itemsets.by_length.items()})
     if selected:
-        rows = itemsets.ws.fetch("mining/probes:rule_shapes", selected=selected)
+        rows = itemsets.ws.fetch("mining/rules:shapes", selected=selected)
         shapes = Counter({(int(length), int(open_)): int(n) for length, open_, n in rows})
     return sum(
         n * (sum(choices(open_, min(largest or length, length - 1), 2**62)) - 1)

@@ -14,6 +14,8 @@ SAMPLED_PER_SHARD = 10_000
 # The choice of a plan. Costs are in ANDs of one word.
 #: With no more frequent items than these in any group, a basket can be a mask.
 MASKED_ITEMS = 2 * WORD
+#: A search for closed sets may have this many times more, since it can spare nearly all the work.
+CLOSURE_WIDENING = 8
 #: Masks are taken though they foresee this many times the work: rows merge, and real items are not independent.
 MASKS_PER_WORD = 8
 ROW_WISE_MASK_COST = 8
@@ -31,8 +33,8 @@ ROW_OF_WORDS, ROW_OF_STRINGS = 56 * WORD, 16_384
 LONGEST_STRING, STRING_SHARES = 2**19, (1, 6, 36)
 #: Strings cannot skip empty words. They pay while a pair holds one in this many of its first item's baskets.
 SPARSEST_STRING = 2 * WORD
-#: Words to a row after projection, from a first item of 0, 8 and 64 words on.
-ROW_WIDTHS = (1, 4, 8)
+#: Words to a row after projection; and the words of a first item from which the second and third apply.
+ROW_WIDTHS, WIDER_FROM = (1, 4, 8), (8, 64)
 RECOUNT_WIDTH = 4
 #: On sparse data nearly all pairs fail, but few of those whose items are frequent with a third.
 PAIRS_FAILED = 0.2
@@ -56,7 +58,7 @@ COVER_ROWS = 4_000_000
 # The guard.
 #: With fewer candidates than this, a pass costs little more than asking about it.
 WORTH_BOUNDING = 200_000
-#: A trial that expects at most this many times the widest family finds twice as much with a chance under 1e-10.
+#: A trial has room for so many of the widest family. A run that would fit is then refused with a chance under 1e-10.
 TRIAL_FAMILIES = 60
 GLANCED_CANDIDATES = 2_000_000
 

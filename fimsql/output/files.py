@@ -94,10 +94,8 @@ def write(engine: Engine, select: str, target: Target) -> None:
     if template:
         columns = engine.describe(select)
         names = [name for name, _ in columns]
-        if (
-            target.format == "spmf"
-            and names[:3:2] not in (["itemset", "count"], ["antecedent", "count"], ["sequence", "count"])
-        ) or (target.format == "spmf" and "median_wait" in names):
+        plain = names[:3:2] in (["itemset", "count"], ["antecedent", "count"], ["sequence", "count"])
+        if target.format == "spmf" and (not plain or "median_wait" in names):
             raise OptionError(
                 "`format=spmf` holds only plain itemsets, rules and sequences, without segments. Use csv or json."
             )

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from fimsql.spec.arguments import Fraction, fraction, whole
 
+#: A link that rests on fewer customers is no finding, and a report warns of it.
+MIN_CUSTOMERS = 5
+
 
 @dataclass(frozen=True)
 class Support:

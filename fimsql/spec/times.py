@@ -60,3 +60,7 @@ class TimeLimits:
     @property
     def given(self) -> list[Duration]:
         return [limit for limit in (self.max_gap, self.min_gap, self.max_span) if limit]
+
+
+#: How a summary says that waits are in days, which a report goes by.
+WAITS_IN_DAYS = "Waits are in days."

@@ -6,17 +6,22 @@ SELECT coalesce(sum(abs(value)), 0) AS total FROM {{ rows }} AS r
 {% endblock %}
 
 {% block lines %}
--- Reads the coded rows. Gives {{ "each line's amount: a whole number, which adds up to the same in any order" if scale else "their baskets and codes, repeats and all" }}.
-SELECT basket, code{{ ", CAST(coalesce(sum(CAST(round(value * %d) AS BIGINT)), 0) AS BIGINT) AS amount" % scale if scale }}
+-- Reads the coded rows. Gives {{ "each line's amount, which unlike a double adds up to the same in any order" if amounts else "their baskets and codes, repeats and all" }}.
+SELECT basket, code
+    {% if amounts == "whole" %}
+    , CAST(coalesce(sum(CAST(round(value * 100000000) AS BIGINT)), 0) AS BIGINT) AS amount
+    {% elif amounts %}
+    , CAST(coalesce(sum(CAST(value AS DECIMAL(28, 8))), 0) AS DECIMAL(28, 8)) AS amount
+    {% endif %}
 FROM {{ rows }} AS r
-{{ "GROUP BY basket, code" if scale }}
+{{ "GROUP BY basket, code" if amounts }}
 {% endblock %}
 
 {% block members %}
--- Reads itemsets. Gives each of their items as a `pair` with the first. That is paired with itself if it stands alone{{ ", or for its value" if scale }}.
+-- Reads itemsets. Gives each of their items as a `pair` with the first. That is paired with itself if it stands alone{{ ", or for its value" if amounts }}.
 SELECT id, length, n, parent, last, parent * {{ radix }} + last AS pair
 FROM (SELECT id, length, n, list_extract(codes, 1) AS parent, unnest(codes) AS last FROM {{ itemsets }} AS s) AS members
-{{ "WHERE last > parent OR length = 1" if not scale }}
+{{ "WHERE last > parent OR length = 1" if not amounts }}
 {% endblock %}
 
 {% block size %}
@@ -48,8 +53,8 @@ FROM (
 {% endblock %}
 
 {% block words %}
--- Reads the slots and the lines. Gives each pair's baskets as words{{ ", one for each amount of its last item" if scale }}.
-{% set amount = ", amount" if scale else "" %}
+-- Reads the slots and the lines. Gives each pair's baskets as words{{ ", one for each amount of its last item" if amounts }}.
+{% set amount = ", amount" if amounts else "" %}
 SELECT pair, block{{ amount }}, bit_or(bits) AS bits
 FROM (
     SELECT s.parent * {{ radix }} + l.code AS pair, s.block, s.bits{{ amount }}
@@ -62,7 +67,7 @@ GROUP BY pair, block{{ amount }}
 
 {% block covers %}
 -- Reads the pairs' words. Gives each itemset's.
-{% set words = "(SELECT pair, block, bit_or(bits) AS bits FROM %s GROUP BY pair, block)" % words if scale else words %}
+{% set words = "(SELECT pair, block, bit_or(bits) AS bits FROM %s GROUP BY pair, block)" % words if amounts else words %}
 WITH words AS (SELECT * FROM {{ words }} AS w)
 SELECT m.id, m.parent, w.block, w.bits
 FROM (SELECT * FROM {{ members }} WHERE length = 1 OR (length = 2 AND last > parent)) AS m
@@ -77,14 +82,14 @@ HAVING count(*) = min(m.length) - 1 AND bit_and(w.bits) <> 0
 
 {% block values %}
 -- Reads the itemsets' words and their pairs'. Gives the value of each item of each itemset: a count, weighted by amounts.
-SELECT id, last AS code, CAST(amount AS DECIMAL(19, 0)) * CAST('{{ "%.8f" % (1 / scale) }}' AS DECIMAL(9, 8)) AS value
+SELECT id, last AS code, {{ "CAST(amount AS DECIMAL(19, 0)) * CAST('0.00000001' AS DECIMAL(9, 8))" if amounts == "whole" else "amount" }} AS value
 FROM (
-    SELECT m.id, m.last, sum(w.amount * bit_count(w.bits & c.bits)) AS amount
+    SELECT m.id, m.last, sum(w.amount * CAST(bit_count(w.bits & c.bits) AS SMALLINT)) AS amount
     FROM {{ covers }} AS c
     JOIN {{ members }} AS m ON m.id = c.id
     JOIN {{ words }} AS w ON w.pair = m.pair AND w.block = c.block
     GROUP BY m.id, m.last
-) AS amounts
+) AS sums
 {% endblock %}
 
 {% block consequent_values %}

@@ -1,12 +1,5 @@
 {# Adding each item's categories to its basket. #}
 
-{% block aliased %}
--- Reads a table about items. Gives it with the name that the data's file gives each code in place of that code.
-SELECT t.* REPLACE (coalesce(a.name, CAST(t.{{ key | name }} AS VARCHAR)) AS {{ key | name }})
-FROM {{ rows }} AS t
-LEFT JOIN {{ names }} AS a ON a.code = CAST(t.{{ key | name }} AS VARCHAR)
-{% endblock %}
-
 {% block paths %}
 -- Reads the taxonomy. Gives each item that occurs, as text, with its category at each level, written level=name.
 {% macro text(sql) %}{{ binary.format("CAST(%s AS VARCHAR)" % sql) }}{% endmacro %}

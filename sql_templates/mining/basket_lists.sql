@@ -77,12 +77,12 @@ WHERE h.other > h.code AND h.other <= {{ tail }}
 -- Projection. Reads pairs and their baskets' slots. Gives each pair's baskets as bits, a row per block.
 -- Each first item numbers only its own baskets, which keeps the words few and full.
 {% import "mining/_words.sql" as words %}
-{% set width, cell = columns, ", cell" if cells else "" %}
+{% set cell = ", cell" if cells else "" %}
 SELECT p.id, p.parent, p.last{{ cell }}, {{ "w.block * %d + %d AS block" % (shards, shard) if shards > 1 else "w.block" }}, {{ words.names(columns, "w") }}
 FROM (
     SELECT id{{ cell }}, block, {{ words.gather(columns, "word", "bits") }}
     FROM (
-        SELECT id{{ cell }}, divide(slot, {{ WORD * width }}) AS block, divide(slot, {{ WORD }}) % {{ width }} AS word, {{ words.bit_of("slot") }} AS bits
+        SELECT id{{ cell }}, divide(slot, {{ WORD * columns }}) AS block, divide(slot, {{ WORD }}) % {{ columns }} AS word, {{ words.bit_of("slot") }} AS bits
         FROM {{ hits }} AS hits
     ) AS placed
     GROUP BY id{{ cell }}, block

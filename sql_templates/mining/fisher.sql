@@ -48,3 +48,8 @@ JOIN (
 ) AS p ON p.n = r.n AND p.a = r.a AND p.c = r.c AND p.total = r.total
 WHERE p.p_value <= {{ cutoff | double }}
 {% endblock %}
+
+{% block terms %}
+-- Reads two-by-two tables. Gives the most terms that any needs.
+SELECT coalesce(max(terms), 0) AS terms FROM {{ tables }}
+{% endblock %}

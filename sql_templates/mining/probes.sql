@@ -72,25 +72,3 @@ SELECT avg(CAST(n + lost AS DOUBLE)) AS mean, max(n + lost) AS most,
     sum(CAST(n + lost AS DOUBLE) * family) / sum(CAST(family AS DOUBLE)) AS first_count
 FROM {{ pairs }}
 {% endblock %}
-
-{% block rule_shapes %}
--- Reads the selected itemsets. Gives how many have each length and number of possible consequent items.
-SELECT length, open, count(*) AS itemsets FROM {{ selected }} GROUP BY length, open
-{% endblock %}
-
-{% block terms %}
--- Reads two-by-two tables. Gives the most terms that any needs.
-SELECT coalesce(max(terms), 0) AS terms FROM {{ tables }}
-{% endblock %}
-
-{% block items %}
--- Reads the items' row counts. Gives the number that may be frequent, and of the rules that two of them could make.
-SELECT coalesce(sum(items), 0) AS items, coalesce(sum(items * (items - 1)), 0) AS pairs
-FROM (
-    SELECT count(*) AS items
-    FROM {{ counts }} AS c
-    JOIN {{ groups }} AS g ON g.group_id = c.group_id
-    WHERE c.n >= g.min_count
-    GROUP BY c.group_id
-) AS sizes
-{% endblock %}

@@ -82,3 +82,20 @@ WHERE TRUE
     AND {{ measures.confidence }} > coalesce(b.best, -1)
     {% endif %}
 {% endblock %}
+
+{% block shapes %}
+-- Reads the selected itemsets. Gives how many have each length and number of possible consequent items.
+SELECT length, open, count(*) AS itemsets FROM {{ selected }} GROUP BY length, open
+{% endblock %}
+
+{% block possible_pairs %}
+-- Reads the items' row counts. Gives the number that may be frequent, and of the rules that two of them could make.
+SELECT coalesce(sum(items), 0) AS items, coalesce(sum(items * (items - 1)), 0) AS pairs
+FROM (
+    SELECT count(*) AS items
+    FROM {{ counts }} AS c
+    JOIN {{ groups }} AS g ON g.group_id = c.group_id
+    WHERE c.n >= g.min_count
+    GROUP BY c.group_id
+) AS sizes
+{% endblock %}

@@ -2,7 +2,8 @@
 
 {% block shown %}
 -- Reads itemsets or rules. Gives those to show, with their segment{{ " and their place in it" if placed }}.
-{% set keys %}{% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor %}{% endset %}
+{% from "output/_order.sql" import by %}
+{% set keys = by(order, "r") %}
 SELECT r.*
     {% if segments %}
     , g.baskets{% for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
@@ -33,10 +34,11 @@ SELECT * FROM {{ rows }} AS placed WHERE place <= {{ top }}
 
 {% block varied %}
 -- Reads rules. Gives only the first of those that have the same items, such as a rule and its reverse.
+{% from "output/_order.sql" import by %}
 SELECT *
 FROM (
     SELECT r.*, row_number() OVER (
-        PARTITION BY r.id ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+        PARTITION BY r.id ORDER BY {{ by(order, "r") }}
     ) AS turn
     FROM {{ rows }} AS r
 ) AS turns

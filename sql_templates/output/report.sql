@@ -11,10 +11,11 @@ LIMIT {{ most }}
 
 {% block numbered %}
 -- Reads rules. Gives those of the segments shown, numbered in their order, with the segments taking turns.
+{% from "output/_order.sql" import by %}
 SELECT t.*, row_number() OVER (ORDER BY turn ASC, group_id ASC) AS rule_number
 FROM (
     SELECT r.*, row_number() OVER (
-        PARTITION BY r.group_id ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}r.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+        PARTITION BY r.group_id ORDER BY {{ by(order, "r") }}
     ) AS turn
     FROM {{ rules }} AS r
     WHERE r.group_id IN (SELECT group_id FROM {{ groups }})

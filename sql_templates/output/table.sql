@@ -2,10 +2,11 @@
 
 {% block table %}
 -- Reads a result. Gives its columns under their public names.
+{% from "output/_order.sql" import by %}
 SELECT {% for column, title in columns.items() %}{{ ", " if not loop.first }}{{ ("t." ~ column) | array if lists.fullmatch(column) else "t." ~ column }} AS {{ title | name }}{% endfor +%}
 FROM {{ rows }} AS t
 {% if order %}
-ORDER BY {% for column, down in order %}{{ ", " if not loop.first }}t.{{ column }} {{ "DESC" if down else "ASC" }} NULLS LAST{% endfor +%}
+ORDER BY {{ by(order, "t") }}
 {% endif %}
 {% if limit is not none %}
 LIMIT {{ limit }}

@@ -143,6 +143,7 @@ OPTIONS = {
         {"label": "title", "value": "price", "customer": "person", "max_length": 2},
         {"significant": 0.5, "test": "fisher", "measure": ["phi", "zhang", "odds_ratio", "chi_squared", "cosine"]},
     ),
+    "large values": ({"value": "price * 1000000000", "max_length": 2}, None),
     "taxonomy": ({"taxonomy": "tree", "min_count": 9}, None),
     "son": ({"method": fimsql.SON(2), "min_count": 8}, {"max_consequent_length": "all"}),
     "toivonen": ({"method": fimsql.Toivonen(60, "40%", seed=1), "min_count": 22}, None),

@@ -15,9 +15,10 @@ from fimsql.analysis.saved_rules import SavedRules, open_rules
 from fimsql.baskets import dataset
 from fimsql.baskets.customers import Customers
 from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.labels import unlabelled
 from fimsql.baskets.sizes import STALLING_PAIRS
-from fimsql.baskets.taxonomy import ItemTable, extend
+from fimsql.baskets.taxonomy import extend
 from fimsql.baskets.transactions import Groups, Transactions
 from fimsql.db.query import WorkTable
 from fimsql.db.session import Session

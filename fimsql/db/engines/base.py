@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Row = tuple[Any, ...]
 #: The rows that are held at once while streaming.
+NEEDS_WORK_TABLES = "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
 BATCH_ROWS = 20_000
 #: Names, with their types as DuckDB names them.
 Columns = list[tuple[str, str]]

@@ -11,7 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import Columns, Row, ScriptSyntax, Warehouse, empty_table, failure, interruptibly
+from fimsql.db.engines.base import (
+    NEEDS_WORK_TABLES,
+    Columns,
+    Row,
+    ScriptSyntax,
+    Warehouse,
+    empty_table,
+    failure,
+    interruptibly,
+)
 from fimsql.spec.errors import EngineError, optional
 
 if TYPE_CHECKING:
@@ -330,7 +339,7 @@ class ClickHouse(Warehouse):
                 r"(?i)[.:]? (?:in scope|while processing) |\(version |\n", str(error).split("DB::Exception: ")[-1]
             )[0]
             if "readonly" in message:
-                message += "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
+                message += NEEDS_WORK_TABLES
             raise failure(message, sql) from None
 
 

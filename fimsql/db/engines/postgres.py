@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, BinaryIO
 
 from fimsql.db.dialect import Dialect
-from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure
+from fimsql.db.engines.base import BATCH_ROWS, NEEDS_WORK_TABLES, Columns, Row, ScriptSyntax, Warehouse, failure
 from fimsql.db.engines.postgres_drivers import ADBC, Answer, driver_of
 from fimsql.db.names import name_parts
 from fimsql.spec.errors import OptionError, optional
@@ -324,7 +324,7 @@ class Postgres(Warehouse):
             if driver.closed:
                 message = f"The connection to PostgreSQL is lost, and its work tables with it: {message}"
             elif state == _READ_ONLY or (state == _NO_PRIVILEGE and "temp" in message):
-                message += "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
+                message += NEEDS_WORK_TABLES
             raise failure(message, sql) from None
 
     @contextlib.contextmanager

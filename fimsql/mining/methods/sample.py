@@ -41,6 +41,8 @@ def estimate(
     """The sample to mine in place of the transactions; or they themselves, where it would be no smaller."""
     ws, population = transactions.ws, transactions.groups.baskets
     threshold = max(support.fraction or 0, support.count / max(population, 1))
+    if threshold > 1:  # nothing is frequent
+        return transactions, None
     epsilon = threshold / 2 if method.epsilon is None else fraction(method.epsilon, "epsilon")
     if epsilon >= threshold:
         raise OptionError(f"`epsilon={epsilon:g}` must be below the support threshold, {threshold:g}.")
@@ -52,7 +54,7 @@ def estimate(
     drawing = {"rows": transactions.rows, "keys": transactions.keys, "columns": transactions.key_columns}
     # The lowest lots are a uniform sample. A filter finds a few more than are needed, with no sort and no join.
     aim = size + _SPARE * sqrt(size)
-    while size < population and threshold <= 1:
+    while size < population:
         drawn = ws.make("mining/methods/sample:drawn", start=start, share=min(1, aim / population), **drawing)
         if (lots := ws.make("mining/methods/sample:lots", rows=drawn)).rows > size:
             lot = int(ws.row("mining/methods/sample:spare", lots=lots, spare=lots.rows - size)[0])

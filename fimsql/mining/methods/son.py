@@ -57,6 +57,6 @@ def _two_phases(coded: Coded, search: Search, chunks: int, batches: int) -> Run:
     for share in shares[1:]:
         candidates = with_those_of(share, candidates)
     counts = [count(coded, candidates, gather_part(coded, share)) for share in shares]
-    frequent = ws.make("mining/recount:frequent", counts=counts, codes=coded.codes)
+    frequent = ws.make("mining/methods/son:frequent", counts=counts, codes=coded.codes)
     details = {"batches": batches, "candidates": candidates.rows, "chunks": chunks}
     return Run(Itemsets(ws, frequent, search.max_length, search.limit, expanded=True), tuple(passes), "SON", details)

@@ -10,6 +10,7 @@ from typing import ClassVar
 from fimsql.baskets.codes import Coded
 from fimsql.db.engines.base import Row
 from fimsql.db.query import MANY, WorkTable
+from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, gather
 from fimsql.mining.basket_masks import BasketMasks, merge
 from fimsql.spec.methods import Search
@@ -33,8 +34,9 @@ class Lines:
     """What the baskets' lists show. A line is an item in a basket."""
 
     lines: int
-    #: Those that share a basket.
+    #: The pairs of lines that share a basket.
     pairs_of_lines: int
+    #: The pairs of frequent items, within each group.
     pairs_of_items: int
 
 
@@ -82,7 +84,8 @@ class Survey:
         statistics = Statistics(
             search.counting, groups.largest, row_wise=ws.dialect.row_wise, max_length=search.max_length, only=only
         )
-        if search.counting == "joins" or not (masks := merge(coded)):
+        most = tuning.MASKED_ITEMS * (tuning.CLOSURE_WIDENING if only else 1)
+        if search.counting == "joins" or not (masks := merge(coded, most)):
             return cls(statistics)
         counts = ws.fetch("mining/probes:shares", counts=source.item_counts, codes=coded.codes)
         items = [min(1, n / baskets) for n, baskets, _ in counts]
@@ -112,6 +115,8 @@ class Passes(ABC):
     joins_siblings = True
     #: Whether a level has words, which are worth shedding once it has been extended.
     slims = True
+    #: "closed" or "maximal", if it finds only those.
+    only: str | None = None
 
     def __init__(self, coded: Coded) -> None:
         self.coded, self.ws = coded, coded.ws
@@ -140,8 +145,6 @@ class Plan(Passes):
 
     #: Whether it starts from the baskets' lists, and is chosen by what they show.
     reads_lists: ClassVar[bool] = False
-    #: "closed" or "maximal", if it finds only those.
-    only: str | None = None
 
     def __init__(self, coded: Coded) -> None:
         super().__init__(coded)

@@ -26,7 +26,8 @@ class MergedMasks(Plan):
         depth = statistics.max_length or len(shares.items)
         words = statistics.baskets * (_independent_itemsets(shares, depth) / WORD + 2 * sum(shares.items))
         worth = tuning.MASKS_PER_WORD / (tuning.ROW_WISE_MASK_COST if statistics.row_wise else 1)
-        return statistics.baskets * shares.distinct * _early_probes(shares, depth) <= worth * words
+        probes = statistics.baskets * shares.distinct * _early_probes(shares, depth)
+        return probes * max(1, len(shares.items) / (2 * WORD)) <= worth * words
 
     def first(self, survey: Survey) -> WorkTable:
         assert survey.masks
@@ -64,7 +65,7 @@ def _independent_itemsets(shares: Shares, depth: int) -> int:
     for share in shares.items:
         steps = round(_STEPS * log(share) / log(min(shares.threshold, 0.999)))
         ways = [n + (ways[at - steps] if at >= steps else 0) for at, n in enumerate(ways)]
-    return min(sum(ways), sum(comb(len(shares.items), length) for length in range(1, depth + 1)))
+    return min(sum(ways), sum(comb(len(shares.items), length) for length in range(1, depth + 1)), 2**200)
 
 
 def _early_probes(shares: Shares, depth: int) -> float:

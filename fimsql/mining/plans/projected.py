@@ -65,6 +65,7 @@ class ProjectedBitmaps(Bitmaps):
             return Words(1, ceil(first_count / WORD), projected=True)
         # Several words to a row, unless most of them would be empty or past the item's baskets.
         words, (narrow, middle, wide) = first_count / shards / WORD, tuning.ROW_WIDTHS
-        width = narrow if words < 8 else middle if words < 64 or pair_count / shards < words else wide
+        few, many = tuning.WIDER_FROM
+        width = narrow if words < few else middle if words < many or pair_count / shards < words else wide
         blocks = lists.project("mining/basket_lists:words", pairs, least=2, columns=width)
         return Words(width, width, blocks, projected=True)

@@ -10,9 +10,7 @@ from fimsql.output.report.items import Item
 from fimsql.output.report.rows import Rule
 from fimsql.output.report.segments import Segment
 from fimsql.output.report.strength import Scale
-
-#: A pattern with fewer customers carries a warning.
-FEW_CUSTOMERS = 5
+from fimsql.spec.thresholds import MIN_CUSTOMERS
 
 
 @dataclass
@@ -45,7 +43,7 @@ class Pattern:
     @property
     def doubtful(self) -> bool:
         """Whether it may be the habit of a few."""
-        return bool(self.rule.get("customers", FEW_CUSTOMERS) < FEW_CUSTOMERS)
+        return bool(self.rule.get("customers", MIN_CUSTOMERS) < MIN_CUSTOMERS)
 
 
 def merged(

@@ -31,3 +31,16 @@ ORDER BY batch ASC
 -- Reads the chunks' rows. Gives those of one batch, as transactions whose items are the codes.
 SELECT basket, group_id, code AS item, code FROM {{ rows }} WHERE batch = {{ batch }}
 {% endblock %}
+
+{% block frequent %}
+-- Reads the same itemsets, counted on each part of the baskets. Gives those that are frequent in the whole.
+SELECT s.id, s.codes, s.length, t.n, s.perfect, s.perfect_count
+FROM {{ counts[0] }} AS s
+JOIN (
+    SELECT id, CAST(sum(n) AS BIGINT) AS n
+    FROM ({% for part in counts %}{{ " UNION ALL " if not loop.first }}SELECT id, n FROM {{ part }}{% endfor %}) AS parts
+    GROUP BY id
+) AS t ON t.id = s.id
+JOIN {{ codes }} AS c ON c.code = list_extract(s.codes, 1)
+WHERE t.n >= c.min_count
+{% endblock %}

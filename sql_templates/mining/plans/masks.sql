@@ -2,26 +2,6 @@
    In a level, `bit` is the last item's, and `later` has the siblings that may still be added. In a search for closed sets,
    `common` has the items that all of a row's baskets hold, which for an itemset is its closure. #}
 
-{% block bits %}
--- Reads the codes. Gives each a bit that is its own in its group.
-{% import "mining/_words.sql" as words %}
-SELECT code, group_id{% for i in range(width) %}, CASE WHEN divide(place, {{ WORD }}) = {{ i }} THEN {{ words.bit_of("place") }} ELSE 0 END AS bit{{ i }}{% endfor +%}
-FROM (SELECT code, group_id, row_number() OVER (PARTITION BY group_id ORDER BY code DESC) - 1 AS place FROM {{ codes }}) AS places
-{% endblock %}
-
-{% block root %}
--- Reads the coded rows. Gives each group's distinct baskets, as the conditional database of its empty itemset.
-{% from "mining/_masks.sql" import each %}
-SELECT node, {{ each("mask#", width) }}, count(*) AS weight
-FROM (
-    SELECT min(b.group_id) AS node, {{ each("bit_or(b.bit#) AS mask#", width) }}
-    FROM {{ rows }} AS r
-    JOIN {{ bits }} AS b ON b.code = r.code
-    GROUP BY r.basket
-) AS baskets
-GROUP BY node, {{ each("mask#", width) }}
-{% endblock %}
-
 {% block conditional %}
 -- Reads a level, and its parents' conditional databases. Gives each itemset its own: the rows that hold its last item,
 -- with only its later siblings left. Equal masks merge, so the data shrinks as the search deepens.
@@ -79,7 +59,7 @@ frequent AS (
 ),
 -- The siblings' bits are distinct, so their sum is their union. Closed sets take the rarest sibling first.
 ordered AS (
-    SELECT s.*{% for i in range(width) %}, CAST(sum(CASE WHEN {{ live }} THEN bit{{ i }} ELSE 0 END) OVER (
+    SELECT s.*{% for i in range(width) %}, CAST(sum(CAST(CASE WHEN {{ live }} THEN bit{{ i }} ELSE 0 END AS BIGINT)) OVER (
         PARTITION BY parent ORDER BY {{ "n DESC, " if only }}last DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
     ) AS BIGINT) AS onward{{ i }}{% endfor +%}
     FROM frequent AS s

@@ -6,6 +6,7 @@ from typing import Any
 
 from fimsql.output.report.content import Content
 from fimsql.output.report.listing import Listing
+from fimsql.output.table import PREVIEW_ROWS
 
 _OFFERS_SHOWN = 30
 
@@ -33,9 +34,8 @@ def build(content: Content) -> dict[str, Any] | None:
             "confidence": "How often",
         },
     }
-    most = {"recommend": {"most": _OFFERS_SHOWN}}
     return {
-        name: Listing.of(content, answers[name], titles[name], **most.get(name, {}))
+        name: Listing.of(content, answers[name], titles[name], _OFFERS_SHOWN if name == "recommend" else PREVIEW_ROWS)
         for name in titles
         if name in answers
     } or None

@@ -7,6 +7,7 @@ from typing import Any
 
 from fimsql.output.display import distinct_names, printable
 from fimsql.output.report.content import Content
+from fimsql.spec.times import WAITS_IN_DAYS
 from fimsql.spec.wording import counted
 
 
@@ -34,7 +35,7 @@ def build(content: Content) -> dict[str, Any] | None:
     # An antecedent is a list of itemsets, here of one item.
     sides = [[(first[0], label[0]), then] for (first, label), then in sides]
     names = distinct_names(pair for pairs in sides for pair in pairs)
-    longest, dated = max((rule["median_wait"] for rule in rules), default=1), "in days" in outcome.summary
+    longest, dated = max((rule["median_wait"] for rule in rules), default=1), outcome.summary.endswith(WAITS_IN_DAYS)
     arrows = [
         Arrow(
             printable(names[str(first)]),
