@@ -36,7 +36,7 @@ TOP, MAX_LENGTH = 20, 3
 #: Fewer baskets than 5 could hardly be significant among so many rules.
 BUDGET = Budget(min_count=5, items=20_000, itemsets=50_000)
 #: A link has fewer extra baskets than baskets, so the commonest itemsets often settle the first page.
-_FIRST_BUDGET = replace(BUDGET, itemsets=5_000)
+_FIRST_BUDGET = replace(BUDGET, items=5_000, itemsets=5_000)
 _OPTIONS = RuleOptions(min_confidence=0, adjust=True, significant=ALPHA)
 
 
@@ -65,7 +65,7 @@ def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
     top, by_value = selection.top or TOP, selection.sort == "value"
     found = _search(data, selection, replace(search, budget=BUDGET if by_value else _FIRST_BUDGET))
     settled = not by_value and found.settled(top)
-    if not (by_value or settled or len(set(found.frequent.run.min_counts)) == 1):
+    if not (by_value or settled or found.frequent.run.min_counts[-1] == BUDGET.min_count):
         del found  # and its work tables
         found = _search(data, selection, replace(search, budget=BUDGET))
         settled = found.settled(top)

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from fimsql.baskets.transactions import Transactions
+from fimsql.db.query import Query
+from fimsql.db.workspace import Workspace
 from fimsql.spec.errors import LimitError
 from fimsql.spec.wording import counted, percent
 
@@ -58,15 +60,19 @@ def without_huge(transactions: Transactions, costing: int) -> Transactions:
     """Without the baskets that are far larger than most, if they make more pairs than this."""
     ws = transactions.ws
     # Counting rows is quicker than counting distinct items, and clears most data.
-    by_rows = ws.fetch("baskets/probes:row_counts", rows=transactions.own_rows)
-    rough = Sizes({int(size): int(n) for size, n in by_rows}, 0, 0)
+    rough = _histogram(ws, ws.query("baskets/probes:row_counts", rows=transactions.own_rows))
     if rough.pairs(rough.usual) <= costing:
         return transactions
-    sizes = Sizes.of(replace(transactions, rows=transactions.own_rows))
+    each = ws.make("baskets/strata:sizes", rows=transactions.own_rows)
+    sizes = _histogram(ws, ws.query("baskets/probes:histogram", sizes=each))
     if sizes.pairs(sizes.usual) <= costing:
         return transactions
-    large = ws.make("baskets/transactions:large", rows=transactions.own_rows, most=sizes.usual)
+    large = ws.make("baskets/transactions:large", sizes=each, most=sizes.usual)
     return replace(transactions.without(large), too_large=transactions.too_large + large.rows)
+
+
+def _histogram(ws: Workspace, rows: Query) -> Sizes:
+    return Sizes({int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=rows)}, 0, 0)
 
 
 @contextlib.contextmanager

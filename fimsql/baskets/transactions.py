@@ -110,8 +110,10 @@ def number(
     transactions = Transactions(
         ws, rows, groups, rows, source.carried, keys, tuple(columns) if keys else ("basket",), support=support
     )
-    if max_size and (large := ws.make("baskets/transactions:large", rows=rows, most=max_size)).rows:
-        return replace(transactions.without(large), too_large=large.rows)
+    if max_size:
+        large = ws.make("baskets/transactions:large", sizes=ws.query("baskets/strata:sizes", rows=rows), most=max_size)
+        if large.rows:
+            return replace(transactions.without(large), too_large=large.rows)
     if keys and not source.segments:  # items need no join to the baskets' numbers
         plain = ws.query("baskets/transactions:numbered", rows=source.table, numbers=None, carried=())
         return transactions.counted_as(ws.make("baskets/transactions:item_counts", rows=plain, grouped=False))

@@ -30,6 +30,11 @@ GROUP BY size
 SELECT size, count(*) AS baskets FROM (SELECT count(*) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes GROUP BY size
 {% endblock %}
 
+{% block histogram %}
+-- Reads the baskets' sizes. Gives how many have each.
+SELECT size, count(*) AS baskets FROM {{ sizes }} GROUP BY size
+{% endblock %}
+
 {% block highest %}
 -- Reads the rows. Gives the item with the highest support, its count, and the size of its group.
 SELECT CAST(h.item AS VARCHAR) AS item, h.n, g.baskets

@@ -33,8 +33,8 @@ FROM {{ rows }} AS r
 {% endblock %}
 
 {% block large %}
--- Reads the rows. Gives the baskets of over {{ most }} items.
-SELECT basket FROM {{ rows }} AS r GROUP BY basket HAVING count(DISTINCT item) > {{ most }}
+-- Reads the baskets' sizes. Gives those of over {{ most }} items.
+SELECT basket FROM {{ sizes }} AS s WHERE size > {{ most }}
 {% endblock %}
 
 {% block without %}

@@ -39,9 +39,11 @@ def by_age(sold: Transactions) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class Habits:
-    #: basket, customer, block, recent, baskets, least_times: where each basket's past is among the purchases.
+    #: basket, customer, block, own, recent, baskets, least_times: where each basket's past is among the purchases.
     pasts: WorkTable
     purchases: WorkTable
+    #: The baskets' own items are among the purchases.
+    recorded: bool
 
 
 @dataclass(frozen=True)
@@ -89,4 +91,4 @@ class Histories:
         """What was bought in the baskets just before each visit."""
         doubt = round(_DOUBT * max(1, _USUAL_CORRELATION / max(self.correlation(), 1e-6)))
         pasts = self.ws.make("analysis/recommend/habits:pasts", visits=visits, doubt=doubt, few=_FEW, **_WORDS)
-        return Habits(pasts, self.purchases)
+        return Habits(pasts, self.purchases, visits is self.visits)

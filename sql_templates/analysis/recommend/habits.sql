@@ -62,11 +62,11 @@ SELECT customer, code, CAST(sum(bit_count(bits & {{ own }})) AS BIGINT) AS times
 {% endblock %}
 
 {% block pasts %}
--- Reads visits. Gives each its block, the bits of the {{ recent }} turns before it, and what a habit is a share of.
+-- Reads visits. Gives each its block, its own bit, the bits of the {{ recent }} turns before it, and what a habit is a share of.
 {% import "mining/_words.sql" as words %}
 {% set first = "turn %% %d" % span %}
 SELECT basket, customer, CAST(divide(turn, {{ span }}) AS INTEGER) AS block,
-    {{ words.bit("%s + %d" % (first, recent)) }} - {{ words.bit(first) }} AS recent,
+    {{ words.bit("%s + %d" % (first, recent)) }} AS own, {{ words.bit("%s + %d" % (first, recent)) }} - {{ words.bit(first) }} AS recent,
     CAST(least(turn, {{ recent }}) + {{ doubt }} AS DOUBLE) AS baskets, CASE WHEN turn <= {{ few }} THEN 1 ELSE 2 END AS least_times
 FROM {{ visits }}
 {% endblock %}

@@ -52,7 +52,7 @@ SELECT * FROM {{ rows }} AS r WHERE basket IN (SELECT basket FROM {{ baskets }})
 -- A share of under {{ slight }} times the score of the last rule offered could hardly change the offers.
 {% from "analysis/recommend/_order.sql" import doubted %}
 WITH asking AS (
-    SELECT v.basket, v.customer, v.block, v.recent, v.baskets,
+    SELECT v.basket, v.customer, v.block, v.own, v.recent, v.baskets,
         greatest(v.least_times, coalesce(k.score, 0) * v.baskets * {{ slight }}) AS least_times
     FROM {{ habits.pasts }} AS v
     LEFT JOIN (
@@ -68,10 +68,12 @@ FROM (
         FROM (SELECT * FROM asking WHERE least_times {{ ">" if repeated else "<=" }} 1) AS v
         JOIN (SELECT * FROM {{ habits.purchases }} WHERE {{ "(bits & (bits - 1)) <> 0" if repeated else "block = 0" }}) AS p
             ON p.customer = v.customer AND p.block = v.block
-        WHERE bit_count(p.bits & v.recent) >= v.least_times
+        WHERE bit_count(p.bits & v.recent) >= v.least_times AND (p.bits & v.own) = 0
         {% endfor %}
     ) AS k
+    {% if not habits.recorded %}
     WHERE NOT EXISTS (SELECT 1 FROM {{ lines }} AS l WHERE l.basket = k.basket AND l.code = k.code)
+    {% endif %}
 ) AS turns
 WHERE turn <= {{ most }}
 {% endblock %}
