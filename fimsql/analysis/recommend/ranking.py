@@ -15,7 +15,7 @@ _SPARE, _GROWTH = 3, 4
 #: So many times the offers needed; and the baskets by which a rule's confidence is doubted beside them.
 _HABITS_WEIGHED, _DOUBT = 2, 20
 #: A habit is not weighed if its share is under this part of the score that it would have to beat.
-_SLIGHT = 0.25
+_SLIGHT = 0.5
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ SELECT * FROM {{ rows }} AS r WHERE basket IN (SELECT basket FROM {{ baskets }})
 
 {% block habits %}
 -- Reads purchases, and the rules' ranks. Gives each basket its {{ most }} main habits, each with its share of the recent baskets.
--- A share of under {{ slight }} times the score of the last rule offered could hardly change the offers.
+-- A share of under {{ slight }} times the score of the last rule offered seldom changes the offers.
 {% from "analysis/recommend/_order.sql" import doubted %}
 WITH asking AS (
     SELECT v.basket, v.customer, v.block, v.own, v.recent, v.baskets,
