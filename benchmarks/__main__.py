@@ -34,7 +34,7 @@ _PARTS = (
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(_PARTS))
-@click.option("--rounds", default=5, show_default=True, help="Runs to take the median of.")
+@click.option("--rounds", default=3, show_default=True, help="Runs to take the median of.")
 @click.option("--peer", "only", multiple=True, type=click.Choice(list(CONTENDERS)[1:]), help="Race only these.")
 @click.option("--chart", metavar="FILE", help="Draw the itemsets table as a PNG or SVG file.")
 def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | None) -> None:
@@ -62,18 +62,18 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "derive": lambda: peers.table(races("derive", workloads.RULES, ["mlxtend"], variants=1)),
         "pairs": lambda: peers.table(races("pairs", workloads.PAIRS, ["fastapriori"])),
         "command": lambda: commands.groceries(rounds),
-        "interfaces": lambda: commands.interfaces(min(rounds, 3)),
+        "interfaces": commands.interfaces,
         "features": features.table,
-        "ways-out": lambda: ways_out.table(min(rounds, 3)),
+        "ways-out": lambda: ways_out.table(rounds),
         "billion": scale.billion,
         "scale": scale.table,
         "shuffles": shuffles.table,
-        "questions": lambda: questions.table(min(rounds, 3)),
-        "sequences": lambda: sequences.table(min(rounds, 3)),
+        "questions": lambda: questions.table(rounds),
+        "sequences": lambda: sequences.table(rounds),
         "spark-sequences": sequences.on_spark,
         "holdout": holdout.table,
         "csv": csv_load.table,
-        "warehouses": lambda: engines.table(engines.in_warehouses, min(rounds, 3)),
+        "warehouses": lambda: engines.table(engines.in_warehouses, rounds),
         "spark": lambda: engines.table(engines.on_spark, rounds),
     }
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {version('duckdb')}")

@@ -81,16 +81,14 @@ def prepare(way: str, database: str, count: int) -> Callable[[], int]:
     return timed
 
 
-def interfaces(rounds: int) -> str:
+def interfaces() -> str:
     rows = []
     for load in (Workload("retail", 89), Workload("chess", 1918), Workload("shop_1m", 2000)):
-        database = str(load.database())
-        turns = [
-            [measure(f"{__name__}:prepare", way, database, load.count, cap=_CAP) for way in _WAYS]
-            for _ in range(rounds)
+        runs = [measure(f"{__name__}:prepare", way, str(load.database()), load.count, cap=_CAP) for way in _WAYS]
+        (found,) = {run.found for run in runs if not run.failed}
+        cells = [
+            f"over {_CAP} s" if run.failed else f"{run.seconds:.2f} s ({run.seconds / runs[0].seconds:.1f})"
+            for run in runs
         ]
-        (found,) = {run.found for turn in turns for run in turn if not run.failed}
-        seconds = [median(run.seconds for run in runs) for runs in zip(*turns, strict=True)]
-        cells = [f"over {_CAP} s" if each >= _CAP else f"{each:.2f} s ({each / seconds[0]:.1f})" for each in seconds]
         rows.append([f"{load.name}, {load.count:,}", f"{found:,}", *cells])
     return markdown(["data, count", "found", *_WAYS], rows)

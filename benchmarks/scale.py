@@ -51,12 +51,12 @@ def table() -> str:
 
 def billion() -> str:
     rows, first = [], None
-    for path, lines in map(_shop, (_BASKETS[1], 10 * _BASKETS[1])):
-        run = measure("benchmarks.scale:prepare", path, "apriori", 0.0005, "4GB")
+    for baskets, size in ((_BASKETS[1], "100 million"), (10 * _BASKETS[1], "a billion")):
+        run = measure("benchmarks.scale:prepare", str(shop(baskets)), "apriori", 0.0005, "4GB")
         first = first or run
         figures = (f"{run.seconds:.1f}", f"{run.seconds / first.seconds:.1f}", f"{run.megabytes:,.0f}")
-        rows.append([f"{lines:,}", f"{run.found[0]:,}", *figures])
-    return markdown(["rows", "itemsets", "seconds", "over the first", "peak MB"], rows)
+        rows.append([f"{baskets:,} ({size} rows)", f"{run.found[0]:,}", *figures])
+    return markdown(["baskets", "itemsets", "seconds", "over the first", "peak MB"], rows)
 
 
 def _shop(baskets: int) -> tuple[str, int]:
