@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from fimsql.baskets.transactions import Transactions
-from fimsql.db.query import Query
+from fimsql.db.query import Relation
 from fimsql.db.workspace import Workspace
 from fimsql.spec.errors import LimitError
 from fimsql.spec.wording import counted, percent
@@ -28,6 +28,11 @@ class Sizes:
     def of(cls, transactions: Transactions) -> Sizes:
         rows = [tuple(map(int, row)) for row in transactions.ws.fetch("baskets/probes:sizes", rows=transactions.rows)]
         return cls({size: n for size, n, _, _ in rows}, sum(row[2] for row in rows), sum(row[3] for row in rows))
+
+    @classmethod
+    def of_histogram(cls, ws: Workspace, rows: Relation) -> Sizes:
+        """From rows of size, baskets."""
+        return cls({int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=rows)}, 0, 0)
 
     def spread(self) -> dict[str, float]:
         ordered = sorted(self.baskets) or [0]
@@ -60,19 +65,15 @@ def without_huge(transactions: Transactions, costing: int) -> Transactions:
     """Without the baskets that are far larger than most, if they make more pairs than this."""
     ws = transactions.ws
     # Counting rows is quicker than counting distinct items, and clears most data.
-    rough = _histogram(ws, ws.query("baskets/probes:row_counts", rows=transactions.own_rows))
+    rough = Sizes.of_histogram(ws, ws.query("baskets/probes:row_counts", rows=transactions.own_rows))
     if rough.pairs(rough.usual) <= costing:
         return transactions
     each = ws.make("baskets/strata:sizes", rows=transactions.own_rows)
-    sizes = _histogram(ws, ws.query("baskets/probes:histogram", sizes=each))
+    sizes = Sizes.of_histogram(ws, ws.query("baskets/probes:histogram", sizes=each))
     if sizes.pairs(sizes.usual) <= costing:
         return transactions
     large = ws.make("baskets/transactions:large", sizes=each, most=sizes.usual)
     return replace(transactions.without(large), too_large=transactions.too_large + large.rows)
-
-
-def _histogram(ws: Workspace, rows: Query) -> Sizes:
-    return Sizes({int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=rows)}, 0, 0)
 
 
 @contextlib.contextmanager

@@ -57,9 +57,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_Cache.open(),
     )
-    environment.filters.update(
-        name=_name, text=_text, native=_native, double=_double, element=_element, array=_array, enumerate=enumerate
-    )
+    environment.filters.update(name=_name, text=_text, native=_native, double=_double, element=_element, array=_array)
     environment.globals.update(WORD=WORD, fence=lambda: _dialect.get().fence)
     return environment
 

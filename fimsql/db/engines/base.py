@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
-#: The rows that are held at once while streaming.
 NEEDS_WORK_TABLES = "\nMining here needs temporary tables. To mine outside the database, add `pull=True`."
+#: The rows that are held at once while streaming.
 BATCH_ROWS = 20_000
 #: Names, with their types as DuckDB names them.
 Columns = list[tuple[str, str]]

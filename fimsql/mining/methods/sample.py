@@ -75,6 +75,6 @@ def _log_itemsets(transactions: Transactions, max_length: int | None) -> float:
     else:
         known = None if transactions.ancestors else groups.row_counts
         counted = known or ws.query("baskets/probes:row_counts", rows=transactions.rows)
-        sizes = {int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=counted)}
+        sizes = Sizes.of_histogram(ws, counted).baskets
     items = transactions.item_counts.rows if small or max_length else sum(size * n for size, n in sizes.items())
     return bounds.log_itemset_bound(items, max_length, sizes) if items else 0

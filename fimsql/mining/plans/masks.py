@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from itertools import accumulate
-from math import comb, log
+from math import log
 
 from fimsql.db.dialect import WORD
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining import tuning
+from fimsql.mining.itemsets import choices
 from fimsql.mining.plans.base import Level, Plan, Shares, Statistics, Survey
 
 #: Supports are told apart in this many steps, from 1 down to the threshold.
 _STEPS = 60
+#: More itemsets than any plan could count, and few enough for a float.
+_COUNTLESS = 2**200
 
 
 class MergedMasks(Plan):
@@ -65,7 +68,7 @@ def _independent_itemsets(shares: Shares, depth: int) -> int:
     for share in shares.items:
         steps = round(_STEPS * log(share) / log(min(shares.threshold, 0.999)))
         ways = [n + (ways[at - steps] if at >= steps else 0) for at, n in enumerate(ways)]
-    return min(sum(ways), sum(comb(len(shares.items), length) for length in range(1, depth + 1)), 2**200)
+    return min(sum(ways), sum(choices(len(shares.items), depth, _COUNTLESS)) - 1, _COUNTLESS)
 
 
 def _early_probes(shares: Shares, depth: int) -> float:
