@@ -25,6 +25,7 @@ def findings(
     layout: Layout | str | None = None,
     session_gap: object = None,
     time: str | None = None,
+    time_format: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,

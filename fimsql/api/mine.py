@@ -26,6 +26,7 @@ def mine(
     layout: Layout | str | None = None,
     session_gap: object = None,
     time: str | None = None,
+    time_format: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,
@@ -75,6 +76,7 @@ def mine(
         session_gap: With `customer` and `time` in place of `basket`, a longer pause starts a new basket: "30m", a
             timedelta, or a number for a numeric time.
         time: The column or expression of a date, a timestamp or a number.
+        time_format: How `time` is written: a `strptime` format, or "epoch_s", "epoch_ms", "epoch_us" or "epoch_ns".
         where: An SQL condition that rows must meet.
         max_basket_size: Leave out the baskets with more items.
         by: A column or expression, or several, whose every value is mined on its own.

@@ -23,6 +23,7 @@ def profile(
     session_gap: object = None,
     customer: str | None = None,
     time: str | None = None,
+    time_format: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     exclude: object = None,

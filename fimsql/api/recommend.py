@@ -29,6 +29,7 @@ def recommend(
     customer: str | None = None,
     shopper: object = None,
     time: str | None = None,
+    time_format: str | None = None,
     seed: int = 0,
     connection: object = None,
     pull: bool = False,

@@ -24,6 +24,7 @@ def score(
     session_gap: object = None,
     customer: str | None = None,
     time: str | None = None,
+    time_format: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     by: str | Sequence[str] | None = None,

@@ -26,6 +26,7 @@ def substitutes(
     layout: Layout | str | None = None,
     session_gap: object = None,
     time: str | None = None,
+    time_format: str | None = None,
     where: str | None = None,
     max_basket_size: int | None = None,
     within: str | Sequence[str] | None = None,

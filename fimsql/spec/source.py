@@ -49,6 +49,7 @@ class SourceSpec:
     value: str | None = None
     customer: str | None = None
     time: str | None = None
+    time_format: str | None = None
     session_gap: Duration | None = None
     #: Each customer's whole history is read as one basket, with its times.
     histories: bool = False
