@@ -283,7 +283,9 @@ class OwnDuckDB(DuckDB):
         super().__init__(duckdb.connect(config=settings))
         self._path = path
         try:
-            self.fetch("SET enable_progress_bar = false")
+            # In a notebook without ipywidgets the bar is off already, and DuckDB refuses any change to the setting.
+            if self.fetch("SELECT current_setting('enable_progress_bar')")[0][0]:
+                self.fetch("SET enable_progress_bar = false")
             self._limit(memory_limit, threads)
             if path:
                 self._attach(path, "(READ_ONLY)")
