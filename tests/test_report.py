@@ -247,3 +247,12 @@ def test_what_comes_next_is_drawn_with_its_waits(tmp_path):
     assert re.search(r"What comes next .* printer 30 days ink .* coffee machine 90 days descaler", words(page))
     tips = dict(re.findall(r'(?s)aria-label="after (\d+) days".*?<path d="M([\d.]+) 10l', page.read_text("utf-8")))
     assert float(tips["7"]) < float(tips["30"]) < float(tips["90"])
+
+
+def test_a_rare_item_that_is_not_shown_is_not_in_the_file(tmp_path):
+    refunds = [["Refund to account 4471", "tea"], ["REFUND to account 4471"]]
+    with fimsql.mine([["tea", "mug"]] * 30 + [["jam"]] * 30 + refunds, min_count=5, exclude="Refund to") as found:
+        found.report(tmp_path / "page.html")
+        assert sum("4471" in note for note in found.notes) == 2
+    page = (tmp_path / "page.html").read_text()
+    assert "account 4471" not in page and "jam" in page

@@ -121,8 +121,9 @@ def test_an_item_has_its_best_rule_or_a_reason(visit, groceries, shared):
     page.fill("#search", "honey")
     assert row_items(page) == [{"honey", "whole milk"}]
     for search, reason in {
-        "baby food": "“baby food” is in only 1 basket, and a rule needs 10.",
-        "unicorn": "No item in this report is called “unicorn”.",
+        "baby food": "None of the commonest items in this report is called “baby food”.",
+        "make up remover": "“make up remover” is in only 8 baskets, and a rule needs 10.",
+        "unicorn": "None of the commonest items in this report is called “unicorn”.",
         "honey salt": "Each of these is in some pattern, but none on this page has them all.",
     }.items():
         page.fill("#search", search)

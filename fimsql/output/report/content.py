@@ -42,6 +42,7 @@ class Content:
     mined: Mined
     segments: list[Segment]
     items: dict[str, Item]
+    all_items_known: bool
     #: The findings and the rules, in the order that was asked for.
     patterns: list[Pattern]
     rules_shown: int
@@ -58,9 +59,9 @@ class Content:
             rules = rows.tested(data, rules, shown, mined.significant)
         if mined.findings:
             findings = rows.fetch(data, mined.findings, rows.numbered(data, mined.findings, segments))
-        items = items_of(data, findings + rules, best)
+        items, known = items_of(data, findings + rules, best)
         patterns = merged(findings, rules, items, segments, mined.scale)
-        return cls(mined, segments, items, ordered(patterns, *sort_key(mined.asked["sort"])), len(rules))
+        return cls(mined, segments, items, known, ordered(patterns, *sort_key(mined.asked["sort"])), len(rules))
 
     @property
     def findings(self) -> list[Pattern]:

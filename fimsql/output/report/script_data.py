@@ -9,7 +9,6 @@ from typing import Any
 from fimsql.output.report import spreadsheet
 from fimsql.output.report.columns import Column, columns_of
 from fimsql.output.report.content import Content
-from fimsql.output.report.items import MOST_ITEMS
 from fimsql.output.report.patterns import Pattern
 from fimsql.output.report.strength import WORDS
 
@@ -19,7 +18,7 @@ def script_data(content: Content) -> dict[str, Any]:
     return {
         "basket": content.basket,
         "minCount": content.mined.result.min_count,
-        "allItemsKnown": len(content.items) < MOST_ITEMS,
+        "allItemsKnown": content.all_items_known,
         "strengths": list(WORDS.items()),
         "csvHeader": spreadsheet.header(content, columns),
         "items": [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from fimsql.output.report.content import Content
@@ -9,6 +10,7 @@ from fimsql.output.report.wording import ranges_in_words
 from fimsql.spec.arguments import texts
 from fimsql.spec.wording import as_flags
 
+_QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|[^\\])*?\1""")
 # None names a source or a database, as those can hold a password.
 _LISTED = (
     "basket",
@@ -29,7 +31,10 @@ def build(content: Content) -> dict[str, Any]:
     result, spec = content.mined.result, content.mined.data.spec
     settings = {name: getattr(spec, name) for name in _LISTED}
     settings |= {"level": spec.taxonomy and spec.taxonomy.levels, **content.mined.asked}
-    notes = [as_flags(note) for note in result.notes]
+    # A note may quote an item that is too rare to be named in the file.
+    typed = (text for value in settings.values() for text in texts(value))
+    sayable = {*map(repr, [*content.items, *typed])}
+    notes = [as_flags(note) for note in result.notes if {match[0] for match in _QUOTED.finditer(note)} <= sayable]
     return {
         "files": [path.name for path in result.inputs],
         "summary": [content.reworded(line) for line in result.summary().splitlines()],
