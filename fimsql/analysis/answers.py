@@ -11,6 +11,7 @@ from fimsql.analysis.substitutes import substitutes_of
 from fimsql.baskets.dataset import Dataset, read
 from fimsql.mining.like_for_like import ALPHA
 from fimsql.output.table import Outcome
+from fimsql.spec.budget import TESTING
 from fimsql.spec.errors import SourceError
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
@@ -25,7 +26,9 @@ def further_answers(data: Dataset, support: Support, between: str | None, time: 
     spec, answers = replace(data.spec, by=(), between=between), {}
     whole = read(data.ws, spec, support) if between or data.spec.by else data
     if between:
-        answers["compare"] = compare.changes(whole, Selection(), Search(max_length=2, budget=compare.BUDGET))
+        answers["compare"] = compare.changes(
+            whole.with_support(compare.LEAST), Selection(), Search(max_length=2, budget=TESTING)
+        )
     if not data.source.attributes:
         if spec.customer:
             with contextlib.suppress(SourceError):  # no basket has a customer

@@ -17,16 +17,17 @@ from fimsql.mining.like_for_like import ALPHA, LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.output.order import arrange
-from fimsql.output.summary import depth, describe
+from fimsql.output.summary import describe, searched
 from fimsql.output.table import Outcome
-from fimsql.spec.methods import Budget, Search
+from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
+from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
 
 _FIGURES = [f"{figure}_{side}" for figure in ("count", "confidence", "adjusted_lift") for side in "ab"]
 COLUMNS = ("antecedent", "consequent", "change", *_FIGURES, "p_value")
 #: Fewer baskets than 10 could hardly differ significantly among so many pairs.
-BUDGET = Budget(min_count=10, items=8_000, itemsets=50_000)
+LEAST = Support(count=10)
 #: An item is all but absent from a side where its share of the baskets is this many times lower.
 _ABSENT = 20
 
@@ -67,8 +68,7 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
         (),
     )
     outcome = Outcome(ws, "changes", view, data.inputs, data.transactions.empty)
-    searched = depth(frequent.run.min_counts or [frequent.coded.transactions.groups.lowest_min_count])
-    lines = [describe(data, searched), _said(sides, between), strata.summary]
+    lines = [describe(data, searched(frequent)), _said(sides, between), strata.summary]
     test = f"Of {counted(pairs.rows, 'pair')} tried, none differs by more than chance explains."
     if differing.rows:
         test = (

@@ -18,25 +18,27 @@ from fimsql.analysis.stories import Stories, Story
 from fimsql.analysis.tables import described
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
+from fimsql.mining.budget import Depth
 from fimsql.mining.like_for_like import ALPHA, LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.output.order import RULE_ORDER, arrange
-from fimsql.output.summary import depth, describe, note_anonymous
+from fimsql.output.summary import describe, note_anonymous, searched
 from fimsql.output.table import Outcome
 from fimsql.spec.arguments import choice
+from fimsql.spec.budget import TESTING, Budget
 from fimsql.spec.errors import OptionError
-from fimsql.spec.methods import Apriori, Budget, Search
+from fimsql.spec.methods import Apriori, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.source import SourceSpec
-from fimsql.spec.thresholds import MIN_CUSTOMERS
+from fimsql.spec.thresholds import MIN_CUSTOMERS, Support
 from fimsql.spec.wording import counted
 
 TOP, MAX_LENGTH = 20, 3
 #: Fewer baskets than 5 could hardly be significant among so many rules.
-BUDGET = Budget(min_count=5, items=20_000, itemsets=50_000)
-#: A link has fewer extra baskets than baskets, so the commonest itemsets often settle the first page.
-_FIRST_BUDGET = replace(BUDGET, items=5_000, itemsets=5_000)
+LEAST = Support(count=5)
+#: A link has fewer extra baskets than baskets, so the commonest tenth of the itemsets often settles the first page.
+_FIRST_LOOK = Budget(cost=10 * TESTING.cost)
 _OPTIONS = RuleOptions(min_confidence=0, adjust=True, significant=ALPHA)
 
 
@@ -48,11 +50,16 @@ class _Found:
     links: int
     stories: list[Story]
 
+    @property
+    def depth(self) -> Depth:
+        assert self.frequent.run.depth
+        return self.frequent.run.depth
+
     def settled(self, top: int) -> bool:
-        """Whether no rarer link could have had a place."""
-        floor = self.frequent.run.min_counts[-1]
-        heavy = Counter(story.link.group for story in self.stories if story.link.weight >= floor)
-        return list(heavy.values()) == [top] * self.frequent.coded.transactions.groups.table.rows
+        """Whether every group's page is full, so that no rarer link could have had a place."""
+        floors = self.depth.min_counts[-1]
+        heavy = Counter(story.link.group for story in self.stories if story.link.weight >= floors[story.link.group])
+        return list(heavy.values()) == [top] * len(floors)
 
 
 def check_findings(selection: Selection, spec: SourceSpec) -> None:
@@ -61,13 +68,13 @@ def check_findings(selection: Selection, spec: SourceSpec) -> None:
 
 
 def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
-    data = data.without_huge()
+    data = data.with_support(LEAST).without_huge()
     top, by_value = selection.top or TOP, selection.sort == "value"
-    found = _search(data, selection, replace(search, budget=BUDGET if by_value else _FIRST_BUDGET))
+    found = _search(data, selection, replace(search, budget=TESTING if by_value else _FIRST_LOOK))
     settled = not by_value and found.settled(top)
-    if not (by_value or settled or found.frequent.run.min_counts[-1] == BUDGET.min_count):
+    if found.depth.stopped_short and not (by_value or settled):
         del found  # and its work tables
-        found = _search(data, selection, replace(search, budget=BUDGET))
+        found = _search(data, selection, replace(search, budget=TESTING))
         settled = found.settled(top)
     outcome = _table(data, _rows(data, found), selection)
     outcome.summary = _summary(data, found, top, settled)
@@ -116,19 +123,23 @@ def _table(data: Dataset, rows: Query, selection: Selection) -> Outcome:
 
 def _summary(data: Dataset, found: _Found, top: int, settled: bool) -> str:
     passed, findings = f"{counted(found.links, 'link')} passed", len(found.stories)
-    if not findings:
+    short = found.depth.stopped_short
+    if not data.transactions.groups.baskets:
+        outcome = "There is no basket, so there is no finding."
+    elif found.links and not findings:
+        outcome = f"{passed}, but none has {MIN_CUSTOMERS} customers, so there is no finding{' that deep' * short}."
+    elif short and not findings:
+        outcome = "There is no finding that deep. Rarer links were not searched."
+    elif not findings:
         outcome = "Nothing goes together more than chance and the baskets' sizes explain, so there is no finding."
-        if not data.transactions.groups.baskets:
-            outcome = "There is no basket, so there is no finding."
-        elif found.links:
-            outcome = f"{passed}, but none has {MIN_CUSTOMERS} customers, so there is no finding."
     elif findings < top and not data.source.segments:
-        outcome = f"{passed}. They make {counted(findings, 'distinct finding')}, and there are no more."
+        distinct = counted(findings, "distinct finding")
+        outcome = f"{passed}. They make {distinct}, and there are no more{' that deep' * short}."
     else:
         outcome = f"{passed}. The findings are the first that are distinct."
-    searched = depth(found.frequent.run.min_counts) + f" Nothing rarer could be among the first {top}." * settled
+    depth = searched(found.frequent) + f" Nothing rarer could be among the first {top}." * settled
     test = (
         f"With {found.tried:,} rules tried, a finding takes p <= {ALPHA / max(1, found.tried):.3g} "
         f"and an adjusted lift of {MIN_ADJUSTED_LIFT}."
     )
-    return "\n".join([describe(data, searched), data.strata.summary, f"{test} {outcome}"])
+    return "\n".join([describe(data, depth), data.strata.summary, f"{test} {outcome}"])

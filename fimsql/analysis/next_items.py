@@ -14,15 +14,13 @@ from fimsql.mining.sequences.search import Sequences, frequent_sequences
 from fimsql.output.order import Order, View, arrange
 from fimsql.output.table import Outcome
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES
-from fimsql.spec.methods import Budget, Search
+from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.times import WAITS_IN_DAYS, TimeLimits
 
 _MEASURES = {name: MEASURES[name] for name in ("support", "confidence", "lift")}
 _COUNTS = ("count", "antecedent_count", "consequent_count")
 COLUMNS = ("antecedent", "consequent", *_COUNTS, *_MEASURES, "median_wait", *ADJUSTED_MEASURES)
-#: With no threshold given. Long histories hold millions of sequences at 1%.
-BUDGET = Budget(min_count=1, items=20_000, itemsets=10_000)
 _ORDER: Order = (("extra", True), ("count", True), ("antecedent", False), ("consequent", False))
 
 
@@ -90,7 +88,9 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
     waits = _waits(found, trail, rules, clock.ticks_per_unit)
     outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, data.transactions.empty)
     unit = WAITS_IN_DAYS if clock.dated else f"Waits are in the unit of {clock.title}."
-    outcome.summary = f"{summary(data, found, asked.limits)}\n{unit}"
+    short = not rules.rows and found.levels.depth and found.levels.depth.stopped_short
+    none = " No rule was found that deep. Rarer ones were not searched." * bool(short)
+    outcome.summary = f"{summary(data, found, asked.limits)}{none}\n{unit}"
     return outcome
 
 

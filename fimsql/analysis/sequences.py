@@ -11,12 +11,11 @@ from fimsql.db.query import Relation, WorkTable
 from fimsql.mining.methods import top
 from fimsql.mining.sequences.search import Sequences, frequent_sequences
 from fimsql.output.order import arrange
-from fimsql.output.summary import describe
+from fimsql.output.summary import at_least, describe, raised
 from fimsql.output.table import Outcome
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import Selection, sort_key
 from fimsql.spec.times import TimeLimits
-from fimsql.spec.wording import counted
 
 COLUMNS = ("sequence", "length", "count", "support")
 
@@ -79,12 +78,9 @@ def holding(found: Sequences, nodes: WorkTable, wanted: Wanted | None) -> Relati
 
 
 def summary(data: Dataset, found: Sequences, limits: TimeLimits, how: str = "") -> str:
-    groups, raised = found.coded.transactions.groups, found.levels.min_counts
-    threshold = counted(groups.highest_min_count, "customer")
-    if groups.lowest_min_count != groups.highest_min_count:
-        threshold = f"{groups.lowest_min_count:,} to {threshold}, by segment"
-    if raised and raised[-1] > groups.lowest_min_count:
-        how += f", and as a budget needs, up to {raised[-1]:,} for the longest"
+    groups = found.coded.transactions.groups
+    threshold = at_least([groups.lowest_min_count, groups.highest_min_count], "customer")
+    threshold += how + raised(found.levels.depth)
     words = {"max_gap": "gaps of at most", "min_gap": "gaps of at least", "max_span": "a span of at most"}
     within = " and ".join(f"{words[limit.option]} {limit.written}" for limit in limits.given)
-    return describe(data, f"Frequent: in at least {threshold}{how}." + f" With {within}." * bool(within))
+    return describe(data, f"Frequent: {threshold}." + f" With {within}." * bool(within))

@@ -10,18 +10,20 @@ from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.strata import Split, stratify
 from fimsql.db.query import WorkTable
 from fimsql.mining.basket_lists import radix
-from fimsql.mining.budget import lowest_count
+from fimsql.mining.budget import commonest_items
 from fimsql.mining.like_for_like import ALPHA
 from fimsql.output.order import arrange
 from fimsql.output.summary import describe
 from fimsql.output.table import Outcome
+from fimsql.spec.budget import EXPECTING
 from fimsql.spec.errors import SourceError
 from fimsql.spec.selection import Selection
+from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
 
 COLUMNS = ("item", "substitute", "customers", "count", "expected", "adjusted_lift", "p_value")
-#: The work grows with the square of the items. Rarer ones than these could hardly fall short significantly.
-MOST_ITEMS, MIN_COUNT = 500, 20
+#: An item in fewer baskets could hardly fall short significantly.
+_LEAST = Support(count=20)
 
 
 def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> Outcome:
@@ -31,7 +33,7 @@ def substitutes_of(data: Dataset, selection: Selection, own_threshold: bool) -> 
     if source.groups.baskets and not customers.owners.rows:
         raise SourceError(f"`customer={data.spec.customer}` is blank in every basket.")
     if not own_threshold:
-        source = source.with_min_count(max(MIN_COUNT, lowest_count(ws, source.item_counts, MOST_ITEMS)))
+        source = commonest_items(source.with_support(_LEAST), EXPECTING.items_if_every_pair_is_kept)
     coded, wanted = encode(source), data.vocabulary.wanted(selection)
     split = Split("customer", customers.owners, "customer", max(1, customers.numbers.rows))
     strata = stratify(source, data.spec.within, bool(data.source.attributes), split)

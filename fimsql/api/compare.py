@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fimsql.analysis.compare import BUDGET, COLUMNS, changes
+from fimsql.analysis.compare import COLUMNS, LEAST, changes
 from fimsql.baskets.dataset import opening, read
 from fimsql.output.table import Outcome
 from fimsql.spec.arguments import Fraction
+from fimsql.spec.budget import TESTING
 from fimsql.spec.errors import OptionError
 from fimsql.spec.layouts import Layout
 from fimsql.spec.methods import MAX_ITEMSETS, Search
@@ -61,6 +62,6 @@ def compare(
     if not spec.between:
         raise OptionError("Name what tells the two sides apart, with `between=COL`.")
     support = Support.given(min_support, min_count)
-    search = Search.of(max_itemsets, 2, budget=None if support else BUDGET)
+    search = Search.of(max_itemsets, 2, budget=None if support else TESTING)
     with opening(spec) as ws:
-        return changes(read(ws, spec, support or Support()), selection, search)
+        return changes(read(ws, spec, support or LEAST), selection, search)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from fimsql.analysis.findings import BUDGET, MAX_LENGTH, TOP, check_findings, find
+from fimsql.analysis.findings import LEAST, MAX_LENGTH, TOP, check_findings, find
 from fimsql.baskets.dataset import opening, read
 from fimsql.output.table import Outcome
 from fimsql.spec.arguments import whole
@@ -12,7 +12,6 @@ from fimsql.spec.layouts import Layout
 from fimsql.spec.methods import MAX_ITEMSETS, Search
 from fimsql.spec.selection import Selection
 from fimsql.spec.source import SourceSpec
-from fimsql.spec.thresholds import Support
 
 
 def findings(
@@ -64,4 +63,4 @@ def findings(
     search = Search.of(max_itemsets, whole(max_length, "max_length", 2))
     check_findings(selection, spec)
     with opening(spec) as ws:
-        return find(read(ws, spec, Support(count=BUDGET.min_count)), selection, search)
+        return find(read(ws, spec, LEAST), selection, search)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from fimsql.analysis.recommend.request import Request, recommendations
-from fimsql.analysis.recommend.rulebook import BUDGET, MAX_LENGTH
+from fimsql.analysis.recommend.rulebook import MAX_LENGTH
 from fimsql.baskets.dataset import opening
 from fimsql.output.table import Outcome
 from fimsql.spec.arguments import Fraction, texts, whole
+from fimsql.spec.budget import COUNTING
 from fimsql.spec.errors import OptionError
 from fimsql.spec.layouts import Layout
 from fimsql.spec.methods import MAX_ITEMSETS, Search
@@ -103,7 +104,7 @@ def recommend(
         fill,
         whole(seed, "seed", 0) if holdout else None,
         support,
-        Search.of(max_itemsets, MAX_LENGTH if max_length is None else max_length, budget=None if support else BUDGET),
+        Search.of(max_itemsets, MAX_LENGTH if max_length is None else max_length, budget=None if support else COUNTING),
         options,
     )
     with opening(spec) as ws:

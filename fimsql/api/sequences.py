@@ -9,6 +9,7 @@ from fimsql.analysis.sequences import COLUMNS, sequences_of
 from fimsql.baskets.dataset import opening, read
 from fimsql.output.table import Outcome
 from fimsql.spec.arguments import Fraction
+from fimsql.spec.budget import DETAILING
 from fimsql.spec.layouts import Layout
 from fimsql.spec.methods import MAX_ITEMSETS, Search
 from fimsql.spec.selection import RuleOptions, Selection
@@ -122,8 +123,6 @@ def next(
     spec, options = SourceSpec.of(locals() | {"histories": True}), RuleOptions.of(locals())
     selection = Selection.of(locals()).sorting([*next_items.COLUMNS, *["p_value"] * bool(significant)])
     asked = next_items.Asked(TimeLimits.of(locals()), selection, options, repeats)
-    search = Search.of(
-        max_itemsets, max_length, budget=None if Support.given(min_support, min_count) else next_items.BUDGET
-    )
+    search = Search.of(max_itemsets, max_length, budget=None if Support.given(min_support, min_count) else DETAILING)
     with opening(spec) as ws:
         return next_items.next_items(read(ws, spec, Support.of(min_support, min_count, bool(spec.by))), asked, search)

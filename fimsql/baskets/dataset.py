@@ -57,6 +57,10 @@ class Dataset:
         usual = without_huge(self.transactions, costing)
         return self if usual is self.transactions else self.with_transactions(usual)
 
+    def with_support(self, support: Support) -> Dataset:
+        same = support == self.transactions.support
+        return self if same else self.with_transactions(self.transactions.with_support(support))
+
     def with_transactions(self, transactions: Transactions) -> Dataset:
         return replace(self, vocabulary=replace(self.vocabulary, transactions=transactions))
 

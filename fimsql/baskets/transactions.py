@@ -71,10 +71,14 @@ class Transactions:
         vars(self)["item_counts"] = item_counts
         return self
 
-    def with_min_count(self, count: int) -> Transactions:
-        """The same baskets, with this threshold in every group."""
-        groups = self.ws.make("baskets/transactions:min_count", groups=self.groups.table, count=count)
-        return replace(self, groups=Groups.of(self.ws, groups)).counted_as(self.item_counts)
+    def with_support(self, support: Support) -> Transactions:
+        """The same baskets, with another threshold."""
+        if support == self.support:
+            return self
+        groups = self.ws.make(
+            "baskets/transactions:threshold", groups=self.groups.table, support=support, segments=self._segments
+        )
+        return replace(self, groups=Groups.of(self.ws, groups), support=support).counted_as(self.item_counts)
 
     def without(self, baskets: Relation) -> Transactions:
         """The other baskets, in groups that are counted anew."""
@@ -83,15 +87,18 @@ class Transactions:
             ws.query("baskets/transactions:without", rows=each, baskets=baskets) for each in (self.rows, self.own_rows)
         )
         keys = self.keys and ws.make("baskets/transactions:without", rows=self.keys, baskets=baskets)
-        segments = sum(column.startswith("segment") for column in self.key_columns)
         groups = ws.make(
-            "baskets/transactions:groups", rows=rows, numbers=keys, support=self.support, segments=segments
+            "baskets/transactions:groups", rows=rows, numbers=keys, support=self.support, segments=self._segments
         )
         return replace(self, rows=rows, own_rows=own_rows, keys=keys, groups=Groups.of(ws, groups))
 
     def reading(self, template: str, **context: object) -> Transactions:
         """The same baskets, with their rows passed through a template."""
         return replace(self, rows=self.ws.query(template, rows=self.rows, carried=self.carried, **context))
+
+    @property
+    def _segments(self) -> int:
+        return sum(column.startswith("segment") for column in self.key_columns)
 
 
 def number(

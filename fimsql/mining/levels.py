@@ -11,7 +11,7 @@ from fimsql.baskets.codes import Coded
 from fimsql.db.query import WorkTable
 from fimsql.db.workspace import Statement
 from fimsql.mining import tuning
-from fimsql.mining.budget import Thresholds
+from fimsql.mining.budget import Depth, Thresholds
 from fimsql.mining.guard import Guard
 from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.plans import choose
@@ -26,8 +26,8 @@ log = logging.getLogger("fimsql")
 class Levels:
     tables: list[WorkTable]
     passes: tuple[Pass, ...]
-    #: Under a budget, the threshold that each came to.
-    min_counts: tuple[int, ...]
+    #: Under a budget, the thresholds that they came to.
+    depth: Depth | None
 
 
 def apriori(coded: Coded, search: Search) -> Run:
@@ -46,14 +46,14 @@ def apriori(coded: Coded, search: Search) -> Run:
     set_aside = [each.length for each in levels.passes if each.set_aside]
     nodes = plan.nodes(levels.tables, set_aside)
     itemsets = Itemsets(ws, nodes, search.max_length, search.limit, bool(plan.only) or not set_aside, search.condensed)
-    return Run(itemsets, levels.passes, min_counts=levels.min_counts, only=plan.only)
+    return Run(itemsets, levels.passes, depth=levels.depth, only=plan.only)
 
 
 def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, WorkTable]]) -> Levels:
     ws, start = coded.ws, len(coded.ws.statements)
     ws.heading("Pass 1")
     plan, table = first_pass()
-    thresholds = search.budget and Thresholds(ws, search.budget, coded.transactions.groups.lowest_min_count)
+    thresholds = search.budget and Thresholds(ws, search.budget, coded.codes, coded.transactions.groups.table)
     if thresholds:  # an extension that was set aside would escape the budget
         plan.sets_aside = False
     proves = plan.joins_siblings and not (plan.ancestors or (search.condensed and plan.sets_aside))
@@ -66,7 +66,7 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
         if thresholds:
             kept = thresholds.keep(table)
             table = kept if length == search.max_length else thresholds.extend(kept)
-            plan.min_count = thresholds.min_count
+            plan.min_count = thresholds.lowest
         plan.sets_aside &= length != search.max_length  # nothing is extended any more
         level = Level(length, table, generated, pruned, *map(int, plan.families(table, length)))
         levels.append(kept)
@@ -84,7 +84,7 @@ def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, W
         (table, pruned), generated = plan.extend(level), level.candidates
         if ws.sees_data and plan.slims and kept.rows > tuning.WORTH_SLIMMING:
             levels[-1] = ws.make("mining/levels:slim", level=kept)
-    return Levels(levels, tuple(passes), tuple(thresholds.min_counts) if thresholds else ())
+    return Levels(levels, tuple(passes), thresholds.depth if thresholds else None)
 
 
 def _record(level: Level, plan: Passes, statements: Sequence[Statement]) -> Pass:

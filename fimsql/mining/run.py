@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from fimsql.mining.budget import Depth
 from fimsql.mining.itemsets import Itemsets
 
 
@@ -47,7 +48,7 @@ class Run:
     method: str = "Apriori"
     #: What the method has to say of its work, such as the number of chunks.
     details: Mapping[str, float] = field(default_factory=dict)
-    #: Under a budget, the threshold that each length came to, from one item on.
-    min_counts: tuple[int, ...] = ()
+    #: Under a budget, the thresholds that it came to.
+    depth: Depth | None = None
     #: "closed" if the itemsets are only those. "maximal" if they are only some of those, with every maximal one.
     only: str | None = None

@@ -146,7 +146,8 @@ class Miner:
             transactions = top.lower_until(transactions, selection.top, tally)
         if search.budget:
             coded, run = within_budget(transactions, search, search.budget)
-            return Frequent(coded, run, max_length, everything.with_min_count(run.min_counts[0]) if wanted else None)
+            whole = replace(everything, groups=coded.transactions.groups) if wanted else None
+            return Frequent(coded, run, max_length, whole)
         coded = encode(transactions)
         if isinstance(self.method, SON):
             run = son(coded, search, self.method)

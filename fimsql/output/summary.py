@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query
+from fimsql.mining.budget import Depth
 from fimsql.mining.methods.sample import Estimate
 from fimsql.mining.search import Frequent
 from fimsql.spec.thresholds import Support
@@ -35,22 +36,36 @@ def describe(data: Dataset, depth: str, population: int | None = None) -> str:
     return "\n".join(lines)
 
 
-def depth(min_counts: Sequence[int]) -> str:
-    """The thresholds that a budget came to, from one item on."""
+def at_least(min_counts: Collection[int], unit: str = "basket") -> str:
+    """The groups' thresholds, in words."""
+    lowest, highest = min(min_counts, default=1), max(min_counts, default=1)
+    most = counted(highest, unit)
+    return f"in at least {most}" if lowest == highest else f"in at least {lowest:,} to {most}, by segment"
+
+
+def searched(frequent: Frequent) -> str:
+    """The thresholds that the pairs and the longer itemsets came to."""
+    groups, depth = frequent.coded.transactions.groups, frequent.run.depth
+    own = [at_least([groups.lowest_min_count, groups.highest_min_count])]
+    thresholds = [at_least(level.values()) for level in depth.min_counts] if depth else own
     names = {2: "pairs", 3: "triples"}
     parts = [
-        f"{' and '.join(names.get(length, f'sets of {length}') for length, _ in same)} in at least "
-        f"{counted(count, 'basket')}"
-        for count, same in groupby(enumerate(min_counts[1:] or min_counts, 2), itemgetter(1))
+        f"{' and '.join(names.get(length, f'sets of {length}') for length, _ in same)} {threshold}"
+        for threshold, same in groupby(enumerate(thresholds[1:] or thresholds, 2), itemgetter(1))
     ]
     return f"Searched: {', and '.join(parts)}."
 
 
+def raised(depth: Depth | None) -> str:
+    """The end of a sentence about a threshold, where a budget raised it."""
+    if not (depth and depth.stopped_short):
+        return ""
+    return f", and as a budget needs, up to {max(depth.min_counts[-1].values()):,} for the longest"
+
+
 def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Estimate | None = None) -> str:
     groups, run = frequent.coded.transactions.groups, frequent.run
-    threshold = counted(groups.highest_min_count, "basket")
-    if groups.lowest_min_count != groups.highest_min_count:
-        threshold = f"{groups.lowest_min_count:,} to {threshold}, by segment"
+    threshold = at_least([groups.lowest_min_count, groups.highest_min_count])
     if frequent.top:
         threshold += ", a threshold found for the top itemsets"
     elif estimate:
@@ -58,7 +73,7 @@ def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Est
     elif support.fraction is not None:
         floor = f", and no fewer than {support.count:,}" if 1 < support.count == groups.lowest_min_count else ""
         threshold += f" ({percent(support.fraction)}{floor})"
-    lines = [describe(data, f"Frequent: in at least {threshold}.", estimate.population if estimate else None)]
+    lines = [describe(data, f"Frequent: {threshold}{raised(run.depth)}.", estimate.population if estimate else None)]
     if estimate:
         lines.append(
             f"This is an estimate from a sample of {groups.baskets:,} baskets, and the counts are the sample's. With "

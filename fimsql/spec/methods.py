@@ -7,27 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fimsql.spec.arguments import Fraction, chance, choice, whole
+from fimsql.spec.budget import Budget
 from fimsql.spec.errors import OptionError
 
 MAX_ITEMSETS = 20_000_000
 SCRIPT_DEPTH = 16
 FORMS = ("script", "select", "dbt")
 COUNTINGS = ("auto", "bitmaps", "joins")
-
-
-@dataclass(frozen=True)
-class Budget:
-    """Where the user gives no threshold, each level's is the lowest that keeps within these."""
-
-    min_count: int
-    items: int
-    #: Of each length from two on.
-    itemsets: int
-
-    @property
-    def candidates(self) -> int:
-        """For each pass from the third on."""
-        return 20 * self.itemsets
 
 
 @dataclass(frozen=True)

@@ -61,9 +61,13 @@ SELECT group_id, baskets, {{ min_count("baskets", support.count, support.fractio
 FROM sizes
 {% endblock %}
 
-{% block min_count %}
--- Reads the groups. Gives them with the threshold {{ count }}.
-SELECT group_id, baskets, CAST({{ count }} AS BIGINT) AS min_count FROM {{ groups }}
+{% block threshold %}
+-- Reads the groups. Gives them with another threshold.
+{% from "baskets/_threshold.sql" import min_count %}
+SELECT group_id, baskets,
+    {{ min_count("baskets", support.count, support.fraction and (support.fraction | double)) }} AS min_count
+    {% for i in range(1, segments + 1) %}, segment{{ i }}{% endfor +%}
+FROM {{ groups }}
 {% endblock %}
 
 {% block item_counts %}

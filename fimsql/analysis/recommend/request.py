@@ -10,7 +10,7 @@ from fimsql.analysis.recommend.habits import Habits, Histories, by_age
 from fimsql.analysis.recommend.holdout import Trial
 from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
-from fimsql.analysis.recommend.rulebook import BUDGET, Rulebook, items_of, usable
+from fimsql.analysis.recommend.rulebook import LEAST, Rulebook, items_of, usable
 from fimsql.analysis.saved_rules import SavedRules, open_rules
 from fimsql.baskets import dataset
 from fimsql.baskets.customers import Customers
@@ -24,16 +24,17 @@ from fimsql.db.query import WorkTable
 from fimsql.db.session import Session
 from fimsql.mining.search import Frequent, Miner
 from fimsql.output.order import View, key_titles, segment_titles
-from fimsql.output.summary import depth, describe, summarize
+from fimsql.output.summary import describe, searched, summarize
 from fimsql.output.table import Outcome
 from fimsql.sources import Inputs
+from fimsql.spec.budget import TESTING
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
 
-_GLIMPSED_PAIRS, _GLIMPSED_COMPANIONS = 50_000, 3
+_GLIMPSED_COMPANIONS = 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
     saved = None if request.rules is None else usable(open_rules(ws, request.rules), request.options, spec.exclude)
     if saved:
         spec = replace(spec, by=saved.segmented_by(spec.by))
-    data = None if spec.source is None else dataset.read(ws, spec, request.support or Support())
+    data = None if spec.source is None else dataset.read(ws, spec, request.support or (Support() if saved else LEAST))
     if saved and data:
         saved = saved.spelled_as(data)
         fit.check(saved.table, data, spec.ignore_case)
@@ -108,7 +109,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
 
 def commonest_companions(data: Dataset) -> Outcome:
     """A glimpse of the table for each item: the first few companions, the bestsellers' first."""
-    data, search = data.without_huge(0), Search(max_length=2, budget=replace(BUDGET, itemsets=_GLIMPSED_PAIRS))
+    data, search = data.with_support(LEAST).without_huge(0), Search(max_length=2, budget=TESTING)
     book, _ = Rulebook.mined(data, search, RuleOptions(min_confidence=0))
     offers = Offers.of(data.ws, book, data.transactions, data.spec.ignore_case)
     view = _per_item(_Shop(data.spec, data, None, data.transactions.groups.table, offers), _GLIMPSED_COMPANIONS)
@@ -119,10 +120,7 @@ def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
     """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
     data = data.without_huge(STALLING_PAIRS if request.support else 0)
     book, frequent = Rulebook.mined(data, request.search, request.options)
-    if request.support:
-        summary = summarize(data, frequent, request.support)
-    else:
-        summary = describe(data, depth(frequent.run.min_counts))
+    summary = summarize(data, frequent, request.support) if request.support else describe(data, searched(frequent))
     rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
     return book, frequent, f"{summary}\n{rules}"
 

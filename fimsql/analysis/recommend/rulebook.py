@@ -14,11 +14,12 @@ from fimsql.db.query import Query, WorkTable
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.spec.errors import LimitError, SourceError
-from fimsql.spec.methods import Budget, Search
+from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
+from fimsql.spec.thresholds import Support
 
 #: Hit rates hardly rise below 5 baskets, or with longer rules.
-BUDGET, MAX_LENGTH = Budget(min_count=5, items=100_000, itemsets=1_000_000), 2
+LEAST, MAX_LENGTH = Support(count=5), 2
 # The remedies of a refusal that `recommend` has no options for.
 _NOT_HERE = re.compile(r"(mine only the|name a) `[^,]*, ")
 

@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from fimsql.baskets.codes import Coded, encode
 from fimsql.baskets.transactions import Transactions
-from fimsql.mining.budget import lowest_count
+from fimsql.mining.budget import commonest_items
 from fimsql.mining.levels import apriori
 from fimsql.mining.run import Run
+from fimsql.spec.budget import Budget
 from fimsql.spec.errors import LimitError
-from fimsql.spec.methods import Budget, Search
+from fimsql.spec.methods import Search
 
 
 def within_budget(transactions: Transactions, search: Search, budget: Budget) -> tuple[Coded, Run]:
-    min_count = max(budget.min_count, lowest_count(transactions.ws, transactions.item_counts, budget.items))
+    most = budget.items
+    coded = encode(commonest_items(transactions, most))
     while True:
-        coded = encode(transactions.with_min_count(min_count))
         try:
-            return coded, apriori(coded, search)
-        except LimitError:  # too many pairs even to choose among
-            if not coded.codes.rows:
+            run = apriori(coded, search)
+            break
+        except LimitError:  # there are too many pairs even to choose among, so try again with fewer items
+            if not (refused := coded.codes.rows):
                 raise
-            min_count *= 2
+            while coded.codes.rows >= refused:
+                most = min(most, refused) // 2
+                coded = encode(commonest_items(transactions, most, keep_ties=False))
+    if run.depth and coded.transactions is not transactions:
+        run = replace(run, depth=replace(run.depth, stopped_short=True))
+    return coded, run
