@@ -48,6 +48,7 @@ def force_a_plan(rng, monkeypatch, plan=None):
         "HEAD_ITEMS": rng.choice([3, 63]),
         "SHARD_ROWS": rng.choice([400, 10**7]),
         "WORTH_SLIMMING": rng.choice([0, 10**7]),
+        "FEW_BASKETS": 0 if plan else tuning.FEW_BASKETS,
     }
     plan = plan or rng.choice(list(PLAN_SETTINGS))
     for name, setting in (settings | PLAN_SETTINGS.get(plan, {})).items():
@@ -62,7 +63,7 @@ def baskets_for(rng, plan):
     return [[item % 120 for item in basket] for basket in baskets] if plan == "merged masks" else baskets
 
 
-@pytest.mark.parametrize("plan", [plan.name for plan in PLANS if plan.name != "closures"])
+@pytest.mark.parametrize("plan", [plan.name for plan in PLANS if plan.name not in ("closures", "intersections")])
 @pytest.mark.parametrize("seed", range(30))
 def test_itemsets_and_rules(con, monkeypatch, seed, plan):
     rng = random.Random(f"{plan} {seed}")
@@ -91,6 +92,7 @@ def test_closures_skip_the_subsets(con, monkeypatch, seed, kind):
     baskets = baskets_for(rng, "merged masks")
     baskets += [[item] for item in range(rng.choice([0, 110]))] * 2  # masks of two words
     monkeypatch.setattr(tuning, "MASKS_PER_WORD", 10**9)
+    monkeypatch.setattr(tuning, "FEW_BASKETS", 0)
     fill(con, baskets)
     every = brute.frequent(baskets, min_count=(min_count := rng.choice([1, 2, 3])))
     hidden = brute.covered(every, same_count=kind == "closed")

@@ -38,7 +38,7 @@ def apriori(coded: Coded, search: Search) -> Run:
         survey = Survey.of_masks(coded, search)
         if choose(survey.statistics).reads_lists:
             survey = survey.with_lists(coded)
-        chosen.append(plan := choose(survey.statistics)(coded))
+        chosen.append(plan := choose(survey.statistics)(coded, search))
         return plan, plan.first(survey)
 
     levels, (plan,) = climb(coded, search, first_pass), chosen

@@ -14,7 +14,7 @@ class Pass:
     """One pass over the data.
 
     Attributes:
-        length: Of the itemsets that it counted. Under the plan "closures" they may be longer.
+        length: Of the itemsets that it counted. Under the plans "closures" and "intersections" they may be longer.
         generated: The candidates.
         pruned: Those that were dropped uncounted, since a subset of theirs is not frequent.
         frequent: Those that were found frequent.
@@ -50,5 +50,5 @@ class Run:
     details: Mapping[str, float] = field(default_factory=dict)
     #: Under a budget, the thresholds that it came to.
     depth: Depth | None = None
-    #: "closed" if the itemsets are only those. "maximal" if they are only some of those, with every maximal one.
+    #: "closed" or "maximal", if the itemsets are only those.
     only: str | None = None

@@ -14,13 +14,14 @@ from fimsql.db.query import WorkTable
 from fimsql.db.workspace import Workspace
 from fimsql.mining import recount
 from fimsql.mining.closed import closed_or_maximal
-from fimsql.mining.itemsets import Itemsets
+from fimsql.mining.itemsets import Itemsets, choices, too_many
 from fimsql.mining.levels import apriori
 from fimsql.mining.methods import top
 from fimsql.mining.methods.deepest import within_budget
 from fimsql.mining.methods.son import son
 from fimsql.mining.methods.toivonen import toivonen
 from fimsql.mining.run import Run
+from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import SON, Apriori, Method, Search, Toivonen
 from fimsql.spec.selection import Selection, sort_key
 
@@ -65,7 +66,7 @@ class Frequent:
 
     @cached_property
     def maximal(self) -> WorkTable:
-        return closed_or_maximal(self.coded, self.itemsets, maximal=True, closed=bool(self.run.only))
+        return self.itemsets.nodes if self.run.only else closed_or_maximal(self.coded, self.itemsets, maximal=True)
 
     def shown(self, selection: Selection) -> Itemsets:
         """All of them, or the closed or maximal ones."""
@@ -107,20 +108,35 @@ class Miner:
             and by_count
             and not (for_rules or selection.maximal or selection.min_customers)
         ):
-            key = shown = replace(selection, sort=None)
+            key = replace(selection, sort=None)
         else:
             deeper = selection.condensed and self.search.max_length is not None
             key = replace(self.asked, closed=self.asked.condensed or deeper, maximal=False, top=None)
-            shown = self.asked
-        if key not in self._found or (for_rules and self._found[key].run.only):
-            # Rules need every subset. So does a limit on the length, beyond which a closure may lie.
-            direct = shown.condensed and not (for_rules or self.search.max_length) and isinstance(self.method, Apriori)
-            only = ("maximal" if shown.maximal else "closed") if direct else None
+        # Rules need the counts of every subset, so a search for them cannot skip any itemset.
+        direct = key.condensed and not (for_rules or self.search.budget)
+        only = ("maximal" if selection.maximal else "closed") if direct else None
+        if key not in self._found or self._found[key].run.only not in (None, only):
             with naming_huge_baskets(self.vocabulary.transactions):
-                self._found[key] = self._mine(key, only)
+                self._found[key] = self._mine_for_rules(key) if for_rules else self._mine(key, only)
             if not (self._found[key].itemsets.nodes.rows or self.search.budget):
                 note_nothing_frequent(self.vocabulary.transactions, narrowed=key.constrained)
         return self._found[key]
+
+    def _mine_for_rules(self, selection: Selection) -> Frequent:
+        limit, found = self.search.limit, self._found.get(selection)
+        try:
+            # Every subset of a closed itemset is frequent, so a long one that is in hand spares a hopeless search.
+            if found and sum(choices(found.itemsets.longest, self.search.max_length or limit, limit)) - 1 > limit:
+                raise too_many(limit)
+            return self._mine(selection, None)
+        except LimitError:
+            if not selection.condensed:
+                raise
+            raise LimitError(
+                f"Rules need all the subsets of the closed or maximal itemsets, and those are more than "
+                f"{limit:,}. Raise `min_support=` or `min_count=`, set `max_length=`, or raise "
+                "`max_itemsets=`."
+            ) from None
 
     def _mine(self, selection: Selection, only: str | None) -> Frequent:
         """With `selection.top`, the threshold is found; otherwise it is the groups' own."""
@@ -136,7 +152,7 @@ class Miner:
             max_length = min(max_length or enough, enough)
         # Whether an itemset is closed or maximal shows in those one item longer.
         depth = max_length + 1 if max_length and selection.condensed else max_length
-        search = replace(self.search, max_length=depth, condensed=selection.condensed, only=only)
+        search = replace(self.search, max_length=depth, condensed=bool(only), only=only)
 
         def tally(trial: Transactions) -> WorkTable:
             coded = encode(trial)

@@ -16,6 +16,10 @@ SAMPLED_PER_SHARD = 10_000
 MASKED_ITEMS = 2 * WORD
 #: A search for closed sets may have this many times more, since it can spare nearly all the work.
 CLOSURE_WIDENING = 8
+#: With no more baskets than this in any group, and more items than baskets, closed itemsets are found by their covers.
+FEW_BASKETS = 8 * WORD
+#: Intersecting two covers and looking up the result costs about this many tests of one cover against another.
+INTERSECTION_COST = 50
 #: Masks are taken though they foresee this many times the work: rows merge, and real items are not independent.
 MASKS_PER_WORD = 8
 ROW_WISE_MASK_COST = 8
@@ -61,6 +65,8 @@ WORTH_BOUNDING = 200_000
 #: A trial has room for so many of the widest family. A run that would fit is then refused with a chance under 1e-10.
 TRIAL_FAMILIES = 60
 GLANCED_CANDIDATES = 2_000_000
+#: A trial of the plan "intersections" goes through at most about this many candidates.
+TRIAL_INTERSECTIONS = 100_000_000
 
 # Closed itemsets, and rules.
 #: Looking up subsets is linear in the itemsets; comparing nodes is not, but never multiplies them out.

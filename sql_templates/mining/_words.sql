@@ -24,6 +24,14 @@
 {{ bit("%s %% %d" % (number, WORD)) }}
 {%- endmacro %}
 
+{# Columns `name`0, `name`1, ... in which only the bit of this number is set. #}
+{% macro one_bit(number, name, width) -%}
+{% for i in range(width) %}
+{{ ", " if i }}CASE WHEN divide({{ number }}, {{ WORD }}) = {{ i }} THEN {{ bit_of(number) }} ELSE 0 END
+    AS {{ name }}{{ i }}
+{%- endfor %}
+{%- endmacro %}
+
 {# Aggregates `bits` into the word that `word` names. #}
 {% macro gather(columns, word, bits) -%}
 {% for i in range(columns) %}

@@ -3,7 +3,7 @@
 {% block bits %}
 -- Reads the codes. Gives each a bit that is its own in its group.
 {% import "mining/_words.sql" as words %}
-SELECT code, group_id{% for i in range(width) %}, CASE WHEN divide(place, {{ WORD }}) = {{ i }} THEN {{ words.bit_of("place") }} ELSE 0 END AS bit{{ i }}{% endfor +%}
+SELECT code, group_id, {{ words.one_bit("place", "bit", width) }}
 FROM (SELECT code, group_id, row_number() OVER (PARTITION BY group_id ORDER BY code DESC) - 1 AS place FROM {{ codes }}) AS places
 {% endblock %}
 

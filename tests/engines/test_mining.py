@@ -88,7 +88,7 @@ def sparse_plan(site):
 
 @cases(range(8), spark=range(4), snowflake=range(4))
 def test_against_brute_force(site, monkeypatch, case):
-    skipped = {"closures", "suffixes", "projected bitmaps"} - {sparse_plan(site)}
+    skipped = {"closures", "intersections", "suffixes", "projected bitmaps"} - {sparse_plan(site)}
     plans = [plan.name for plan in PLANS if plan.name not in skipped]
     rng, plan = random.Random(case), plans[case % len(plans)]
     baskets = baskets_for(rng, plan)[-200:]

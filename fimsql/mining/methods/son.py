@@ -46,7 +46,7 @@ def _two_phases(coded: Coded, search: Search, chunks: int, batches: int) -> Run:
 
     def with_those_of(share: Query, earlier: WorkTable | None) -> WorkTable:
         local = encode(Transactions(ws, share, groups, ancestors=ancestors))
-        run = apriori(local, replace(search, condensed=False))
+        run = apriori(local, replace(search, condensed=False, only=None))
         passes.extend(run.passes)
         union = ws.make("mining/itemsets:distinct", found=run.itemsets.expansion(local.codes), earlier=earlier)
         if union.rows > search.limit:

@@ -80,8 +80,8 @@ def _sample(coded: Coded, method: Toivonen) -> tuple[Coded, dict[str, float]] | 
 
 
 def _verify(coded: Coded, search: Search, sample: Coded, details: dict[str, float]) -> Run:
-    ws = coded.ws
-    in_sample = apriori(sample, replace(search, condensed=False))
+    ws, search = coded.ws, replace(search, condensed=False, only=None)
+    in_sample = apriori(sample, search)
     family = ws.make("mining/itemsets:distinct", found=in_sample.itemsets.expansion(sample.codes), earlier=None)
     border = _border(coded, search, family, family, in_sample.itemsets.longest)
     short = in_sample.passes[:2]
@@ -89,7 +89,7 @@ def _verify(coded: Coded, search: Search, sample: Coded, details: dict[str, floa
     border_size = missed_items + sum(step.generated - step.frequent for step in short[1:]) + border.rows
 
     # Nearly all items and pairs are in the sample or its border. Apriori's own passes count them without listing them.
-    items_and_pairs = apriori(coded, replace(search, max_length=min(2, search.max_length or 2), condensed=False))
+    items_and_pairs = apriori(coded, replace(search, max_length=min(2, search.max_length or 2)))
     asked = ws.make("mining/methods/toivonen:asked", family=family, border=border)
     lists = gather(coded)
     counts = [items_and_pairs.itemsets.complete, count(coded, asked, lists)]

@@ -3,12 +3,13 @@
 from fimsql.mining.plans.base import Plan, Statistics
 from fimsql.mining.plans.closures import Closures
 from fimsql.mining.plans.dense import DenseBitmaps
+from fimsql.mining.plans.intersections import Intersections
 from fimsql.mining.plans.joins import Joins
 from fimsql.mining.plans.masks import MergedMasks
 from fimsql.mining.plans.projected import ProjectedBitmaps
 from fimsql.mining.plans.suffixes import Suffixes
 
-PLANS: tuple[type[Plan], ...] = (Joins, Closures, MergedMasks, DenseBitmaps, Suffixes, ProjectedBitmaps)
+PLANS: tuple[type[Plan], ...] = (Joins, Intersections, Closures, MergedMasks, DenseBitmaps, Suffixes, ProjectedBitmaps)
 
 
 def choose(statistics: Statistics) -> type[Plan]:

@@ -13,6 +13,7 @@ from fimsql.db.query import MANY, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, gather
 from fimsql.mining.basket_masks import BasketMasks, merge
+from fimsql.mining.item_covers import ItemCovers, cover_items
 from fimsql.spec.methods import Search
 
 
@@ -65,6 +66,8 @@ class Statistics:
     max_length: int | None = None
     #: "closed" or "maximal", where a plan may find only those.
     only: str | None = None
+    #: Only closed or maximal itemsets are wanted, and the baskets are few enough for `ItemCovers`.
+    few_long_baskets: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,15 +78,19 @@ class Survey:
     masks: BasketMasks | None = None
     lists: BasketLists | None = None
     frequent_items: WorkTable | None = None
+    covers: ItemCovers | None = None
 
     @classmethod
     def of_masks(cls, coded: Coded, search: Search) -> Survey:
         """The first look, which takes a scan only if there are few items."""
         ws, source = coded.ws, coded.transactions
-        groups, only = source.groups, None if source.ancestors else search.only
+        # A closure may hold an item with its own category, or be longer than the limit.
+        groups, only = source.groups, None if source.ancestors or search.max_length else search.only
         statistics = Statistics(
             search.counting, groups.largest, row_wise=ws.dialect.row_wise, max_length=search.max_length, only=only
         )
+        if search.only and search.counting != "joins" and ws.sees_data and (covers := cover_items(coded)):
+            return cls(replace(statistics, few_long_baskets=True), covers=covers)
         most = tuning.MASKED_ITEMS * (tuning.CLOSURE_WIDENING if only else 1)
         if search.counting == "joins" or not (masks := merge(coded, most)):
             return cls(statistics)
@@ -146,8 +153,9 @@ class Plan(Passes):
     #: Whether it starts from the baskets' lists, and is chosen by what they show.
     reads_lists: ClassVar[bool] = False
 
-    def __init__(self, coded: Coded) -> None:
+    def __init__(self, coded: Coded, search: Search) -> None:
         super().__init__(coded)
+        self.search = search
         # One perfect extension could be another's ancestor; and multiplying them out takes a look at the data.
         self.sets_aside = self.ancestors is None and self.ws.sees_data
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from fimsql.db.engines.base import Row
 from fimsql.db.query import WorkTable
+from fimsql.mining.closed import closed_or_maximal
+from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.plans.base import Statistics, Survey
 from fimsql.mining.plans.masks import MergedMasks
 
@@ -27,4 +29,9 @@ class Closures(MergedMasks):
     def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
         closures = self.ws.make("mining/plans/masks:closures", levels=levels, width=self._width, only=self.only)
         spread = self.ws.spread(closures)
-        return self.ws.make("mining/plans/masks:nodes", closures=spread, bits=self._bits, width=self._width)
+        nodes = self.ws.make("mining/plans/masks:nodes", closures=spread, bits=self._bits, width=self._width)
+        if self.only == "closed":
+            return nodes
+        # An itemset that no later sibling extends may still lie inside one from another branch.
+        closed = Itemsets(self.ws, nodes, None, self.search.limit, expanded=True)
+        return closed_or_maximal(self.coded, closed, maximal=True, closed=True)
