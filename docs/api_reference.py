@@ -9,21 +9,18 @@ from typing import Any
 
 import fimsql
 from fimsql import bounds
-from fimsql.analysis.profile import Profile
 from fimsql.compat import mlxtend
-from fimsql.mining.methods.sample import Estimate
-from fimsql.mining.run import Pass
-from fimsql.output.table import Outcome
 
 _PUBLIC = [getattr(fimsql, name) for name in dir(fimsql)]
 _CLASSES = [each for each in _PUBLIC if inspect.isclass(each)]
-_RESULTS = [fimsql.Result, fimsql.Table, Outcome, Profile, Pass, Estimate]
+_RESULTS = [fimsql.Table, fimsql.Result, fimsql.Profile, fimsql.Report, fimsql.Pass, fimsql.Statement, fimsql.Estimate]
 _ERRORS = sorted((each for each in _CLASSES if issubclass(each, Exception)), key=lambda each: len(each.__mro__))
 #: Each section's prefix, and what is in it.
 SECTIONS: dict[str, tuple[str, list[Any]]] = {
+    "The source": ("fimsql.", [fimsql.Source]),
     "Functions": ("fimsql.", sorted(filter(inspect.isfunction, _PUBLIC), key=lambda each: each is not fimsql.mine)),
-    "Results": ("", _RESULTS),
-    "Settings": ("fimsql.", [each for each in _CLASSES if each not in _RESULTS + _ERRORS]),
+    "Results": ("fimsql.", _RESULTS),
+    "Settings": ("fimsql.", [each for each in _CLASSES if each not in [fimsql.Source, *_RESULTS, *_ERRORS]]),
     "Errors": ("fimsql.", _ERRORS),
     "Sampling bounds": (
         "fimsql.bounds.",
@@ -46,7 +43,8 @@ def members(kind: type) -> Iterator[tuple[str, Any]]:
 
 def parameters(thing: Any) -> dict[str, str]:
     """Their names, with their defaults as text."""
-    if isinstance(thing, property) or (inspect.isclass(thing) and not hasattr(thing, "__dataclass_fields__")):
+    made_by_users = not inspect.isclass(thing) or thing is fimsql.Source or hasattr(thing, "__dataclass_fields__")
+    if isinstance(thing, property) or not made_by_users:
         return {}
     return {
         name: "" if each.default is each.empty else repr(each.default).replace("<factory>", "{}")
@@ -73,7 +71,9 @@ def _entry(heading: str, thing: Any) -> Iterator[str]:
             for name, words in described.items()
         )
         yield "\n".join(["| name | default | meaning |", "| --- | --- | --- |", *rows])
-    if shared := [f"`{name}`" for name in defaults if name not in described]:
+    of_source = parameters(fimsql.Source).keys() if defaults.keys() >= parameters(fimsql.Source).keys() else set()
+    shared = [f"`{name}`" for name in defaults if name not in described and name not in of_source]
+    if shared := shared + ["the options of `Source`"] * bool(of_source and thing is not fimsql.Source):
         yield f"{after} It takes {', '.join(shared)}.".strip()
 
 

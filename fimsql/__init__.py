@@ -12,19 +12,25 @@ from fimsql.spec.methods import SON, Apriori, Sample, Toivonen
 from fimsql.spec.source import Taxonomy
 
 if TYPE_CHECKING:
+    from fimsql.analysis.profile import Profile
     from fimsql.api.compare import compare
     from fimsql.api.findings import findings
     from fimsql.api.lookup import cover, items
-    from fimsql.api.mine import mine
+    from fimsql.api.mine import itemsets, mine, rules
     from fimsql.api.profile import profile
     from fimsql.api.recommend import recommend
     from fimsql.api.result import Result
     from fimsql.api.score import score
     from fimsql.api.sequences import next as next
     from fimsql.api.sequences import sequences
+    from fimsql.api.source import Source
     from fimsql.api.substitutes import substitutes
+    from fimsql.db.workspace import Statement
     from fimsql.export.script import sql
+    from fimsql.mining.methods.sample import Estimate
+    from fimsql.mining.run import Pass
     from fimsql.output.table import Table
+    from fimsql.reporting.questions import Report, report
 
 __all__ = [
     "SON",
@@ -32,16 +38,22 @@ __all__ = [
     "Attributes",
     "Baskets",
     "EngineError",
+    "Estimate",
     "File",
     "FimsqlError",
     "LimitError",
     "Lists",
     "OneHot",
     "OptionError",
+    "Pass",
+    "Profile",
+    "Report",
     "Result",
     "Rows",
     "Sample",
+    "Source",
     "SourceError",
+    "Statement",
     "Table",
     "Taxonomy",
     "Toivonen",
@@ -50,9 +62,12 @@ __all__ = [
     "cover",
     "findings",
     "items",
+    "itemsets",
     "mine",
     "profile",
     "recommend",
+    "report",
+    "rules",
     "score",
     "sequences",
     "sql",
@@ -69,10 +84,19 @@ _LATE = {
     "sequences": "api.sequences",
     "next": "api.sequences",
     "mine": "api.mine",
+    "itemsets": "api.mine",
+    "rules": "api.mine",
+    "report": "reporting.questions",
     "profile": "api.profile",
     "recommend": "api.recommend",
     "score": "api.score",
     "sql": "export.script",
+    "Source": "api.source",
+    "Estimate": "mining.methods.sample",
+    "Pass": "mining.run",
+    "Profile": "analysis.profile",
+    "Report": "reporting.questions",
+    "Statement": "db.workspace",
     "Result": "api.result",
     "Table": "output.table",
 }

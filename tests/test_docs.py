@@ -58,7 +58,7 @@ def test_page(page, tmp_path, monkeypatch):
 
 
 def test_docstring_example():
-    assert doctest.testmod(fimsql.api.mine) == (0, 1)
+    assert doctest.testmod(fimsql.api.mine) == (0, 2)
 
 
 def test_every_command_and_option_is_documented():
@@ -82,6 +82,8 @@ def test_every_public_parameter_is_described():
     elsewhere = {
         "`mine`": fimsql.mine,
         "`Result.rules`": fimsql.Result.rules,
+        "`Result.itemsets`": fimsql.Result.itemsets,
+        "`Result.report`": fimsql.Result.report,
         "`fimsql.findings`": fimsql.findings,
         "`fimsql.sequences`": fimsql.sequences,
     }
@@ -93,4 +95,5 @@ def test_every_public_parameter_is_described():
             if words in text + after
             for name in api_reference.parameters(other)
         }
+        shared |= api_reference.parameters(fimsql.Source).keys() if thing is not fimsql.Source else set()
         assert text and api_reference.parameters(thing).keys() <= described.keys() | shared, thing

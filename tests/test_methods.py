@@ -96,7 +96,7 @@ def estimate(con, seed, source="sales"):
     method = fimsql.Sample(epsilon=0.05, delta=0.2, seed=seed)
     with fimsql.mine(source, connection=con, min_support=0.3, method=method, **COLUMNS) as found:
         assert found.baskets == math.ceil(math.log(2 * 2**4 / 0.2) / (2 * 0.05**2))
-        assert found.estimate.population == 3000 and "estimate" in found.summary()
+        assert found.estimate.population == 3000 and "estimate" in found.summary
         assert found.itemsets().columns[-2:] == ["support_lower", "support_upper"]
         return {tuple(row[0]): row[2:] for row in found.itemsets()}
 

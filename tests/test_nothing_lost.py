@@ -160,9 +160,9 @@ def test_macros_of_the_first_release_run_and_can_be_renewed(released_database):
 
 def test_asking_for_the_top_leaves_the_threshold_as_it_was():
     with fimsql.mine(ROOT / "datasets/shop.csv", basket="order_id", item="product") as found:
-        summary = found.summary()
+        summary = found.summary
         assert len(found.itemsets(top=3)) == 3
-        assert (found.min_count, found.summary()) == (36, summary)
+        assert (found.min_count, found.summary) == (36, summary)
 
 
 def test_the_tables_of_discarded_results_go(con):

@@ -9,8 +9,8 @@ import pytest
 from conftest import ROOT, need, run
 
 import fimsql
-from fimsql.output.report import Scale, rows, segments
-from fimsql.output.report.wording import attribute_in_words, percent
+from fimsql.reporting import Scale, rows, segments
+from fimsql.reporting.wording import attribute_in_words, percent
 from fimsql.spec.errors import FimsqlError, OptionError
 
 SHOP = ROOT / "datasets" / "shop.csv"

@@ -7,7 +7,7 @@ from conftest import need
 from engines.servers import Site, clickhouse, pg, postgres_url, site, snowflake, spark  # noqa: F401
 
 import fimsql
-from fimsql.output.report import rows
+from fimsql.reporting import rows
 
 
 def page(site, path):  # noqa: F811

@@ -13,12 +13,13 @@ from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.sides import Sides, take_sides
 from fimsql.baskets.strata import Split, stratify
 from fimsql.db.query import WorkTable
-from fimsql.mining.like_for_like import ALPHA, LikeForLike
+from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
+from fimsql.mining.significance import Correction
 from fimsql.output.order import arrange
 from fimsql.output.summary import describe, searched
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table, answer
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.thresholds import Support
@@ -32,7 +33,7 @@ LEAST = Support(count=10)
 _ABSENT = 20
 
 
-def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
+def changes(data: Dataset, selection: Selection, search: Search) -> Table:
     between = data.spec.between or ""
     data = data.without_huge()
     sides = take_sides(data.transactions, between)
@@ -49,7 +50,7 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
     differing = _differing(data, figures, None)
     if data.spec.customer and differing.rows:
         differing = _differing(data, figures, _by_customer(frequent, differing, sides))
-    cutoff = ALPHA / max(1, differing.rows)
+    cutoff = Correction(differing.rows).cutoff
     changed = ws.make("analysis/compare:changed", differing=differing, figures=figures, cutoff=cutoff)
     named = used(frequent, changed, "antecedent_id", "consequent_id")
     rows = ws.query(
@@ -67,7 +68,6 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
         sides.transactions.groups.table,
         (),
     )
-    outcome = Outcome(ws, "changes", view, data.inputs, data.transactions.empty)
     lines = [describe(data, searched(frequent)), _said(sides, between), strata.summary]
     test = f"Of {counted(pairs.rows, 'pair')} tried, none differs by more than chance explains."
     if differing.rows:
@@ -75,10 +75,9 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Outcome:
             f"Of {counted(pairs.rows, 'pair')} tried, {differing.rows:,} differ in some way. For {changed.rows:,}, "
             f"the items' own sales do not explain it (p <= {cutoff:.3g})."
         )
-    outcome.summary = "\n".join([*lines, test])
     if changed.rows and not data.spec.customer:
         ws.note("One regular's habit can look like a change. `customer=` allows for that.")
-    return outcome
+    return answer(data, "changes", view, *lines, test)
 
 
 def _by_side(alike: LikeForLike, pairs: WorkTable) -> WorkTable:
@@ -90,7 +89,7 @@ def _by_side(alike: LikeForLike, pairs: WorkTable) -> WorkTable:
 
 def _differing(data: Dataset, figures: WorkTable, customers: WorkTable | None) -> WorkTable:
     # A pair is tried for its count on both sides together, which says nothing of how that is split.
-    cutoff = ALPHA / max(1, figures.rows)
+    cutoff = Correction(figures.rows).cutoff
     return data.ws.make(
         "analysis/compare:differing", figures=figures, customers=customers, cutoff=cutoff, least_lift=MIN_ADJUSTED_LIFT
     )

@@ -19,18 +19,16 @@ from fimsql.analysis.tables import described
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.budget import Depth
-from fimsql.mining.like_for_like import ALPHA, LikeForLike
+from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
-from fimsql.output.order import RULE_ORDER, arrange
+from fimsql.mining.significance import ALPHA, Correction
+from fimsql.output.order import RULE_ORDER, View, arrange
 from fimsql.output.summary import describe, note_anonymous, searched
-from fimsql.output.table import Outcome
-from fimsql.spec.arguments import choice
+from fimsql.output.table import Table, answer
 from fimsql.spec.budget import TESTING, Budget
-from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import Apriori, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
-from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import MIN_CUSTOMERS, Support
 from fimsql.spec.wording import counted
 
@@ -62,13 +60,8 @@ class _Found:
         return list(heavy.values()) == [top] * len(floors)
 
 
-def check_findings(selection: Selection, spec: SourceSpec) -> None:
-    if selection.sort is not None and choice(selection.sort, "sort", ("extra", "value")) == "value" and not spec.value:
-        raise OptionError("To sort by value, add `value=COL`.")
-
-
-def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
-    data = data.with_support(LEAST).without_huge()
+def find(data: Dataset, selection: Selection, search: Search) -> Table:
+    data = data.without_huge()
     top, by_value = selection.top or TOP, selection.sort == "value"
     found = _search(data, selection, replace(search, budget=TESTING if by_value else _FIRST_LOOK))
     settled = not by_value and found.settled(top)
@@ -76,9 +69,7 @@ def find(data: Dataset, selection: Selection, search: Search) -> Outcome:
         del found  # and its work tables
         found = _search(data, selection, replace(search, budget=TESTING))
         settled = found.settled(top)
-    outcome = _table(data, _rows(data, found), selection)
-    outcome.summary = _summary(data, found, top, settled)
-    return outcome
+    return answer(data, "findings", _view(data, _rows(data, found), selection), _summary(data, found, top, settled))
 
 
 def _search(data: Dataset, selection: Selection, search: Search) -> _Found:
@@ -87,7 +78,7 @@ def _search(data: Dataset, selection: Selection, search: Search) -> _Found:
     rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), _OPTIONS)
     tried = rules.tried(every_pair=True)
     alike = LikeForLike.of(frequent.whole, frequent.exact.complete, data.strata)
-    real = real_rules(frequent, rules.table, alike, ALPHA / max(1, tried))
+    real = real_rules(frequent, rules.table, alike, Correction(tried).cutoff)
     links, crossing = weighed(data, frequent, real, selection.sort == "value")
     recur = selection.constrained
     teller = Stories(links, kin(data, frequent), namesakes(data, frequent, recur), selection.top or TOP, recur)
@@ -109,7 +100,7 @@ def _rows(data: Dataset, found: _Found) -> Query:
     )
 
 
-def _table(data: Dataset, rows: Query, selection: Selection) -> Outcome:
+def _view(data: Dataset, rows: Query, selection: Selection) -> View:
     columns = check_showing(Selection(), RuleOptions(adjust=True), Apriori(), data.source.carried)
     labels = ["antecedent_labels", "consequent_labels"] * bool(data.labels)
     columns += [*labels, "p_value", "related", *["related_labels"] * bool(labels)]
@@ -118,7 +109,7 @@ def _table(data: Dataset, rows: Query, selection: Selection) -> Outcome:
     view = arrange(data.ws, rows, columns, order, Selection(sort=selection.sort), groups.table, segments)
     if "customers" in columns:
         note_anonymous(data, view.rows, ["antecedent", "consequent"])
-    return Outcome(data.ws, "findings", view, data.inputs, data.transactions.empty)
+    return view
 
 
 def _summary(data: Dataset, found: _Found, top: int, settled: bool) -> str:
@@ -139,7 +130,7 @@ def _summary(data: Dataset, found: _Found, top: int, settled: bool) -> str:
         outcome = f"{passed}. The findings are the first that are distinct."
     depth = searched(found.frequent) + f" Nothing rarer could be among the first {top}." * settled
     test = (
-        f"With {found.tried:,} rules tried, a finding takes p <= {ALPHA / max(1, found.tried):.3g} "
+        f"With {found.tried:,} rules tried, a finding takes p <= {Correction(found.tried).cutoff:.3g} "
         f"and an adjusted lift of {MIN_ADJUSTED_LIFT}."
     )
     return "\n".join([describe(data, depth), data.strata.summary, f"{test} {outcome}"])

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from fimsql.analysis.behind import consequent_values, values_and_customers
 from fimsql.analysis.stories import Link
-from fimsql.analysis.tables import used
+from fimsql.analysis.tables import crossing, used
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import WorkTable
 from fimsql.mining import recount
@@ -43,8 +43,7 @@ def weighed(data: Dataset, frequent: Frequent, rules: WorkTable, by_value: bool)
         itemsets=frequent.exact.complete,
         longest=frequent.exact.longest,
         values=values,
-        codes=frequent.coded.codes,
-        across=data.across,
+        crossing=data.across and crossing(frequent, rules, data.across),
     )
     links = [
         (Link(int(id_), int(consequent), int(group), int(n), lift, weight, frozenset(filter(None, codes))), crosses)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from fimsql.baskets.dataset import Dataset
 from fimsql.output.order import arrange, key_titles
 from fimsql.output.summary import describe
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table, answer
 from fimsql.spec.selection import Selection
 
 
-def baskets_holding(data: Dataset, selection: Selection) -> Outcome:
+def baskets_holding(data: Dataset, selection: Selection) -> Table:
     ws, source, wanted = data.ws, data.transactions, data.vocabulary.wanted(selection)
     assert wanted
     keys = key_titles(data.source.keys)
@@ -34,12 +34,11 @@ def baskets_holding(data: Dataset, selection: Selection) -> Outcome:
         source.groups.table,
         data.source.segments,
     )
-    outcome = Outcome(ws, "baskets", replace(view, titles=view.titles | keys), data.inputs, data.transactions.empty)
-    outcome.summary = describe(data, f"{rows.rows:,} of them hold what was named.")
-    return outcome
+    summary = describe(data, f"{rows.rows:,} of them hold what was named.")
+    return answer(data, "baskets", replace(view, titles=view.titles | keys), summary)
 
 
-def items_named(data: Dataset, words: list[str], selection: Selection) -> Outcome:
+def items_named(data: Dataset, words: list[str], selection: Selection) -> Table:
     ws, groups = data.ws, data.transactions.groups
     rows = ws.query(
         "analysis/lookup:items",
@@ -51,6 +50,4 @@ def items_named(data: Dataset, words: list[str], selection: Selection) -> Outcom
     )
     columns = ["item", *["item_label"] * bool(data.labels), "count", "support"]
     view = arrange(ws, rows, columns, (("count", True), ("item", False)), selection, groups.table, ())
-    outcome = Outcome(ws, "items", view, data.inputs, data.transactions.empty)
-    outcome.summary = describe(data, "")
-    return outcome
+    return answer(data, "items", view, describe(data, ""))

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fimsql.analysis.sequences import holding, narrowed, summary
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
-from fimsql.mining.like_for_like import corrected
 from fimsql.mining.sequences.chance import expect
 from fimsql.mining.sequences.gsp import Trail
 from fimsql.mining.sequences.search import Sequences, frequent_sequences
+from fimsql.mining.significance import Correction
 from fimsql.output.order import Order, View, arrange
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table, answer
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
@@ -32,7 +32,7 @@ class Asked:
     repeats: bool
 
 
-def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
+def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
     ws, clock, trail, selection = data.ws, data.source.clock, Trail(), asked.selection
     assert clock
     left = data.vocabulary.wanted(Selection(containing=selection.antecedent))
@@ -45,7 +45,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
     sold = ws.make("analysis/next_items:sold", rows=data.transactions.rows, codes=found.coded.codes)
     rules = ws.make(
         "analysis/next_items:rules",
-        nodes=holding(found, nodes, whole),
+        nodes=holding(found, nodes, whole, selection.min_length),
         antecedents=antecedents,
         sold=sold,
         consequents=right,
@@ -64,7 +64,9 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
                 consequents=right,
             )[0]
         )
-        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=corrected(ws, alpha, tried))
+        correction = Correction(tried, alpha)
+        ws.note(correction.sentence("rules"))
+        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=correction.cutoff)
 
     def view(rules: WorkTable, waits: WorkTable | None) -> View:
         rows = ws.query(
@@ -86,12 +88,10 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Outcome:
     if selection.top and "wait" not in (selection.sort or "").lower():
         rules = ws.make("analysis/next_items:shown", rules=rules, shown=view(rules, None).rows)
     waits = _waits(found, trail, rules, clock.ticks_per_unit)
-    outcome = Outcome(ws, "rules", view(rules, waits), data.inputs, data.transactions.empty)
     unit = WAITS_IN_DAYS if clock.dated else f"Waits are in the unit of {clock.title}."
     short = not rules.rows and found.levels.depth and found.levels.depth.stopped_short
     none = " No rule was found that deep. Rarer ones were not searched." * bool(short)
-    outcome.summary = f"{summary(data, found, asked.limits)}{none}\n{unit}"
-    return outcome
+    return answer(data, "rules", view(rules, waits), summary(data, found, asked.limits) + none, unit)
 
 
 def _waits(found: Sequences, trail: Trail, rules: WorkTable, unit: int) -> WorkTable | None:

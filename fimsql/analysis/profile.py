@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from html import escape
 
 from fimsql.baskets.codes import encode
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.sizes import Sizes
 from fimsql.baskets.transactions import Groups
+from fimsql.db.connect import connect
 from fimsql.mining.levels import apriori
-from fimsql.output.display import aligned, distinct_names, printable
+from fimsql.output.display import aligned, distinct_names, framed, printable
+from fimsql.output.order import View
+from fimsql.output.table import Table
+from fimsql.sources import Inputs
 from fimsql.sources.values.words import PLACEHOLDERS
 from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import Search
@@ -17,6 +22,7 @@ from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import Note, as_flags, counted, percent
 
 _LADDER = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
+_COLUMNS = {"support": "DOUBLE", "count": "BIGINT", "items": "BIGINT", "pairs": "BIGINT"}
 _RUNGS = 7
 _TOP_ITEMS = 10
 # Enough pairs to choose from, and few enough to read.
@@ -24,27 +30,38 @@ _PAIRS_WANTED = 200
 _PLACEHOLDERS = (*PLACEHOLDERS, "unknown", "-")
 
 
-@dataclass(frozen=True)
-class Profile:
-    """A first look at the baskets. Printing it shows all of this.
+class Profile(Table):
+    """A first look at the baskets: a table of what a few supports find, which shows all of this too.
 
     Attributes:
         baskets: Their number.
         items: The number of different items.
         sizes: The distinct items in a basket: smallest, median, mean, 99% and largest.
         top_items: The commonest, each with its count and support.
-        oddities: What is worth a look, a sentence each.
-        supports: A few supports, each with its count, and the items and pairs that are frequent there.
+        oddities: What is worth a look, a sentence each. They are the table's `notes`.
+        supports: The table's rows: a support, its count, and the items and pairs that are frequent there.
         suggestion: Keywords for `mine` to start from.
     """
 
-    baskets: int
-    items: int
-    sizes: dict[str, float]
-    top_items: list[tuple[str, int, float]]
-    oddities: list[str]
-    supports: list[tuple[float, int, int, int]]
-    suggestion: dict[str, float]
+    def __init__(
+        self,
+        baskets: int,
+        items: int,
+        sizes: dict[str, float],
+        top_items: list[tuple[str, int, float]],
+        oddities: list[str],
+        supports: list[tuple[float, int, int, int]],
+    ) -> None:
+        self.baskets, self.items, self.sizes, self.top_items = baskets, items, sizes, top_items
+        self.oddities, self.supports, self.suggestion = oddities, supports, _suggest(supports)
+        # The few rows go to a database of their own, so that a look leaves the user's connection or file free.
+        ws = connect(None)
+        ws.begin(oddities)
+        rows = ws.query("db/relations:all", rows=ws.load("supports", _COLUMNS, supports))
+        spread = ", ".join(f"{name} {round(size, 1):,}" for name, size in sizes.items())
+        summary = f"{counted(baskets, 'basket')} and {counted(items, 'item')}.\nItems in a basket: {spread}."
+        view = View(rows, {column: column for column in _COLUMNS}, (("support", True),))
+        super().__init__("supports", view, summary, Inputs(ws))
 
     def text(self, flags: bool = False) -> str:
         """All but the suggestion, as text.
@@ -52,12 +69,11 @@ class Profile:
         Args:
             flags: Spell options as the command line does.
         """
-        sizes = ", ".join(f"{name} {round(size, 1):,}" for name, size in self.sizes.items())
         top = [(item, n, percent(share)) for item, n, share in self.top_items]
         ladder = [(percent(support), *figures) for support, *figures in self.supports]
         oddities = [f"- {printable(as_flags(line) if flags else line)}" for line in self.oddities]
         parts = [
-            [f"{counted(self.baskets, 'basket')} and {counted(self.items, 'item')}.", f"Items in a basket: {sizes}."],
+            [self.summary],
             list(aligned(("item", "count", "support"), top)) if top else [],
             ["Worth a look:", *oddities] if oddities else [],
             list(aligned(("support", "count", "items", "pairs"), ladder)) if ladder else [],
@@ -66,7 +82,10 @@ class Profile:
 
     def __repr__(self) -> str:
         keywords = ", ".join(f"{name}={value}" for name, value in self.suggestion.items())
-        return f"{self.text()}\n\nTry: fimsql.mine(..., {keywords}).rules()"
+        return f"{self.text()}\n\nTry: fimsql.rules(..., {keywords})"
+
+    def _repr_html_(self) -> str:
+        return framed(f"<pre>{escape(repr(self))}</pre>")
 
 
 def look_at(data: Dataset) -> Profile:
@@ -80,7 +99,7 @@ def look_at(data: Dataset) -> Profile:
     ]
     oddities = [*ws.notes, *map(Note, _oddities(data, sizes, top, odd) + _marked_ids(data))]
     supports = _supports(data, top[1][2]) if len(top) > 1 else []
-    return Profile(baskets, counts.rows, sizes.spread(), top, oddities, supports, _suggest(supports))
+    return Profile(baskets, counts.rows, sizes.spread(), top, oddities, supports)
 
 
 def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], odd: list[tuple[str, int]]) -> list[str]:

@@ -139,7 +139,8 @@ def _sent(saved: SavedRules, ws: Session) -> SavedRules:
     local = saved.ws
     loaded, cells = push(local.engine, f"FROM {saved.table}", ws.engine, functools.partial(ws.load, "rules"))
     columns = {name: ws.dialect.native(cell) for name, cell in cells.items()}
-    ws.notes += local.notes
+    for note in local.notes:
+        ws.note(note)
     return replace(saved, ws=ws, table=ws.make("sources/select", source=loaded, columns=columns, where=None))
 
 

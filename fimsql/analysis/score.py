@@ -10,7 +10,7 @@ from fimsql.baskets import dataset
 from fimsql.db.session import Session
 from fimsql.mining.recount import count
 from fimsql.output.order import arrange
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table, answer
 from fimsql.spec.measures import MEASURES
 from fimsql.spec.selection import Selection
 from fimsql.spec.source import SourceSpec
@@ -18,7 +18,7 @@ from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
 
 
-def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) -> Outcome:
+def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) -> Table:
     saved = open_rules(ws, rules)
     segments = saved.segmented_by(spec.by)
     columns = ["antecedent", "consequent"]
@@ -54,6 +54,5 @@ def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) 
         groups,
         saved.segments,
     )
-    outcome = Outcome(ws, "rules", view, data.inputs | saved.inputs, data.transactions.empty)
-    outcome.summary = f"Counted on {counted(baskets, 'basket')}."
-    return outcome
+    data = replace(data, inputs=data.inputs | saved.inputs)
+    return answer(data, "rules", view, f"Counted on {counted(baskets, 'basket')}.")

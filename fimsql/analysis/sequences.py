@@ -12,7 +12,7 @@ from fimsql.mining.methods import top
 from fimsql.mining.sequences.search import Sequences, frequent_sequences
 from fimsql.output.order import arrange
 from fimsql.output.summary import at_least, describe, raised
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table, answer
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import Selection, sort_key
 from fimsql.spec.times import TimeLimits
@@ -20,7 +20,7 @@ from fimsql.spec.times import TimeLimits
 COLUMNS = ("sequence", "length", "count", "support")
 
 
-def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search: Search, free: bool) -> Outcome:
+def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search: Search, free: bool) -> Table:
     """`free` says that the user gave no threshold, so that one may be found for `top`."""
     ws, clock, wanted = data.ws, data.source.clock, data.vocabulary.wanted(selection)
     assert clock
@@ -28,19 +28,19 @@ def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search
     finding = free and selection.top and (selection.sort is None or sort_key(selection.sort) == ("count", True))
     if finding and selection.top:
         # A longer sequence comes after its own prefixes.
-        enough = None if wanted else selection.top
+        enough = None if wanted else selection.top + (selection.min_length or 1) - 1
         search = replace(search, max_length=min(filter(None, [search.max_length, enough]), default=None))
 
         def tally(trial: Transactions) -> WorkTable:
             found = frequent_sequences(trial, clock, limits, search)
-            return ws.store(holding(found, found.nodes(), wanted))
+            return ws.store(holding(found, found.nodes(), wanted, selection.min_length))
 
         transactions = top.lower_until(transactions, selection.top, tally)
     found = frequent_sequences(transactions, clock, limits, search)
     groups = data.transactions.groups.table
     rows = ws.query(
         "analysis/sequences:sequences",
-        nodes=holding(found, found.nodes(data.labels), wanted),
+        nodes=holding(found, found.nodes(data.labels), wanted, selection.min_length),
         groups=groups,
         labelled=data.labels,
     )
@@ -54,11 +54,10 @@ def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search
         data.source.segments,
     )
     view = replace(view, titles=view.titles | {"sequence_items": "sequence"})
-    outcome = Outcome(ws, "sequences", view, data.inputs, data.transactions.empty)
-    outcome.summary = summary(data, found, limits, ", a threshold found for the top sequences" * bool(finding))
     if data.transactions.groups.baskets and not found.levels.tables[0].rows:
         ws.note("Nothing is frequent. Lower `min_support=` or `min_count=`.")
-    return outcome
+    how = ", a threshold found for the top sequences" * bool(finding)
+    return answer(data, "sequences", view, summary(data, found, limits, how))
 
 
 def narrowed(data: Dataset, wanted: Wanted | None) -> Transactions:
@@ -70,11 +69,13 @@ def narrowed(data: Dataset, wanted: Wanted | None) -> Transactions:
     return replace(data.vocabulary.holding(wanted), own_rows=rows)
 
 
-def holding(found: Sequences, nodes: WorkTable, wanted: Wanted | None) -> Relation:
-    """The nodes that have the wanted items."""
-    if not wanted:
+def holding(found: Sequences, nodes: WorkTable, wanted: Wanted | None, min_length: int | None = None) -> Relation:
+    """The nodes that have the wanted items, and are long enough."""
+    if not (wanted or min_length):
         return nodes
-    return found.coded.ws.query("analysis/sequences:holding", nodes=nodes, codes=found.coded.codes, wanted=wanted)
+    return found.coded.ws.query(
+        "analysis/sequences:holding", nodes=nodes, codes=found.coded.codes, wanted=wanted, min_length=min_length
+    )
 
 
 def summary(data: Dataset, found: Sequences, limits: TimeLimits, how: str = "") -> str:

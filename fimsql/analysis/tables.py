@@ -5,21 +5,78 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from fimsql.analysis.behind import consequent_values, values_and_customers
+from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, Relation, WorkTable
-from fimsql.mining.like_for_like import LikeForLike, corrected
+from fimsql.mining.like_for_like import LikeForLike
+from fimsql.mining.methods.sample import Estimate
 from fimsql.mining.rules import Rules, ap_genrules
 from fimsql.mining.search import Frequent, Miner
+from fimsql.mining.significance import Correction
+from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange
+from fimsql.output.summary import note_anonymous, note_busiest_segment, note_no_rules
+from fimsql.output.table import Table, answer
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES, OPTIONAL_MEASURES
 from fimsql.spec.selection import RuleOptions, Selection
+
+
+def itemsets_table(
+    data: Dataset, miner: Miner, selection: Selection, columns: list[str], summary: str, estimate: Estimate | None
+) -> Table:
+    view = _view(data, itemset_rows(miner, selection), ["itemset"], columns, selection, estimate)
+    return answer(data, "itemsets", view, summary)
+
+
+def rules_table(
+    data: Dataset,
+    derived: Derived,
+    selection: Selection,
+    options: RuleOptions,
+    columns: list[str],
+    summary: str,
+    estimate: Estimate | None,
+) -> Table:
+    rows = derived.rows(data.labels, options)
+    if not (selection.min_customers or selection.top):
+        note_busiest_segment(data, rows)
+    if not derived.table.rows:
+        note_no_rules(derived.rules.frequent, named=selection.constrained)
+    if estimate:
+        data.ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
+    view = _view(data, rows, ["antecedent", "consequent"], columns, selection, estimate)
+    lift = f", lift at least {options.min_lift:g}" if options.min_lift else ""
+    thresholds = f"Rules: confidence at least {options.min_confidence:g}{lift}."
+    return answer(data, "rules", view, summary, data.strata.summary if options.like_for_like else "", thresholds)
+
+
+def _view(
+    data: Dataset, rows: Query, sides: list[str], columns: list[str], selection: Selection, estimate: Estimate | None
+) -> View:
+    """`sides` are the columns that hold each row's items."""
+    of_rules = len(sides) == 2
+    view = arrange(
+        data.ws,
+        rows,
+        columns + [f"{side}_labels" for side in sides if data.labels],
+        RULE_ORDER if of_rules else ITEMSET_ORDER,
+        selection,
+        data.transactions.groups.table,
+        data.source.segments,
+        estimate.epsilon if estimate else None,
+        mirrored=of_rules,
+    )
+    if "customers" in columns:
+        note_anonymous(data, view.rows, sides)
+    return view
 
 
 def itemset_rows(miner: Miner, selection: Selection) -> Query:
     frequent, vocabulary = miner.frequent(selection, for_rules=False), miner.vocabulary
     ws, coded, labels = frequent.ws, frequent.coded, vocabulary.labels
     values = customers = None
-    if selection.constrained or coded.transactions.carried or labels or (selection.condensed and frequent.max_length):
+    filtered = selection.constrained or selection.min_length or (selection.condensed and frequent.max_length)
+    if filtered or labels or {"value", "customer"} & set(coded.transactions.carried):
         selected = frequent.select(selection, vocabulary.wanted(selection))
         values, customers = values_and_customers(coded, selected)
         named: Relation = ws.make("analysis/tables:named", itemsets=selected, codes=coded.codes, labels=labels)
@@ -41,11 +98,20 @@ class Derived:
     alike: LikeForLike
 
     @classmethod
-    def of(cls, miner: Miner, selection: Selection, options: RuleOptions, strata: Strata | None = None) -> Derived:
-        """`strata` are needed if the options compare like with like."""
+    def of(
+        cls,
+        miner: Miner,
+        selection: Selection,
+        options: RuleOptions,
+        strata: Strata | None = None,
+        across: WorkTable | None = None,
+    ) -> Derived:
+        """`strata` are needed if the options compare like with like. `across` has what the sides must differ in."""
         frequent, vocabulary = miner.frequent(selection, for_rules=True), miner.vocabulary
         with naming_huge_baskets(vocabulary.transactions):
             rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), options)
+        if across:
+            rules = replace(rules, table=frequent.ws.store(crossing(frequent, rules.table, across)))
         if not strata:
             return cls(rules, rules.table, LikeForLike(frequent.ws, None))
         itemsets = used(frequent, rules.table, "id", "antecedent_id", "consequent_id")
@@ -54,8 +120,9 @@ class Derived:
 
     def significant(self, level: float, test: str | None = None) -> WorkTable:
         alike = replace(self.alike, counts=None) if test == "fisher" else self.alike
-        tried = self.rules.tried(every_pair=bool(alike.counts))
-        return alike.significant(self.table, corrected(alike.ws, level, tried))
+        correction = Correction(self.rules.tried(every_pair=bool(alike.counts)), level)
+        alike.ws.note(correction.sentence("rules"))
+        return alike.significant(self.table, correction.cutoff)
 
     def rows(self, labels: WorkTable | None, options: RuleOptions) -> Query:
         table = self.significant(options.significant, options.test) if options.significant else self.table
@@ -67,13 +134,17 @@ def used(frequent: Frequent, rules: Relation, *columns: str) -> Query:
     return frequent.ws.query("analysis/tables:used", itemsets=frequent.exact.complete, rules=rules, columns=columns)
 
 
-def described(
-    frequent: Frequent, rules: WorkTable, labels: WorkTable | None, options: RuleOptions, behind: bool = True
-) -> Query:
-    """The rules with their items, their measures, and the money and customers `behind` them."""
+def crossing(frequent: Frequent, rules: WorkTable, across: WorkTable) -> Query:
+    """The rules in which every item of one side differs from every item of the other, by `across`: item, label."""
+    itemsets, codes = frequent.exact.complete, frequent.coded.codes
+    return frequent.ws.query("analysis/tables:crossing", rules=rules, itemsets=itemsets, codes=codes, across=across)
+
+
+def described(frequent: Frequent, rules: WorkTable, labels: WorkTable | None, options: RuleOptions) -> Query:
+    """The rules with their items, their measures, and the money and customers behind them."""
     ws, coded = frequent.ws, frequent.coded
     sides = used(frequent, rules, "antecedent_id", "consequent_id")
-    values, customers = values_and_customers(coded, used(frequent, rules, "id")) if behind else (None, None)
+    values, customers = values_and_customers(coded, used(frequent, rules, "id"))
     measures = MEASURES | (ADJUSTED_MEASURES if options.adjust else {})
     return ws.query(
         "analysis/tables:rules",

@@ -2,65 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from typing import Unpack
 
-from fimsql.analysis.findings import LEAST, MAX_LENGTH, TOP, check_findings, find
-from fimsql.baskets.dataset import opening, read
-from fimsql.output.table import Outcome
-from fimsql.spec.arguments import whole
-from fimsql.spec.layouts import Layout
-from fimsql.spec.methods import MAX_ITEMSETS, Search
+from fimsql.analysis.findings import LEAST, MAX_LENGTH, find
+from fimsql.api.asking import Asking
+from fimsql.api.keywords import takes_keywords
+from fimsql.api.options import Containing, FirstRows, Lengths, Limit, Sides
+from fimsql.api.source import SourceOptions
+from fimsql.output.table import Table
+from fimsql.spec.arguments import choice, whole
+from fimsql.spec.errors import OptionError
+from fimsql.spec.methods import Search
 from fimsql.spec.selection import Selection
-from fimsql.spec.source import SourceSpec
 
 
-def findings(
-    source: object,
-    *,
-    connection: object = None,
-    pull: bool = False,
-    basket: str | Sequence[str] | None = None,
-    item: str | None = None,
-    layout: Layout | str | None = None,
-    session_gap: object = None,
-    time: str | None = None,
-    time_format: str | None = None,
-    where: str | None = None,
-    max_basket_size: int | None = None,
-    by: str | Sequence[str] | None = None,
-    within: str | Sequence[str] | None = None,
-    taxonomy: object = None,
-    exclude: object = None,
-    ignore_case: bool = False,
-    containing: object = None,
-    antecedent: object = None,
-    consequent: object = None,
-    across: str | None = None,
-    max_length: int = MAX_LENGTH,
-    sort: str = "extra",
-    top: int = TOP,
-    label: str | None = None,
-    labels: object = None,
-    value: str | None = None,
-    customer: str | None = None,
-    memory_limit: str | None = None,
-    threads: int | None = None,
-    max_itemsets: int = MAX_ITEMSETS,
-) -> Outcome:
+class _Options(SourceOptions, Lengths, Containing, Sides, FirstRows, Limit): ...
+
+
+@takes_keywords
+def findings(source: object, *, across: str | None = None, **options: Unpack[_Options]) -> Table:
     """The things worth knowing: rules that are significant like for like, and that each tell something new.
 
     There is no threshold to choose. The table's `summary` says how deep the search went.
 
     Args:
-        across: Only findings whose items differ in this column, of `labels` or of the data, such as the department.
+        max_length: The most items in a finding. By default 3.
         sort: What makes a finding weigh more: "extra", the baskets beyond those expected, or "value".
-        top: The most findings, of each segment.
-        customer: The column of the customer. A finding then needs 5 of them.
+        top: The most findings, of each segment. By default 20.
 
     The other arguments are those of `mine`.
     """
-    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals())
-    search = Search.of(max_itemsets, whole(max_length, "max_length", 2))
-    check_findings(selection, spec)
-    with opening(spec) as ws:
-        return find(read(ws, spec, LEAST), selection, search)
+    asking, selection = Asking.of(source, options, unused=("time",), across=across), Selection.of(options)
+    if selection.sort is not None:
+        choice(selection.sort, "sort", ("extra", "value"))
+    if selection.sort == "value" and not asking.spec.value:
+        raise OptionError("To sort by value, add `value=COL`.")
+    longest = options.get("max_length")
+    longest = max(MAX_LENGTH, selection.min_length or 0) if longest is None else whole(longest, "max_length", 2)
+    search = Search.of({**options, "max_length": longest})
+    with asking.baskets(LEAST) as data:
+        return find(data, selection, search)

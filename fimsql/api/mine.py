@@ -1,119 +1,118 @@
-"""`fimsql.mine`."""
+"""`fimsql.mine`, and `fimsql.itemsets` and `fimsql.rules`, which ask it one question."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
 
+from fimsql.api.asking import Asking, OpenSource
+from fimsql.api.keywords import among, takes_keywords
+from fimsql.api.options import ItemsetsOptions, MineOptions, RulesOptions
 from fimsql.api.result import Result
-from fimsql.baskets.dataset import opening, read
+from fimsql.baskets.dataset import read
 from fimsql.mining.methods import sample
 from fimsql.mining.search import Miner
+from fimsql.output.table import Table
 from fimsql.spec.arguments import Fraction
-from fimsql.spec.layouts import Layout
-from fimsql.spec.methods import MAX_ITEMSETS, Apriori, Method, Sample, Search, check_mining, method_of
-from fimsql.spec.selection import Selection
-from fimsql.spec.source import SourceSpec
+from fimsql.spec.budget import Budget
+from fimsql.spec.methods import Apriori, Sample, Search, check_mining, method_of
+from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.thresholds import Support
 
 
-def mine(
-    source: object,
-    *,
-    connection: object = None,
-    pull: bool = False,
-    basket: str | Sequence[str] | None = None,
-    item: str | None = None,
-    layout: Layout | str | None = None,
-    session_gap: object = None,
-    time: str | None = None,
-    time_format: str | None = None,
-    where: str | None = None,
-    max_basket_size: int | None = None,
-    by: str | Sequence[str] | None = None,
-    within: str | Sequence[str] | None = None,
-    taxonomy: object = None,
-    exclude: object = None,
-    ignore_case: bool = False,
-    min_support: Fraction | None = None,
-    min_count: int | None = None,
-    max_length: int | None = None,
-    closed: bool = False,
-    maximal: bool = False,
-    containing: object = None,
-    antecedent: object = None,
-    consequent: object = None,
-    across: str | None = None,
-    top: int | None = None,
-    label: str | None = None,
-    labels: object = None,
-    value: str | None = None,
-    customer: str | None = None,
-    method: Method | str = "apriori",
-    counting: str = "auto",
-    memory_limit: str | None = None,
-    threads: int | None = None,
-    max_itemsets: int = MAX_ITEMSETS,
-) -> Result:
-    """Find the frequent itemsets of a table, SELECT, file, data frame or list of baskets.
+class _MineItemsets(MineOptions, ItemsetsOptions): ...
 
-    >>> with mine([["milk", "bread"], ["milk"]], min_count=2) as found:
-    ...     found.itemsets().fetchall()
+
+class MineRules(MineOptions, RulesOptions): ...
+
+
+@takes_keywords
+def mine(source: object, **options: Unpack[MineOptions]) -> Result:
+    """Find the frequent itemsets once, to ask several things of them.
+
+    >>> found = mine([["milk", "bread"], ["milk"]], min_count=2)
+    >>> found.itemsets().fetchall()
     [(['milk'], 1, 2, 1.0)]
 
-    `closed`, `maximal`, `containing`, `antecedent`, `consequent` and `top` can also be asked of the result. Given
-    here, they spare the work of finding what would not be shown.
+    Most of these can also be asked of the result. Given here, they spare the work of finding what would not be shown.
 
     Args:
-        source: A table's name, a SELECT, a path or glob, a `File`, a data frame, a DuckDB relation, or a list of
-            baskets.
-        connection: Where the work is done: a DuckDB or warehouse connection, a database file or a URL. By default, a
-            private DuckDB.
-        pull: Copy the columns needed out of `connection`, and mine them in a private DuckDB.
-        basket: The column or expression of the basket's id, or several.
-        item: The column or expression of the item.
-        layout: How the baskets are laid out, if not as a row per basket and item: "baskets", "lists", "onehot",
-            "attributes", or an object with that layout's settings.
-        session_gap: With `customer` and `time` in place of `basket`, a longer pause starts a new basket: "30m", a
-            timedelta, or a number for a numeric time.
-        time: The column or expression of a date, a timestamp or a number.
-        time_format: How `time` is written: a `strptime` format, or "epoch_s", "epoch_ms", "epoch_us" or "epoch_ns".
-        where: An SQL condition that rows must meet.
-        max_basket_size: Leave out the baskets with more items.
-        by: A column or expression, or several, whose every value is mined on its own.
-        within: A column or expression, or several, such as the month. Rules are then adjusted among the baskets that
-            are alike in it, as well as in size.
-        taxonomy: A source of items and their categories, or a `Taxonomy`.
-        exclude: Items to leave out. Their baskets still count.
-        ignore_case: Merge items that differ only by letter case.
         min_support: The share of baskets that makes an itemset frequent: 0.01, "1%" or "1/100". With neither this nor
             `min_count`: 1%, and at least 2 baskets (10 with `by`).
         min_count: The same as a number of baskets. If both are given, both must hold.
-        max_length: The most items in an itemset, or in both sides of a rule.
+        min_length: The fewest items in an itemset, or in both sides of a rule.
+        max_length: The most.
         closed: Only itemsets with no superset of the same count.
         maximal: Only itemsets with no frequent superset.
         containing: Only itemsets and rules with all of these items.
         antecedent: Only rules with all of these items on the left.
         consequent: Only rules whose right side is drawn from these items.
-        across: Only findings whose items differ in this column, of `labels` or of the data, such as the department.
+        across: Only rules and findings whose sides differ in this column, of `labels` or of the data, such as the
+            department.
         top: Only the first rows, of each segment. For itemsets with no threshold given, the threshold is found.
-        label: The column of the items' names.
-        labels: A source of items and their names.
-        value: A column or expression to sum behind each row, such as the money.
-        customer: The column of the customer, to count those behind each row.
-        method: "apriori", "son", "toivonen", "sample", or an object with that method's settings.
+        method: "apriori" by default; "son", "toivonen", "sample", or an object with that method's settings.
         counting: "auto" or "bitmaps" choose a plan from the data's statistics. "joins" is the textbook, and slow.
-        memory_limit: Past this size, such as "2GB", a DuckDB that fimsql opens spills to disk.
-        threads: The most threads that such a DuckDB uses.
-        max_itemsets: Refuse to find more itemsets.
+        max_itemsets: Refuse to find more itemsets. By default 20,000,000.
     """
-    spec, selection = SourceSpec.of_baskets(locals()), Selection.of(locals())
-    support, method = Support.of(min_support, min_count, bool(spec.by)), method_of(method)
-    search = Search.of(max_itemsets, max_length, counting)
+    return search(Asking.of(source, options, across=options.get("across")), options)
+
+
+@takes_keywords
+def itemsets(source: object, **options: Unpack[_MineItemsets]) -> Table:
+    """The frequent itemsets, commonest first. The arguments are those of `mine` and `Result.itemsets`."""
+    asking = Asking.of(source, options, unused=("time", "within"), across=options.get("across"))
+    shown = {name: options.get(name) for name in ("min_customers", "sort", "top")}
+    check_showing(Selection.of(shown), None, method_of(options.get("method")), asking.spec.carry)
+    # With no threshold, the commonest itemsets are found by lowering it until there are enough.
+    by_count = not (options.get("sort") or options.get("min_customers"))
+    with searched_for_one_question(asking, options if by_count else {**options, "top": None}) as found:
+        return found.itemsets(**among(shown, ItemsetsOptions))
+
+
+@takes_keywords
+def rules(source: object, min_confidence: Fraction = 0.1, **options: Unpack[MineRules]) -> Table:
+    """The rules that hold, by leverage. The arguments are those of `mine` and `Result.rules`."""
+    asking = Asking.of(source, options, across=options.get("across"))
+    shown = shown_rules(options)
+    rule_options = RuleOptions.of(shown | {"min_confidence": min_confidence, "within": asking.spec.within})
+    check_showing(Selection.of(shown), rule_options, method_of(options.get("method")), asking.spec.carry)
+    if not rule_options.like_for_like:
+        asking = replace(asking, spec=asking.spec.without(["time"]))
+    with searched_for_one_question(asking, {**options, "top": None}) as found:
+        return found.rules(min_confidence, **shown)
+
+
+def shown_rules(options: Mapping[str, Any]) -> Any:
+    """Of the options of one call, those that are left for `Result.rules` once the search has had its own."""
+    searched = MineOptions.__annotations__.keys() - {"top"}
+    return {name: value for name, value in among(options, RulesOptions).items() if name not in searched}
+
+
+@contextlib.contextmanager
+def searched_for_one_question(asking: Asking, options: Mapping[str, Any]) -> Iterator[Result]:
+    """The table that is made in the block takes the result's place, so that closing it closes the workspace."""
+    found = search(asking, options)
+    try:
+        yield found
+    except BaseException:
+        found.close()
+        raise
+    found._data.ws.let_go(found)
+
+
+def search(asking: Asking, options: Mapping[str, Any], budget: Budget | None = None) -> Result:
+    """With a `budget`, the threshold rises where it must."""
+    spec, method = asking.spec, method_of(options.get("method"))
+    selection = Selection.of(among(options, MineOptions))
+    given, how = Support.given(options), Search.of(options, budget)
+    support = given or Support.usual(segmented=bool(spec.by))
     check_mining(method, by=bool(spec.by), carried=spec.carry)
-    with opening(spec) as ws:
+    with asking.workspace() as ws:
         data, estimate = read(ws, spec, support, sized=isinstance(method, Sample)), None
-        free = min_support is None and min_count is None and not isinstance(method, Sample)
+        free = not (given or isinstance(method, Sample))
         if isinstance(method, Sample):
-            drawn, estimate = sample.estimate(data.transactions, method, support, search.max_length)
+            drawn, estimate = sample.estimate(data.transactions, method, support, how.max_length)
             data, method = data.with_transactions(drawn), method if estimate else Apriori()
-        return Result(data, Miner(data.vocabulary, search, method, selection, free), support, estimate)
+        return Result(OpenSource(data), Miner(data.vocabulary, how, method, selection, free), support, estimate)

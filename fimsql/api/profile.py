@@ -3,40 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from typing import Unpack
 
 from fimsql.analysis.profile import Profile, look_at
-from fimsql.baskets.dataset import opening, read
-from fimsql.spec.layouts import Layout
-from fimsql.spec.source import SourceSpec
+from fimsql.api.asking import Asking
+from fimsql.api.keywords import takes_keywords
+from fimsql.api.source import SourceOptions
 from fimsql.spec.thresholds import Support
 
 
-def profile(
-    source: object,
-    *,
-    connection: object = None,
-    pull: bool = False,
-    basket: str | Sequence[str] | None = None,
-    item: str | None = None,
-    layout: Layout | str | None = None,
-    session_gap: object = None,
-    customer: str | None = None,
-    time: str | None = None,
-    time_format: str | None = None,
-    where: str | None = None,
-    max_basket_size: int | None = None,
-    exclude: object = None,
-    ignore_case: bool = False,
-    label: str | None = None,
-    labels: object = None,
-    memory_limit: str | None = None,
-    threads: int | None = None,
-) -> Profile:
-    """Take a first look: the baskets and their sizes, the commonest items, what is odd, and what a few supports find.
-
-    The arguments are those of `mine`.
-    """
-    spec = SourceSpec.of_baskets(locals(), "customer")
-    with opening(spec) as ws, contextlib.closing(ws):
-        return look_at(read(ws, spec, Support()))
+@takes_keywords
+def profile(source: object, **options: Unpack[SourceOptions]) -> Profile:
+    """Take a first look: the baskets and their sizes, the commonest items, what is odd, and what some supports find."""
+    asking = Asking.of(source, options, unused=("by", "customer", "taxonomy", "time", "value", "within"))
+    with asking.baskets(Support()) as data, contextlib.closing(data.ws):
+        return look_at(data)

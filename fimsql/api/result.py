@@ -3,48 +3,50 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
-from fimsql.analysis.answers import further_answers
-from fimsql.analysis.findings import MAX_LENGTH, TOP, check_findings, find
-from fimsql.analysis.links import MIN_ADJUSTED_LIFT
-from fimsql.analysis.stories import STRONG
-from fimsql.analysis.tables import Derived, described, itemset_rows
-from fimsql.baskets.dataset import Dataset, read
-from fimsql.baskets.strata import Strata
-from fimsql.db.query import Query
+from fimsql.analysis.findings import MAX_LENGTH
+from fimsql.analysis.tables import Derived, itemsets_table, rules_table
+from fimsql.api.asking import OpenSource
+from fimsql.api.findings import findings
+from fimsql.api.keywords import takes_keywords
+from fimsql.api.options import Containing, FirstRows, ItemsetsOptions, RulesOptions, Sides
+from fimsql.baskets.dataset import read
 from fimsql.db.workspace import Statement
-from fimsql.mining.like_for_like import ALPHA
 from fimsql.mining.methods.sample import Estimate
+from fimsql.mining.narrowing import Narrowed
 from fimsql.mining.run import Pass
 from fimsql.mining.search import Miner
-from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, arrange
-from fimsql.output.summary import note_anonymous, note_busiest_segment, summarize
-from fimsql.output.table import Outcome, Table
+from fimsql.output.summary import summarize
+from fimsql.output.table import Table
 from fimsql.spec.arguments import Fraction, texts
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.methods import Search
-from fimsql.spec.selection import MAX_RULES, RuleOptions, Selection, check_showing
+from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.thresholds import Support
 
 
+class _FindingsOptions(Containing, Sides, FirstRows): ...
+
+
 class Result:
-    """What `mine` found. Its tables stay in the database until `close`, which a `with` block calls.
+    """What `mine` found. It stays in the database until `close`, or until neither it nor a table of it is in use.
 
     Attributes:
         estimate: An `Estimate` when the counts are a sample's, and None when they are exact.
     """
 
-    def __init__(self, data: Dataset, miner: Miner, support: Support, estimate: Estimate | None) -> None:
-        self._data, self._miner, self._support, self.estimate = data, miner, support, estimate
+    def __init__(self, source: OpenSource, miner: Miner, support: Support, estimate: Estimate | None) -> None:
+        self._source, self._data, self._miner, self._support = source, source.data, miner, support
+        self.estimate = estimate
         self._frequent = miner.frequent(miner.asked, for_rules=False)
-        #: The strata of the latest rules that had any.
-        self._compared: Strata | None = None
-        #: The latest rules, if they were compared like for like, for a report to test.
-        self._derived: Derived | None = None
+        self._first_notes = tuple(self._data.ws.notes)
+        #: The latest rules that were compared like for like, with what was asked. Testing them needs no more counts.
+        self._compared: tuple[object, Derived] | None = None
+        self._data.ws.hold(self)
 
     @property
     def baskets(self) -> int:
@@ -72,31 +74,23 @@ class Result:
         return self._data.ws.statements
 
     @property
+    def summary(self) -> str:
+        """The baskets, the thresholds in force and the method, in words."""
+        return summarize(self._data, self._frequent, self._support, self.estimate)
+
+    @property
     def notes(self) -> list[str]:
-        """Anything else worth knowing, a sentence each."""
-        return self._data.ws.notes
+        """Anything else worth knowing, a sentence each: of the search, and of all that has been asked of it."""
+        return self._data.ws.all_notes
 
     @property
     def inputs(self) -> tuple[Path, ...]:
         """The files that were named."""
         return self._data.inputs.named
 
-    def summary(self) -> str:
-        """The baskets, the thresholds in force and the method, in words."""
-        mined = summarize(self._data, self._frequent, self._support, self.estimate)
-        return f"{mined}\n{self._compared.summary}" if self._compared else mined
-
-    def itemsets(
-        self,
-        *,
-        closed: bool = False,
-        maximal: bool = False,
-        containing: object = None,
-        min_customers: int | None = None,
-        sort: str | None = None,
-        top: int | None = None,
-    ) -> Table:
-        """The frequent itemsets, commonest first.
+    @takes_keywords
+    def itemsets(self, **options: Unpack[ItemsetsOptions]) -> Table:
+        """The frequent itemsets, commonest first. A higher threshold or a shorter length needs no new search.
 
         Args:
             min_customers: Only those with this many customers. It needs `customer`.
@@ -104,77 +98,66 @@ class Result:
 
         The other arguments are those of `mine`.
         """
-        selection = Selection.of(locals()).within(self._miner.asked)
-        columns = self._columns(selection, None)
-        return self._table("itemsets", itemset_rows(self._miner, selection), columns, selection)
+        if self._miner.asked.across:
+            raise OptionError("`across=` compares the two sides of a rule, so it does not apply to itemsets.")
+        miner, selection, columns = self._begin(options, None)
+        frequent = miner.frequent(selection, for_rules=False)
+        summary = summarize(self._data, frequent, self._support_of(miner), self.estimate)
+        return itemsets_table(self._data, miner, selection, columns, summary, self.estimate)
 
-    def rules(
-        self,
-        min_confidence: Fraction = 0.1,
-        *,
-        min_lift: float | None = None,
-        max_consequent_length: int | str | None = 1,
-        closed: bool = False,
-        maximal: bool = False,
-        containing: object = None,
-        antecedent: object = None,
-        consequent: object = None,
-        non_redundant: bool = False,
-        adjust: bool = False,
-        within: str | Sequence[str] | None = None,
-        significant: Fraction | None = None,
-        test: str | None = None,
-        measure: str | Iterable[str] | None = None,
-        min_customers: int | None = None,
-        sort: str | None = None,
-        top: int | None = None,
-        max_rules: int = MAX_RULES,
-    ) -> Table:
-        """The rules that hold, by leverage. Asking again with other settings does not mine again.
+    @takes_keywords
+    def rules(self, min_confidence: Fraction = 0.1, **options: Unpack[RulesOptions]) -> Table:
+        """The rules that hold, by leverage. Other settings, or a higher threshold, need no new search.
 
         Args:
             min_confidence: How often a rule must hold: 0.5 or "50%".
             min_lift: How many times likelier than usual it must make its consequent.
-            max_consequent_length: The most items in a consequent, or "all".
+            max_consequent_length: The most items in a consequent, or "all". By default 1.
             non_redundant: Drop a rule if a smaller antecedent does as well.
-            adjust: Add `expected`, `adjusted_lift` and `extra`, which compare baskets of like size.
-            within: As for `mine`. Given only here, it has the source read and mined again.
+            adjust: Add `expected`, `adjusted_lift` and `extra`, which compare like with like.
+            within: As for `Source`. Given only here, it has the source read and mined again.
             significant: Only rules that are significant at this level, like for like, corrected for their number.
             test: "fisher" tests all baskets together, whatever their size.
             measure: More columns, such as "jaccard".
             min_customers: Only those with this many customers. It needs `customer`.
             sort: A column to order by, highest first; or such as "lift asc".
-            max_rules: Refuse to find more rules.
+            max_rules: Refuse to find more rules. By default 20,000,000.
 
         The other arguments are those of `mine`.
         """
-        within = texts(within) or self._data.spec.within
-        options, selection = RuleOptions.of(locals()), Selection.of(locals()).within(self._miner.asked)
-        columns = self._columns(selection, options)
+        within = texts(options.get("within")) or self._data.spec.within
+        rule_options = RuleOptions.of({**options, "min_confidence": min_confidence, "within": within})
+        miner, selection, columns = self._begin(options, rule_options)
         if within != self._data.spec.within:
-            return self._again(within)._rules(columns, selection, options)
-        return self._rules(columns, selection, options)
+            return self._read_again(within=within).rules(min_confidence, **options)
+        data, support = self._data, self._support_of(miner)
+        asked = (support, miner.search.max_length, selection, replace(rule_options, significant=None, test=None))
+        if rule_options.like_for_like and self._compared and self._compared[0] == asked:
+            derived = self._compared[1]
+        else:
+            strata = data.strata if rule_options.like_for_like else None
+            derived = Derived.of(miner, selection, rule_options, strata, data.across if selection.across else None)
+            self._compared = (asked, derived) if strata else None
+        summary = summarize(data, derived.rules.frequent, support, self.estimate)
+        return rules_table(data, derived, selection, rule_options, columns, summary, self.estimate)
 
-    def findings(
-        self,
-        *,
-        containing: object = None,
-        antecedent: object = None,
-        consequent: object = None,
-        sort: str = "extra",
-        top: int = TOP,
-    ) -> Outcome:
-        """What `fimsql.findings` gives for these baskets. It has its own thresholds, and is closed with the result.
-
-        The arguments are those of `fimsql.findings`.
-        """
-        selection = replace(Selection.of(locals()).within(self._miner.asked), closed=False, maximal=False)
-        self._data.ws.check_open()
-        check_findings(selection, self._data.spec)
+    @takes_keywords
+    def findings(self, **options: Unpack[_FindingsOptions]) -> Table:
+        """What `fimsql.findings` gives for these baskets, with its own thresholds and the same arguments."""
         if self.estimate:
             raise OptionError("Findings need exact counts, which `method=sample` does not give.")
-        longest = min(MAX_LENGTH, self._miner.search.max_length or MAX_LENGTH)
-        return find(self._data, selection, Search(max_length=longest))
+        asked = Selection.of(options).within(self._miner.asked)
+        longest = max(MAX_LENGTH, asked.min_length or 0)
+        return findings(
+            self._source,
+            containing=asked.containing,
+            antecedent=asked.antecedent,
+            consequent=asked.consequent,
+            min_length=asked.min_length,
+            max_length=max(2, min(longest, self._miner.search.max_length or longest)),
+            sort=asked.sort,
+            top=options.get("top"),
+        )
 
     def report(
         self,
@@ -193,42 +176,20 @@ class Result:
         Args:
             path: Where to write; it ends in `.html`.
             title: The page's title. By default it names the source.
-            across: As for `mine`. Given only here, it has the source read and mined again.
+            across: Only findings whose sides differ in this column. It has the source read and mined again.
             between: As for `fimsql.compare`. It adds a section on what changed.
-            time: As for `fimsql.next`. With `customer`, it adds a section on what comes next.
+            time: As for `Source`. Given only here, it has the source read and mined again.
             rule_options: The arguments of `rules`.
         """
-        from fimsql.output import report
+        # The report lies above this layer, and asks it the public questions. This method is only a short way there.
+        from fimsql.reporting.questions import write_report
 
-        data, spec = self._data, self._data.spec
-        path = report.destination(path, data.inputs.files())
-        if time and not spec.customer:
-            raise OptionError("To say what comes next, `time=` needs `customer=COL`.")
-        if between and self.estimate:
-            raise OptionError("`between=` needs exact counts, which `method=sample` does not give.")
-        within, across = texts(rule_options.get("within")) or spec.within, across or spec.across
-        if (within, across) != (spec.within, spec.across) and not self.estimate:
-            crossing = Result(replace(data, spec=replace(spec, across=across)), self._miner, self._support, None)
-            return crossing._again(within).report(path, title=title, between=between, time=time, **rule_options)
-
-        asked = rule_options | {"sort": rule_options.get("sort") or ("leverage" if self.estimate else "extra")}
-        rules = self.rules(**asked if self.estimate else asked | {"adjust": True})
-        selection, options = Selection.of(asked).within(self._miner.asked), RuleOptions.of(asked)
-        answers = {} if self.estimate else further_answers(data, self._support, between, time or spec.time)
-        significant = findings = None
-        if not self.estimate:
-            derived = self._derived
-            assert derived
-            significant = described(derived.rules.frequent, derived.significant(ALPHA), None, RuleOptions(), False)
-            named = {name: asked.get(name) for name in ("containing", "antecedent", "consequent")}
-            findings = self.findings(**named, sort="value" if asked["sort"] == "value" else "extra", top=TOP)
-        settings = {"min_confidence": options.min_confidence, "max_length": self._miner.search.max_length}
-        asked = settings | asked | asdict(selection)
-        scale = report.Scale(STRONG, MIN_ADJUSTED_LIFT)
-        return report.write(report.Mined(self, data, rules, significant, findings, answers, scale, asked, title), path)
+        further = {"within": texts(rule_options.get("within")), "across": across, "time": time}
+        changes = {name: value for name, value in further.items() if value and value != getattr(self._data.spec, name)}
+        return write_report(self, path, title, between, rule_options, changes)
 
     def close(self) -> None:
-        """Drop the work tables, and close the connection if fimsql opened it."""
+        """Drop the work tables, those of its tables too, and close the connection if fimsql opened it."""
         self._data.ws.close()
 
     def __enter__(self) -> Self:
@@ -238,45 +199,25 @@ class Result:
         self.close()
 
     def __repr__(self) -> str:
-        return "\n".join([self.summary(), *map(str, self.passes), *self.notes])
+        return "\n".join([self.summary, *map(str, self.passes), *self.notes])
 
-    def _rules(self, columns: list[str], selection: Selection, options: RuleOptions) -> Table:
-        strata = self._data.strata if options.like_for_like else None
-        self._compared = strata or self._compared
-        derived = Derived.of(self._miner, selection, options, strata)
-        rows, self._derived = derived.rows(self._data.labels, options), derived if strata else None
-        if not (selection.min_customers or selection.top):
-            note_busiest_segment(self._data, rows)
-        if self.estimate:
-            self._data.ws.note("The sample's promise is for supports alone, and not for confidence or lift.")
-        return self._table("rules", rows, columns, selection)
+    def _begin(self, options: Mapping[str, Any], rules: RuleOptions | None) -> tuple[Miner, Selection, list[str]]:
+        """Start a question: what to mine it with, what to show, and the table's columns."""
+        self._data.ws.begin(self._first_notes)
+        miner, selection = self._miner, Selection.of(options).within(self._miner.asked)
+        columns = check_showing(selection, rules, miner.method, self._data.source.carried)
+        support, max_length = Support.given(options), Search.of(options).max_length
+        if support and self.estimate:
+            raise OptionError("A sample is drawn for one threshold. Give the threshold to `mine`.")
+        return Narrowed.of(miner, support, max_length) if support or max_length else miner, selection, columns
 
-    def _again(self, within: tuple[str, ...]) -> Result:
-        """The same search, with other columns read for the strata."""
-        data = read(self._data.ws, replace(self._data.spec, within=within), self._support)
+    def _support_of(self, miner: Miner) -> Support:
+        return self._support if miner is self._miner or self.estimate else miner.vocabulary.transactions.support
+
+    def _read_again(self, **changes: Any) -> Result:
+        """The same search, with further columns of the source."""
+        self._data.ws.begin(())
+        data = read(self._data.ws, replace(self._data.spec, **changes), self._support)
         if data.transactions.groups.baskets != self.baskets:
-            raise SourceError("The source gave other baskets when it was read again. Give `within=` to `mine`.")
-        self._compared = data.strata
-        return Result(data, replace(self._miner, vocabulary=data.vocabulary), self._support, None)
-
-    def _columns(self, selection: Selection, options: RuleOptions | None) -> list[str]:
-        self._data.ws.check_open()
-        return check_showing(selection, options, self._miner.method, self._data.source.carried)
-
-    def _table(self, kind: str, rows: Query, columns: list[str], selection: Selection) -> Table:
-        data, rules = self._data, kind == "rules"
-        sides = ["antecedent", "consequent"] if rules else ["itemset"]
-        view = arrange(
-            data.ws,
-            rows,
-            columns + [f"{side}_labels" for side in sides if data.labels],
-            RULE_ORDER if rules else ITEMSET_ORDER,
-            selection,
-            data.transactions.groups.table,
-            data.source.segments,
-            self.estimate.epsilon if self.estimate else None,
-            mirrored=rules,
-        )
-        if "customers" in columns:
-            note_anonymous(data, view.rows, sides)
-        return Table(data.ws, kind, view, data.inputs, data.transactions.empty)
+            raise SourceError(f"The source gave other baskets when read again. Give `{min(changes)}=` to `mine`.")
+        return Result(OpenSource(data), replace(self._miner, vocabulary=data.vocabulary), self._support, None)

@@ -82,4 +82,5 @@ def naming_huge_baskets(transactions: Transactions) -> Iterator[None]:
     try:
         yield
     except LimitError as error:
-        raise LimitError("\n".join(filter(None, [error.words, Sizes.of(transactions).huge()]))) from None
+        message = "\n".join(filter(None, [error.args[0], Sizes.of(transactions).huge()]))
+        raise LimitError(message).advising(*error.remedies) from None

@@ -21,7 +21,7 @@ from fimsql.spec.errors import OptionError
 from fimsql.spec.wording import as_flags
 
 if TYPE_CHECKING:
-    from fimsql.output.table import Outcome, Table
+    from fimsql.output.table import Table
 
 # In a log, passes are reported only once the run has taken this long.
 _QUIET_SECONDS = 5
@@ -134,13 +134,13 @@ class Destination:
         return None
 
 
-def run(command: Callable[..., Outcome], options: dict[str, Any]) -> None:
+def run(command: Callable[..., Table], options: dict[str, Any]) -> None:
     """Call one of the API's commands with these options, and deliver its table."""
     destination, verbose = Destination.take(options), options.pop("verbose", False)
     source, keywords = source_arguments(options)
     with progress(verbose):
-        outcome = command(source, **keywords)
-    with outcome:
-        say(outcome.summary)
-        say_notes(outcome.notes)
-        destination.deliver(outcome, keywords.get("sort"))
+        table = command(source, **keywords)
+    with table:
+        say(table.summary)
+        say_notes(table.notes)
+        destination.deliver(table, keywords.get("sort"))

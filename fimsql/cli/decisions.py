@@ -94,6 +94,7 @@ recommend_command = Command(
         "Thresholds": [
             shared.MIN_SUPPORT,
             option("--min-count", "N", "The same in baskets. With neither: 5, or as a budget allows.", type=int),
+            option("--min-length", "N", "The fewest items in a rule.", type=int),
             option("--max-length", "N", "The most items in a rule.  [default: 2]", type=int),
             option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0]"),
             shared.MIN_LIFT,

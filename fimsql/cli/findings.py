@@ -27,6 +27,7 @@ findings_command = Command(
             shared.ACROSS,
             shared.CONTAINING,
             *shared.SIDES,
+            option("--min-length", "N", "The fewest items in a finding.", type=int),
             option("--max-length", "N", "The most items in a finding.  [default: 3]", type=int),
         ],
         "Names, money and people": [

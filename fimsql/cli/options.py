@@ -18,6 +18,7 @@ from fimsql.spec.methods import COUNTINGS, MAX_ITEMSETS, METHODS, Method
 from fimsql.spec.selection import MAX_RULES, TESTS
 
 Groups = Mapping[str, Sequence[Option]]
+_ROLES = ("basket", "customer", "time", "value", "label", "labels")
 
 
 def option(names: str, metavar: str | None, help: str, **settings: Any) -> Option:
@@ -54,9 +55,11 @@ FILTERS = [WHERE, MAX_BASKET_SIZE, EXCLUDE, IGNORE_CASE]
 MINED = [WHERE, MAX_BASKET_SIZE, BY, *TAXONOMY, EXCLUDE, IGNORE_CASE]
 MIN_SUPPORT = option("--min-support", "SHARE", "The share of baskets that makes an itemset frequent: 0.01 or 1%.")
 MIN_COUNT = option("--min-count", "N", "The same in baskets. With neither: 1%, and 2 baskets (10 with --by).", type=int)
+MIN_LENGTH = option("--min-length", "N", "The fewest items in an itemset or rule.", type=int)
 THRESHOLDS = [
     MIN_SUPPORT,
     MIN_COUNT,
+    MIN_LENGTH,
     option("--max-length", "N", "The most items in an itemset or rule.", type=int),
 ]
 MIN_CONFIDENCE = option("--min-confidence", "SHARE", "How often a rule must hold.  [default: 0.1]")
@@ -165,6 +168,12 @@ class Command(click.Command):
             for title, group in groups.items()
         }
         parameters: list[click.Parameter] = [*arguments, *(option for group in groups.values() for option in group)]
+        if any(option.name == "db" for option in parameters):
+            # The same columns can be named to every command, and each passes over those that it has no use for.
+            taken = {parameter.name for parameter in parameters}
+            parameters += [
+                Option([f"--{role}"], hidden=True, multiple=role == "basket") for role in _ROLES if role not in taken
+            ]
         super().__init__(name, callback=call, params=parameters, help=callback.__doc__, no_args_is_help=True)
         self._groups, self._examples = groups, examples
 

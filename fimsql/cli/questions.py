@@ -57,7 +57,7 @@ substitutes_command = Command(
             option("--min-count", "N", "The same in baskets. With neither: the 500 commonest items.", type=int),
         ],
         "What is shown": [
-            option("--containing", "ITEM", "Only pairs with this item, or with one of several.", multiple=True),
+            shared.CONTAINING,
             shared.SORT,
             shared.TOP,
             *shared.LABELS,

@@ -2,39 +2,24 @@
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
-from pathlib import Path
 from typing import Any
 
 import fimsql
 from fimsql.cli.console import progress, say, say_notes
 from fimsql.cli.mining import RULE_GROUPS
-from fimsql.cli.options import ACROSS, VERBOSE, Command, option, source_arguments, take, take_method
-from fimsql.spec.methods import Sample
-from fimsql.spec.selection import RuleOptions, Selection, check_showing
+from fimsql.cli.options import VERBOSE, Command, option, source_arguments, take_method
 
 
 def _report(options: dict[str, Any]) -> None:
     """Write the findings and the rules as a web page that anyone can read, and that works offline."""
-    from fimsql.output import report
-
-    path = report.destination(options.pop("output"), [Path(options["source"])])
-    verbose, title, method = options.pop("verbose", False), options.pop("title", None), take_method(options)
-    further = take(options, "between", *["time"] * ("session_gap" not in options))
-    asked = take(options, "min_customers", "sort", "top", *(each.name for each in dataclasses.fields(RuleOptions)))
-    rules = RuleOptions.of({"adjust": not isinstance(method, Sample)} | options | asked)
-    check_showing(Selection.of(asked), rules, method, options)
+    path, verbose = options.pop("output"), options.pop("verbose", False)
+    options["method"] = take_method(options)
     source, keywords = source_arguments(options)
-    with contextlib.ExitStack() as stack:
-        with progress(verbose):
-            found = stack.enter_context(fimsql.mine(source, method=method, **keywords))
-            holds = found.report(path, title=title, **further, **asked)
-        say(found.summary())
-        lift = f", lift at least {rules.min_lift:g}" if rules.min_lift else ""
-        say(f"Rules: confidence at least {rules.min_confidence:g}{lift}.")
-        say_notes(found.notes)
-        say(f"{holds} in {path}.")
+    with progress(verbose):
+        report = fimsql.report(source, path, **keywords)
+    say(report.summary)
+    say_notes(report.notes)
+    say(f"{report} in {path}.")
 
 
 report_command = Command(
@@ -42,7 +27,6 @@ report_command = Command(
     _report,
     {
         **RULE_GROUPS,
-        "Findings": [ACROSS],
         "Further sections": [
             option("--between", "COL_OR_SQL", "Say what changed between the two values of this."),
             option(

@@ -31,6 +31,7 @@ sql_command = Command(
         "Thresholds": [
             shared.MIN_SUPPORT,
             shared.MIN_COUNT,
+            shared.MIN_LENGTH,
             option(
                 "--max-length",
                 "N",

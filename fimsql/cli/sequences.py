@@ -11,31 +11,19 @@ from fimsql.cli import options as shared
 from fimsql.cli.console import run
 from fimsql.cli.options import Command, option
 from fimsql.cli.reading import READING_OPTIONS
-from fimsql.spec.errors import OptionError
 
-#: Options of the basket commands that make no sense here, with what to do instead.
-_REFUSED = {
-    "basket": "A customer's rows at one time are an event: give `customer=COL` and `time=COL`.",
-    "session_gap": "It makes baskets. To keep a sequence within a visit, use `max_gap=`.",
-    "max_basket_size": "Leave such rows out with `where=`.",
-    "taxonomy": "Give the category as the `item=`.",
-}
+#: Options of the basket commands that make no sense here. They are taken so that the refusal can say what to do.
+_REFUSED = ("session_gap", "max_basket_size", "taxonomy")
 
 
 def _sequences(options: dict[str, Any]) -> None:
     """Find what customers buy one after another."""
-    run(fimsql.sequences, _checked(options))
+    run(fimsql.sequences, options)
 
 
 def _next(options: dict[str, Any]) -> None:
     """Say what customers buy next, and how soon."""
-    run(fimsql.next, _checked(options))
-
-
-def _checked(options: dict[str, Any]) -> dict[str, Any]:
-    for name in options.keys() & _REFUSED.keys():
-        raise OptionError(f"`{name}=` does not apply to sequences. {_REFUSED[name]}")
-    return options
+    run(fimsql.next, options)
 
 
 _SOURCE = [
@@ -56,7 +44,8 @@ _MINED = {
     "Thresholds": [
         option("--min-support", "SHARE", "The share of customers that makes a sequence frequent: 0.01 or 1%."),
         option("--min-count", "N", "The same in customers. With neither: 1%, and 2 (10 with --by).", type=int),
-        option("--max-length", "N", "The most items in all.", type=int),
+        option("--min-length", "N", "The fewest items in all.", type=int),
+        option("--max-length", "N", "The most.", type=int),
     ],
 }
 _SHOWN = {

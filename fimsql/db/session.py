@@ -41,6 +41,7 @@ class Session(Workspace):
         self.kept: set[Query] = set()
         #: The copy of standard input, which can be read only once.
         self.piped: Path | None = None
+        self._holders: weakref.WeakSet[object] = weakref.WeakSet()
         self._prefix = f"fimsql_{secrets.token_hex(4)}"
         self._serial = itertools.count(1)
         self._made: list[str] = []
@@ -107,12 +108,31 @@ class Session(Workspace):
         log.debug("%s;\n-- %.3f s", sql, self.statements[-1].seconds)
         return result
 
+    def begin(self, notes: Sequence[str]) -> None:
+        """Start another question, with the notes that hold for it too."""
+        self.check_open()
+        self.notes = list(notes)
+
+    def hold(self, holder: object) -> None:
+        """Stay open for a result or a table."""
+        self._holders.add(holder)
+
+    def let_go(self, holder: object) -> None:
+        """Close, unless another holder is still in use."""
+        self._holders.discard(holder)
+        if not self._holders:
+            self.close()
+
+    @property
+    def closed(self) -> bool:
+        return not self._finalizer.alive
+
     def check_open(self) -> None:
-        if not self._finalizer.alive:
+        if self.closed:
             raise FimsqlError("This result is closed, and its tables are gone. Fetch, save or write them first.")
 
     def close(self) -> None:
-        if not self._finalizer.alive:
+        if self.closed:
             return
         self._in_use.clear()
         try:

@@ -18,6 +18,14 @@ _WORTH_SPREADING = 4_000
 
 @dataclass(frozen=True)
 class Statement:
+    """One statement of a run.
+
+    Attributes:
+        step: The name of its template's block.
+        sql: As the engine ran it.
+        seconds: The time that it took.
+    """
+
     step: str
     sql: str
     seconds: float
@@ -32,8 +40,9 @@ class Workspace(ABC):
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.statements: list[Statement] = []
-        #: Sentences for the user about the data and the run.
+        #: Sentences for the user about the data and the question at hand, and those of all questions so far.
         self.notes: list[str] = []
+        self.all_notes: list[str] = []
 
     @property
     def memory(self) -> int | None:
@@ -86,8 +95,10 @@ class Workspace(ABC):
         return self.dialect.translate(query.select)
 
     def note(self, sentence: str) -> None:
-        if (note := Note(sentence)) not in self.notes:
-            self.notes.append(note)
+        note = sentence if isinstance(sentence, Note) else Note(sentence)
+        for notes in (self.notes, self.all_notes):
+            if note not in notes:
+                notes.append(note)
 
 
 def step_of(template: str) -> str:

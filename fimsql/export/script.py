@@ -5,10 +5,10 @@ from __future__ import annotations
 import dataclasses
 import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Mapping, Sequence
 
 from fimsql.analysis.tables import Derived, itemset_rows
+from fimsql.api.source import Source
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.transactions import number
 from fimsql.db.engines import SCRIPTED
@@ -20,7 +20,7 @@ from fimsql.mining.search import Miner
 from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange
 from fimsql.spec.arguments import Fraction, choice
 from fimsql.spec.errors import OptionError
-from fimsql.spec.methods import FORMS, MAX_ITEMSETS, SCRIPT_DEPTH, Apriori, Search
+from fimsql.spec.methods import FORMS, SCRIPT_DEPTH, Apriori, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
@@ -30,15 +30,16 @@ _REF = "fimsql_dbt_ref"
 
 def sql(
     kind: str,
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Source,
     *,
-    basket: str | Sequence[str],
-    item: str,
+    basket: str | Sequence[str] | None = None,
+    item: str | None = None,
     dialect: str = "duckdb",
     where: str | None = None,
     by: str | Sequence[str] | None = None,
     min_support: Fraction | None = None,
     min_count: int | None = None,
+    min_length: int | None = None,
     max_length: int | None = None,
     min_confidence: Fraction | None = None,
     min_lift: float | None = None,
@@ -57,7 +58,7 @@ def sql(
 
     Args:
         kind: "itemsets" or "rules".
-        source: A table, view or SELECT; for DuckDB, also a Parquet or plain CSV file.
+        source: A table, view or SELECT; for DuckDB, also a Parquet or plain CSV file. Or a `Source` of one.
         dialect: "duckdb", "postgres", "spark", "databricks", "snowflake" or "clickhouse".
         max_length: The passes to write. Without it there are 16, and the script fails if that is too few.
         as_: "script"; "select" for a single SELECT, which needs no right to make tables; or "dbt" for that as a
@@ -67,18 +68,21 @@ def sql(
 
     The other arguments are those of `mine` and `Result.rules`.
     """
-    arguments = {name: setting for name, setting in locals().items() if setting is not None}
-    spec, selection = SourceSpec.of(arguments), Selection.of(arguments)
-    for_rules = arguments.keys() & {each.name for each in fields(RuleOptions)}
+    keywords = {"basket": basket, "item": item, "where": where, "by": by}
+    spec = _spec(Source(source), {name: value for name, value in keywords.items() if value is not None})
+    selection = Selection.of({"min_length": min_length, "max_length": max_length, "sort": sort, "top": top})
+    for_rules = {"min_confidence": min_confidence, "min_lift": min_lift, "measure": measure}
+    for_rules["max_consequent_length"] = max_consequent_length
+    for_rules = {name: value for name, value in for_rules.items() if value is not None}
     if choice(kind, "kind", ("itemsets", "rules")) == "itemsets" and for_rules:
         raise OptionError(f"`{min(for_rules)}=` applies to rules, not to itemsets.")
     if replace and not into:
         raise OptionError("`replace=True` applies to `into=TABLE`, which was not given.")
-    options = RuleOptions.of(arguments) if kind == "rules" else None
+    options = RuleOptions.of(for_rules) if kind == "rules" else None
     columns = check_showing(selection, options, Apriori(), ())
     # One pass more shows whether the depth was enough.
-    search = Search.of(MAX_ITEMSETS, SCRIPT_DEPTH + 1 if max_length is None else max_length, counting)
-    engine, job = SCRIPTED[choice(dialect, "dialect", SCRIPTED)], repr((kind, str(source), into))
+    search = Search.of({"max_length": SCRIPT_DEPTH + 1 if max_length is None else max_length, "counting": counting})
+    engine, job = SCRIPTED[choice(dialect, "dialect", SCRIPTED)], repr((kind, str(spec.source), into))
     script = (Script if choice(as_, "as", FORMS) == "script" else OneSelect)(engine, job)
     if isinstance(script, OneSelect):
         if max_length is None or into or counting == "bitmaps":
@@ -89,8 +93,7 @@ def sql(
             )
         # With no statistics of the steps, a planner copes only with plain joins.
         search = dataclasses.replace(search, counting="joins")
-    if as_ == "dbt":
-        spec = dataclasses.replace(spec, source=_REF)
+    read = dataclasses.replace(spec, source=_REF) if as_ == "dbt" else spec
 
     title = (
         f"-- The {'association rules' if options else 'frequent itemsets'} of a table, by Apriori, for {dialect}.\n"
@@ -100,7 +103,8 @@ def sql(
     script.say(title)
     script.say(script.syntax.begin)
     script.heading("Baskets")
-    baskets = number(script, read_rows(script, spec), Support.of(min_support, min_count, bool(spec.by)))
+    support = Support.given({"min_support": min_support, "min_count": min_count})
+    baskets = number(script, read_rows(script, read), support or Support.usual(segmented=bool(spec.by)))
     miner = Miner(Vocabulary(baskets), search)
     rows = Derived.of(miner, selection, options).rows(None, options) if options else itemset_rows(miner, selection)
 
@@ -117,9 +121,22 @@ def sql(
     )
     if isinstance(script, OneSelect):
         select = f"{title}\n{script.ending_in(view.select(script, ordered=as_ == 'select'))}"
-        return select if as_ == "select" else _model(select, table_name(script.dialect, _REF), str(source))
+        return select if as_ == "select" else _model(select, table_name(script.dialect, _REF), str(spec.source))
     _deliver(script, view, into and table_name(script.dialect, into), replace)
     return script.text()
+
+
+def _spec(source: Source, keywords: Mapping[str, object]) -> SourceSpec:
+    """A script passes over the source's connection and further columns, and refuses what would change its answer."""
+    options = source.options | dict(keywords)
+    for name in ("layout", "session_gap", "max_basket_size", "taxonomy", "exclude", "ignore_case"):
+        if (given := options.get(name)) is not None and given is not False and str(given) != "rows":
+            raise OptionError(f"A script cannot apply `{name}=`. Write it into a SELECT, and give that as the source.")
+    if not (options.get("basket") and options.get("item")):
+        raise OptionError("A script needs `basket=COL` and `item=COL`.")
+    return SourceSpec.of(
+        {name: options.get(name) for name in ("basket", "item", "where", "by")} | {"source": source.source}
+    )
 
 
 def _model(select: str, placeholder: str, name: str) -> str:

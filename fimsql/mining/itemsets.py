@@ -16,10 +16,9 @@ from fimsql.spec.errors import LimitError
 
 def too_many(limit: int, condensed: bool = False) -> LimitError:
     """`condensed` says that only closed or maximal ones were asked for."""
-    remedy = "" if condensed else "mine only the `closed=True` or `maximal=True` ones, "
-    return LimitError(
-        f"There are more than {limit:,} frequent itemsets{' to go through' * condensed}. Raise `min_support=` or "
-        f"`min_count=`, set `max_length=`, {remedy}or raise `max_itemsets=`."
+    fewer = [] if condensed else ["mine only the `closed=True` or `maximal=True` ones"]
+    return LimitError(f"There are more than {limit:,} frequent itemsets{' to go through' * condensed}.").advising(
+        "raise `min_support=` or `min_count=`", "set `max_length=`", *fewer, "raise `max_itemsets=`"
     )
 
 

@@ -11,16 +11,6 @@ from fimsql.db.workspace import Workspace
 from fimsql.mining import recount
 from fimsql.mining.fisher import fisher
 
-#: The chance of any false result, where the user names none.
-ALPHA = 0.05
-
-
-def corrected(ws: Workspace, level: float, tried: int) -> float:
-    """Bonferroni's cutoff for so many rules, of which the user is told."""
-    cutoff = level / max(1, tried)
-    ws.note(f"With {tried:,} rules tested, significance at {level:g} takes p <= {cutoff:.3g}.")
-    return cutoff
-
 
 @dataclass(frozen=True)
 class LikeForLike:

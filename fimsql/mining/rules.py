@@ -45,7 +45,9 @@ class Rules:
 def ap_genrules(frequent: Frequent, selection: Selection, wanted: Wanted | None, options: RuleOptions) -> Rules:
     ws = frequent.ws
     ws.heading("Rules")
-    narrowed = bool(wanted or selection.condensed or frequent.max_length != frequent.itemsets.max_length)
+    narrowed = bool(
+        wanted or selection.condensed or selection.min_length or frequent.max_length != frequent.itemsets.max_length
+    )
     if ws.sees_data and not narrowed and (options.min_lift or 0) <= (1 if options.min_confidence else 0):
         _check_certain(frequent.itemsets, options)
     itemsets = frequent.exact
@@ -143,7 +145,6 @@ def _check_certain(itemsets: Itemsets, options: RuleOptions) -> None:
 
 
 def _too_many(limit: int) -> LimitError:
-    return LimitError(
-        f"More than {limit:,} rules meet the confidence. Raise `min_confidence=` or `min_support=`, set `max_length=`, "
-        "name a `consequent=`, or raise `max_rules=`."
+    return LimitError(f"More than {limit:,} rules meet the confidence.").advising(
+        "raise `min_confidence=` or `min_support=`", "set `max_length=`", "name a `consequent=`", "raise `max_rules=`"
     )

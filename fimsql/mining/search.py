@@ -83,6 +83,7 @@ class Frequent:
             also_in=among and condensed,
             codes=self.coded.codes,
             wanted=wanted,
+            min_length=selection.min_length,
             max_length=self.max_length,
         )
 
@@ -146,8 +147,10 @@ class Miner:
         max_length = self.search.max_length
         if selection.top and not selection.condensed:
             # A longer itemset comes after more than `top` of its own subsets.
-            enough = selection.top.bit_length() + (
-                wanted.required + wanted.families + wanted.consequent if wanted else 0
+            enough = (
+                selection.top.bit_length()
+                + (selection.min_length or 0)
+                + (wanted.required + wanted.families + wanted.consequent if wanted else 0)
             )
             max_length = min(max_length or enough, enough)
         # Whether an itemset is closed or maximal shows in those one item longer.

@@ -90,13 +90,14 @@ def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = 
     return grid
 
 
-def text(columns: Sequence[str], rows: Records, size: int, kind: str) -> str:
+def text(columns: Sequence[str], rows: Records, size: int, kind: str, summary: str, notes: Sequence[str]) -> str:
     from rich.console import Console
 
     width = shutil.get_terminal_size((120, 24)).columns
     page = io.StringIO()
     Console(file=page, width=width, force_jupyter=False, color_system=None).print(table(columns, rows, width))
-    return "\n".join([*(line.rstrip() for line in page.getvalue().splitlines()), footer(len(rows), size, kind)])
+    lines = [line.rstrip() for line in page.getvalue().splitlines()]
+    return "\n".join([*lines, "", *_said(summary, notes), footer(len(rows), size, kind)])
 
 
 def aligned(columns: Sequence[str], rows: Records) -> Iterator[str]:
@@ -113,18 +114,27 @@ def aligned(columns: Sequence[str], rows: Records) -> Iterator[str]:
     return ("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 
 
-def html(columns: Sequence[str], rows: Records, size: int, kind: str) -> str:
+def html(columns: Sequence[str], rows: Records, size: int, kind: str, summary: str, notes: Sequence[str]) -> str:
     values = _by_column(columns, rows)
     head = "".join(f"<th>{escape(column)}</th>" for column in values)
     body = "".join(
         "<tr>{}</tr>".format("".join(f"<td>{escape(cell(*pair))}</td>" for pair in zip(values, row, strict=True)))
         for row in zip(*values.values(), strict=True)
     )
-    # The classes keep MathJax from reading prices as formulas.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-        f"<p>{footer(len(rows), size, kind)}</p>"
+    return framed(
+        "".join(f"<p><b>Note:</b> {escape(printable(note))}</p>" for note in notes)
+        + f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+        + f"<p>{footer(len(rows), size, kind)}</p><p><small>{'<br>'.join(map(escape, _said(summary, ())))}</small></p>"
     )
+
+
+def framed(markup: str) -> str:
+    """For a notebook. The classes keep MathJax from reading prices as formulas."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
+
+
+def _said(summary: str, notes: Sequence[str]) -> list[str]:
+    return [printable(line) for line in [*summary.splitlines(), *(f"Note: {note}" for note in notes)]]
 
 
 def _first_few(items: list[Any]) -> list[Any]:

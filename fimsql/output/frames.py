@@ -26,6 +26,21 @@ def to_pandas(table: pyarrow.Table) -> pandas.DataFrame:
     return frame
 
 
+def joined(table: pyarrow.Table, separator: str) -> pyarrow.Table:
+    """With each list as one text. The lists of a list, which are a sequence's itemsets, have an arrow between them."""
+    import pyarrow
+    from pyarrow import compute
+
+    def text(array: Any) -> Any:
+        if not _is_list(array.type):
+            return array.cast(pyarrow.string())
+        parts = pyarrow.LargeListArray.from_arrays(array.offsets, text(array.values), mask=array.is_null())
+        return compute.binary_join(parts, " -> " if _is_list(array.type.value_type) else separator)
+
+    columns = [text(column.combine_chunks()) if _is_list(column.type) else column for column in table.columns]
+    return pyarrow.table(columns, table.column_names)
+
+
 def _is_list(kind: Any) -> bool:
     return str(kind).startswith(("list", "large_list"))
 

@@ -86,6 +86,20 @@ def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Est
     return "\n".join(lines)
 
 
+def note_no_rules(frequent: Frequent, named: bool) -> None:
+    """Say which setting to ease. `named` says that the user asked for certain items."""
+    passes = frequent.run.passes
+    if not (passes and passes[0].frequent):
+        return  # nothing is frequent, which has a note of its own
+    remedy = "`min_confidence=` or the filters"
+    if not any(step.frequent for step in passes if step.length == 2):
+        cause = "nothing is frequent with the items named" if named else "no two items are frequent together"
+        remedy = f"`min_support=`: {cause}"
+    elif named:
+        remedy = "`min_support=`, `min_confidence=` or the filters: the items named may be too rare"
+    frequent.ws.note(f"For some rules, ease {remedy}.")
+
+
 def note_busiest_segment(data: Dataset, rules: Query) -> None:
     groups, segments = data.transactions.groups.table, len(data.source.segments)
     if groups.rows < _MANY_SEGMENTS:

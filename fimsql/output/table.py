@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
+from fimsql.baskets.dataset import Dataset
 from fimsql.db.engines.base import Row
 from fimsql.db.local import in_duckdb
-from fimsql.db.session import Session
 from fimsql.output import display, files
-from fimsql.output.frames import no_collecting, to_pandas
+from fimsql.output.frames import joined, no_collecting, to_pandas
 from fimsql.output.order import View
 from fimsql.output.saving import Saving
 from fimsql.sources import Inputs
-from fimsql.spec.errors import optional
+from fimsql.spec.arguments import whole
+from fimsql.spec.errors import FimsqlError, optional
 
 if TYPE_CHECKING:
     import pandas
@@ -27,22 +28,29 @@ PREVIEW_ROWS = 20
 
 
 class Table:
-    """Rows that stay in the database until they are asked for. `len()` counts them, and iterating fetches them."""
+    """What every question returns: rows that stay in the database until they are asked for.
 
-    def __init__(self, ws: Session, kind: str, view: View, inputs: Inputs, no_baskets: bool = False) -> None:
-        self._ws, self._view, self._inputs, self._no_baskets = ws, view, inputs, no_baskets
+    `len()` counts the rows, and iterating fetches them. A table needs no `with` block and no `close`: its work tables
+    go when it is no longer in use.
+
+    Attributes:
+        kind: What a row is, in the plural, such as "rules".
+        summary: How it was made, in words.
+        notes: Anything else worth knowing, a sentence each.
+        columns: The columns' names.
+    """
+
+    def __init__(self, kind: str, view: View, summary: str, inputs: Inputs, no_baskets: bool = False) -> None:
+        self.kind, self.summary, self.notes = kind, summary, list(inputs.ws.notes)
+        self.columns = list(view.titles.values())
+        self._ws, self._inputs, self._no_baskets = inputs.ws, inputs, no_baskets
+        self._open_view: View | None = view
         self._size: int | None = None
-        #: What a row is, in the plural.
-        self.kind = kind
-
-    @property
-    def columns(self) -> list[str]:
-        """The columns' names."""
-        return list(self._view.titles.values())
+        self._ws.hold(self)
 
     @property
     def sql(self) -> str:
-        """A SELECT of the rows, in no order, which runs on the connection that was mined until the result is closed."""
+        """A SELECT of the rows, in no order, which runs on the connection that was mined until the table is closed."""
         self._ws.kept.add(self._view.rows)
         return self._select(ordered=False)
 
@@ -58,18 +66,35 @@ class Table:
             rows: The most to give.
         """
         ws, view = self._ws, self._view
-        ws.check_open()
         return ws.engine.fetch(ws.sql(replace(view, rows=view.glimpse or view.rows).select(ws, True, rows)))
+
+    def head(self, n: int = 5) -> Table:
+        """Its first rows, as a table.
+
+        Args:
+            n: The most to keep.
+        """
+        view = self._view
+        rows = self._ws.query("output/table:first", rows=view.rows, order=view.order, limit=whole(n, "n", 0))
+        head = Table(self.kind, View(rows, view.titles, view.order), self.summary, self._inputs, self._no_baskets)
+        head.notes = list(self.notes)
+        return head
 
     def arrow(self) -> pyarrow.Table:
         """An Arrow table. It needs the `arrow` extra."""
         return self._ws.engine.arrow(self._select())
 
-    def df(self) -> pandas.DataFrame:
-        """A pandas DataFrame, with Python lists for itemsets. It needs the `pandas` extra."""
+    def df(self, join: str | None = None) -> pandas.DataFrame:
+        """A pandas DataFrame, with Python lists for itemsets. It needs the `pandas` extra.
+
+        Args:
+            join: Give each list as one text instead, with this between its items, so that pandas can group and merge
+                by it. The itemsets of a sequence have " -> " between them.
+        """
         for package in ("pandas", "pyarrow"):
             optional(package, "pandas")
-        return to_pandas(self.arrow().rename_columns(self.columns))
+        rows = self.arrow().rename_columns(self.columns)
+        return to_pandas(rows if join is None else joined(rows, join))
 
     def pl(self) -> polars.DataFrame:
         """A Polars DataFrame. It needs the `polars` extra."""
@@ -88,7 +113,6 @@ class Table:
             append: Add them to its own, with a column `mined_at`: the time in UTC.
         """
         ws = self._ws
-        ws.check_open()
         Saving(name, replace, append).save(ws, self._view.select(ws, ordered=False), self._inputs, self._no_baskets)
 
     def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
@@ -103,6 +127,17 @@ class Table:
         with in_duckdb(self._ws.engine, select, self.columns) as (engine, select):
             files.write(engine, select, target)
 
+    def close(self) -> None:
+        """Drop its work tables now, and close a connection that fimsql opened, unless something else still uses it."""
+        self._open_view = None
+        self._ws.let_go(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __len__(self) -> int:
         if self._size is None:
             self._size = int(self._ws.row("output/table:size", rows=self._view.rows)[0])
@@ -112,36 +147,29 @@ class Table:
         return iter(self.fetchall())
 
     def __repr__(self) -> str:
-        return display.text(self.columns, self.preview(), len(self), self.kind)
+        if self._closed:
+            return f"<a closed table of {self.kind}>"
+        return display.text(self.columns, self.preview(), len(self), self.kind, self.summary, self.notes)
 
-    def _repr_html_(self) -> str:
-        return display.html(self.columns, self.preview(), len(self), self.kind)
+    def _repr_html_(self) -> str | None:
+        if self._closed:
+            return None
+        return display.html(self.columns, self.preview(), len(self), self.kind, self.summary, self.notes)
+
+    @property
+    def _closed(self) -> bool:
+        return self._open_view is None or self._ws.closed
+
+    @property
+    def _view(self) -> View:
+        if self._open_view is None or self._ws.closed:
+            raise FimsqlError("This result is closed, and its tables are gone. Fetch, save or write them first.")
+        return self._open_view
 
     def _select(self, ordered: bool = True) -> str:
-        self._ws.check_open()
         return self._ws.sql(self._view.select(self._ws, ordered))
 
 
-class Outcome(Table):
-    """A table that owns its work tables. They stay in the database until `close`, which a `with` block calls.
-
-    Attributes:
-        summary: How it was made, in words.
-    """
-
-    summary = ""
-
-    @property
-    def notes(self) -> list[str]:
-        """Anything else worth knowing, a sentence each."""
-        return self._ws.notes
-
-    def close(self) -> None:
-        """Drop the work tables, and close the connection if fimsql opened it."""
-        self._ws.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+def answer(data: Dataset, kind: str, view: View, *summary: str) -> Table:
+    """The table that answers a question about these baskets, with the lines of its summary."""
+    return Table(kind, view, "\n".join(filter(None, summary)), data.inputs, data.transactions.empty)

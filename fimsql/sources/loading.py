@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
-from fimsql.sources.columns import columns_found, is_list
+from fimsql.sources.columns import columns_found, is_list, match_title
 from fimsql.sources.frames import index_names
 from fimsql.sources.layouts.attributes import read_attributes
 from fimsql.sources.layouts.lists import read_lists
@@ -101,6 +101,7 @@ def _other_columns(table: SourceTable, spec: SourceSpec, source: object) -> list
     named = [*((name, spec.key_option) for name in spec.basket), *((entry, "by") for entry in spec.by)]
     named += [(name, option_of(role)) for role, name in spec.carry.items()]
     taken = {field(table, *each).column for each in named} | set(index_names(source))
+    taken |= {column for name in spec.passed_over for column in match_title(table.titles, name)}
     return [column for column in table.titles if column not in taken]
 
 

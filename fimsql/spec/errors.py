@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import re
+from collections.abc import Collection
 from types import ModuleType
+from typing import Self
 
 from fimsql.spec.wording import Note
 
@@ -11,10 +14,27 @@ from fimsql.spec.wording import Note
 class FimsqlError(Exception):
     """The base of them all."""
 
+    #: What the user can do about it, a clause each, such as "set `max_length=`".
+    remedies: tuple[str, ...] = ()
+
     @property
     def words(self) -> str:
         """The message with each option as `name=value`, to be spelled for Python or for the command line."""
-        return str(self.args[0]) if self.args else ""
+        cause, _, rest = (str(self.args[0]) if self.args else "").partition("\n")
+        if self.remedies:
+            *first, last = self.remedies
+            advice = ", ".join([*first, f"or {last}" if first else last])
+            cause += f" {advice[0].upper()}{advice[1:]}."
+        return f"{cause}\n{rest}" if rest else cause
+
+    def advising(self, *remedies: str) -> Self:
+        """Itself, with these remedies after its first line."""
+        self.remedies = remedies
+        return self
+
+    def keep_remedies(self, options: Collection[str]) -> None:
+        """Drop the advice about options that the function at hand does not take."""
+        self.remedies = tuple(each for each in self.remedies if set(re.findall(r"`(\w+)=", each)) <= set(options))
 
     def __str__(self) -> str:
         return Note(self.words)

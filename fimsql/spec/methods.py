@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from fimsql.spec.arguments import Fraction, chance, choice, whole
 from fimsql.spec.budget import Budget
@@ -30,11 +30,15 @@ class Search:
     budget: Budget | None = None
 
     @classmethod
-    def of(
-        cls, max_itemsets: int, max_length: int | None, counting: str = "auto", budget: Budget | None = None
-    ) -> Search:
-        longest = None if max_length is None else whole(max_length, "max_length")
-        return cls(whole(max_itemsets, "max_itemsets"), longest, choice(counting, "counting", COUNTINGS), budget=budget)
+    def of(cls, options: Mapping[str, Any], budget: Budget | None = None) -> Search:
+        """From a call's `max_itemsets`, `max_length` and `counting`."""
+        limit, longest, counting = (options.get(name) for name in ("max_itemsets", "max_length", "counting"))
+        return cls(
+            MAX_ITEMSETS if limit is None else whole(limit, "max_itemsets"),
+            None if longest is None else whole(longest, "max_length"),
+            "auto" if counting is None else choice(counting, "counting", COUNTINGS),
+            budget=budget,
+        )
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,9 @@ Method = Apriori | SON | Toivonen | Sample
 METHODS: dict[str, type[Method]] = {"apriori": Apriori, "son": SON, "toivonen": Toivonen, "sample": Sample}
 
 
-def method_of(method: Method | str) -> Method:
+def method_of(method: Method | str | None) -> Method:
+    if method is None:
+        return Apriori()
     return method if isinstance(method, Method) else METHODS[choice(method, "method", METHODS)]()
 
 

@@ -25,18 +25,25 @@ class Selection:
     containing: tuple[str, ...] = ()
     antecedent: tuple[str, ...] = ()
     consequent: tuple[str, ...] = ()
+    min_length: int | None = None
+    #: Only rules whose sides differ in the column that was read for it.
+    across: bool = False
     min_customers: int | None = None
     sort: str | None = None
     top: int | None = None
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> Selection:
-        """From an entry point's `locals()`."""
+        """From a call's keywords."""
         given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
         for name in given.keys() & {"containing", "antecedent", "consequent"}:
             given[name] = texts(given[name])
-        for name in given.keys() & {"min_customers", "top"}:
+        for name in given.keys() & {"min_length", "min_customers", "top"}:
             whole(given[name], name)
+        shortest, longest = given.get("min_length"), arguments.get("max_length")
+        if shortest and longest is not None and shortest > whole(longest, "max_length"):
+            raise OptionError(f"`min_length={shortest}` is more than `max_length={longest}`.")
+        given["across"] = bool(given.get("across"))
         return cls(**given)
 
     @property
@@ -66,6 +73,8 @@ class Selection:
             containing=texts(mined.containing + self.containing),
             antecedent=texts(mined.antecedent + self.antecedent),
             consequent=self.consequent or mined.consequent,
+            min_length=max(self.min_length or 0, mined.min_length or 0) or None,
+            across=mined.across,
             top=self.top or mined.top,
         )
 
@@ -87,8 +96,8 @@ class RuleOptions:
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> RuleOptions:
-        """From an entry point's `locals()`."""
-        given = cls(**{each.name: arguments[each.name] for each in fields(cls) if each.name in arguments})
+        """From a call's keywords."""
+        given = cls(**{each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None})
         lift, longest = given.min_lift, arguments.get("max_consequent_length", 1)
         if lift is not None and not (isinstance(lift, int | float) and 0 <= lift < float("inf")):
             raise OptionError(f"`min_lift={lift}` must be a number, 0 or more.")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from fimsql.spec.arguments import texts, whole
 from fimsql.spec.errors import OptionError
 from fimsql.spec.layouts import Layout
 from fimsql.spec.times import Duration
+
+_ROLES = {"basket", "by", "customer", "time", "value", "within"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Taxonomy:
 
 @dataclass(frozen=True)
 class SourceSpec:
-    """The fields are the keywords of `fimsql.mine`, checked."""
+    """The options of `fimsql.Source`, checked, and the further columns that a question reads."""
 
     source: object = None
     connection: object = None
@@ -57,10 +59,12 @@ class SourceSpec:
     between: str | None = None
     memory_limit: str | None = None
     threads: int | None = None
+    #: The columns of the roles that the question has no use for. They are no attributes and no items either.
+    passed_over: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, arguments: Mapping[str, Any]) -> SourceSpec:
-        """From an entry point's `locals()`."""
+    def of(cls, arguments: Mapping[str, Any], unused: Collection[str] = ()) -> SourceSpec:
+        """From a call's keywords, less the options that are `unused`."""
         given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
         for name in given.keys() & {"basket", "by", "within", "exclude"}:
             given[name] = texts(given[name])
@@ -76,18 +80,21 @@ class SourceSpec:
             given["taxonomy"] = Taxonomy(given["taxonomy"])
         if "session_gap" in given:
             given["session_gap"] = Duration.of(given["session_gap"], "session_gap")
-            if given.get("basket") or not given.keys() >= {"customer", "time"}:
-                raise OptionError("`session_gap=` needs `customer=COL` and `time=COL`, in place of `basket=`.")
-        return cls(**given)
-
-    @classmethod
-    def of_baskets(cls, arguments: Mapping[str, Any], *only_for_sessions: str) -> SourceSpec:
-        """For a command that has no other use for a time, or for the further options named."""
-        spec = cls.of(arguments)
-        for name in ("time", *only_for_sessions):
-            if getattr(spec, name) and not spec.session_gap:
-                raise OptionError(f"Here `{name}=` is for making baskets with `session_gap=30m`, which was not given.")
+        spec = cls(**given).without(unused)
+        if spec.session_gap and (spec.basket or not (spec.customer and spec.time)):
+            raise OptionError("`session_gap=` needs `customer=COL` and `time=COL`, in place of `basket=`.")
         return spec
+
+    def without(self, unused: Collection[str]) -> SourceSpec:
+        """With these options passed over. The customer and the time stay where sessions are made of them."""
+        unused = set(unused)
+        if self.session_gap and "session_gap" not in unused:
+            unused -= {"customer", "time"}
+        columns = [entry for role in sorted(unused & _ROLES) for entry in texts(getattr(self, role))]
+        defaults: dict[str, Any] = {name: getattr(SourceSpec, name) for name in unused}
+        if "time" in unused:
+            defaults["time_format"] = None
+        return replace(self, **defaults, passed_over=(*self.passed_over, *columns))
 
     @property
     def key_option(self) -> str:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from fimsql.spec.arguments import Fraction, fraction, whole
+from fimsql.spec.arguments import fraction, whole
 
 #: A link that rests on fewer customers is no finding, and a report warns of it.
 MIN_CUSTOMERS = 5
@@ -18,15 +20,19 @@ class Support:
     count: int = 1
 
     @classmethod
-    def given(cls, min_support: Fraction | None, min_count: int | None) -> Support | None:
-        """None where the user leaves the depth to a budget."""
-        return None if min_support is None and min_count is None else cls.of(min_support, min_count)
+    def given(cls, options: Mapping[str, Any]) -> Support | None:
+        """From a call's `min_support` and `min_count`. None where the user gave neither."""
+        share, count = options.get("min_support"), options.get("min_count")
+        if share is None and count is None:
+            return None
+        return cls(
+            None if share is None else fraction(share, "min_support"), 1 if count is None else whole(count, "min_count")
+        )
 
     @classmethod
-    def of(cls, min_support: Fraction | None, min_count: int | None, segmented: bool = False) -> Support:
-        if min_support is None and min_count is None:
-            return cls(0.01, 10 if segmented else 2)
-        return cls(
-            None if min_support is None else fraction(min_support, "min_support"),
-            1 if min_count is None else whole(min_count, "min_count"),
-        )
+    def usual(cls, segmented: bool) -> Support:
+        """1%. In a small segment that is a basket or two, which would make rules of chance, so there is a floor."""
+        return cls(0.01, 10 if segmented else 2)
+
+    def and_also(self, other: Support) -> Support:
+        return Support(max(self.fraction or 0, other.fraction or 0) or None, max(self.count, other.count))

@@ -48,8 +48,8 @@ class TimeLimits:
 
     @classmethod
     def of(cls, arguments: Mapping[str, Any]) -> TimeLimits:
-        """From an entry point's `locals()`."""
-        given = {each.name: arguments[each.name] for each in fields(cls) if arguments[each.name] is not None}
+        """From a call's keywords."""
+        given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
         limits = cls(**{name: Duration.of(value, name) for name, value in given.items()})
         least = limits.min_gap
         for most in limits.given:

@@ -26,22 +26,6 @@ WHERE r.length = 2 OR k.items = r.length - 1
 {% block links %}
 -- Reads rules. Gives the best of each itemset, the weightiest first. A pair's two rules weigh nearly the same, so the
 -- one that holds more often stands for it. A rule `crosses` if its consequent differs from each of its other items.
-{% if across %}
-WITH sides AS (
-    SELECT m.id, k.label AS side
-    FROM (SELECT id, unnest(codes) AS code FROM {{ itemsets }}) AS m
-    JOIN {{ codes }} AS c ON c.code = m.code
-    JOIN {{ across }} AS k ON k.item = c.item
-),
-crossing AS (
-    SELECT r.id, r.consequent_id
-    FROM {{ rules }} AS r
-    JOIN sides AS x ON x.id = r.antecedent_id
-    JOIN sides AS y ON y.id = r.consequent_id AND y.side <> x.side
-    GROUP BY r.id, r.consequent_id
-    HAVING count(*) = min(r.length) - 1
-)
-{% endif %}
 SELECT r.id, r.consequent_id, r.group_id, r.n, r.adjusted_lift, r.weight, r.crosses
     {% for i in range(1, longest + 1) %}
     , CASE WHEN s.length >= {{ i }} THEN list_extract(s.codes, {{ i }}) END AS code{{ i }}
@@ -52,13 +36,13 @@ FROM (
     ) AS place
     FROM (
         SELECT r.*, r.n / r.expected AS adjusted_lift, {{ "v.value" if values else "r.n - r.expected" }} AS weight,
-            {{ "CASE WHEN k.id IS NULL THEN 0 ELSE 1 END" if across else 1 }} AS crosses
+            {{ "CASE WHEN k.id IS NULL THEN 0 ELSE 1 END" if crossing else 1 }} AS crosses
         FROM {{ rules }} AS r
         {% if values %}
         JOIN {{ values }} AS v ON v.id = r.id AND v.consequent_id = r.consequent_id
         {% endif %}
-        {% if across %}
-        LEFT JOIN crossing AS k ON k.id = r.id AND k.consequent_id = r.consequent_id
+        {% if crossing %}
+        LEFT JOIN {{ crossing }} AS k ON k.id = r.id AND k.consequent_id = r.consequent_id
         {% endif %}
     ) AS r
 ) AS r

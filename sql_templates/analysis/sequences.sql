@@ -1,17 +1,21 @@
 {# The table of sequences. #}
 
 {% block holding %}
--- Reads sequences. Gives those that have every required item, and one of each family.
+-- Reads sequences. Gives those that are long enough, and that have every required item and one of each family.
 SELECT *
 FROM {{ nodes }}
-WHERE id IN (
+WHERE length >= {{ min_length or 1 }}
+{% if wanted %}
+AND id IN (
     SELECT m.id
     FROM (SELECT DISTINCT id, code FROM (SELECT id, unnest(codes) AS code FROM {{ nodes }}) AS m) AS m
     JOIN {{ codes }} AS c ON c.code = m.code
     JOIN {{ wanted.items }} AS w ON w.item = c.item
     GROUP BY m.id
-    HAVING sum(w.required) = {{ wanted.required }}{{ " AND count(DISTINCT w.family) = %d" % wanted.families if wanted.families }}
+    HAVING sum(w.required) = {{ wanted.required }}
+        {{ "AND count(DISTINCT w.family) = %d" % wanted.families if wanted.families }}
 )
+{% endif %}
 {% endblock %}
 
 {% block sequences %}

@@ -49,10 +49,23 @@ WHERE p_value <= {{ cutoff | double }} AND n * {{ least | double }} <= expected
     {% if ancestors %}
     AND NOT EXISTS (SELECT 1 FROM {{ ancestors }} AS k WHERE k.low = s.antecedent AND k.high = s.consequent)
     {% endif %}
-    {% if wanted %}
-    {% set named = "(SELECT c.code FROM %s AS c JOIN %s AS w ON w.item = c.item)" % (codes, wanted.items) %}
-    AND (antecedent IN {{ named }} OR consequent IN {{ named }})
-    {% endif %}
+{% endblock %}
+
+{% block containing %}
+-- Reads pairs. Gives those that have every required item, and one of each family.
+SELECT p.*
+FROM {{ pairs }} AS p
+JOIN (
+    SELECT m.antecedent, m.consequent
+    FROM (
+        SELECT antecedent, consequent, antecedent AS code FROM {{ pairs }}
+        UNION ALL SELECT antecedent, consequent, consequent AS code FROM {{ pairs }}
+    ) AS m
+    JOIN {{ codes }} AS c ON c.code = m.code
+    JOIN {{ wanted.items }} AS w ON w.item = c.item
+    GROUP BY m.antecedent, m.consequent
+    HAVING sum(w.required) = {{ wanted.required }} AND count(DISTINCT w.family) = {{ wanted.families }}
+) AS k ON k.antecedent = p.antecedent AND k.consequent = p.consequent
 {% endblock %}
 
 {% block moved %}

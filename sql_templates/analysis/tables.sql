@@ -10,6 +10,25 @@ WHERE id IN ({% for column in columns %}{{ " UNION ALL " if not loop.first }}SEL
 {% endif %}
 {% endblock %}
 
+{% block crossing %}
+-- Reads rules. Gives those whose sides differ: every pair of an item from each has two different labels.
+WITH labelled AS (
+    SELECT m.id, m.length, k.label
+    FROM (SELECT id, length, unnest(codes) AS code FROM {{ itemsets }}) AS m
+    JOIN {{ codes }} AS c ON c.code = m.code
+    JOIN {{ across }} AS k ON k.item = c.item
+),
+differing AS (
+    SELECT r.id, r.consequent_id
+    FROM {{ rules }} AS r
+    JOIN labelled AS x ON x.id = r.antecedent_id
+    JOIN labelled AS y ON y.id = r.consequent_id AND y.label <> x.label
+    GROUP BY r.id, r.consequent_id
+    HAVING count(*) = min(x.length) * min(y.length)
+)
+SELECT r.* FROM {{ rules }} AS r JOIN differing AS d ON d.id = r.id AND d.consequent_id = r.consequent_id
+{% endblock %}
+
 {% block named %}
 -- Reads itemsets. Gives them as sorted items{{ ", with labels in the same order" if labels }}.
 SELECT m.id, min(c.group_id) AS group_id, min(m.length) AS length, min(m.n) AS n, list_sort(array_agg(c.item), 'ASC') AS codes

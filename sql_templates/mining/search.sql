@@ -20,9 +20,7 @@ JOIN (
         {{ "AND count(DISTINCT w.family) = %d" % wanted.families if wanted.families }}
 ) AS w ON w.id = s.id
 {% endif %}
-{% if max_length %}
-WHERE s.length <= {{ max_length }}
-{% endif %}
+WHERE s.length >= {{ min_length or 1 }}{{ " AND s.length <= %d" % max_length if max_length }}
 {% endblock %}
 
 {% block antecedents %}

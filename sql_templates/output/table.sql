@@ -13,6 +13,12 @@ LIMIT {{ limit }}
 {% endif %}
 {% endblock %}
 
+{% block first %}
+-- Reads a result. Gives its first rows.
+{% from "output/_order.sql" import by %}
+SELECT * FROM {{ rows }} AS t ORDER BY {{ by(order, "t") }} LIMIT {{ limit }}
+{% endblock %}
+
 {% block size %}
 -- Reads a result. Gives its number of rows.
 SELECT count(*) AS size FROM {{ rows }} AS t

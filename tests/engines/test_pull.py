@@ -56,7 +56,7 @@ def test_only_what_is_needed_leaves_the_database(lite, monkeypatch):
             ("N", 2, ["7"], 1, 2, 1, 2.5, ["7"]),
             ("N", 2, ["007", "7"], 2, 2, 1, 4.5, ["Bond", "7"]),
         ]
-        assert " 4 " in found.summary()  # the baskets before `where`
+        assert " 4 " in found.summary  # the baskets before `where`
     (copy,) = [sql for sql in asked if "price" in sql]
     assert "GLOB" in copy and "secret" not in copy and "*," not in copy
     assert lite.execute("SELECT 1").fetchall() == [(1,)]

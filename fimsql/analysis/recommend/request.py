@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from fimsql import sources
@@ -12,7 +13,6 @@ from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
 from fimsql.analysis.recommend.rulebook import LEAST, Rulebook, items_of, usable
 from fimsql.analysis.saved_rules import SavedRules, open_rules
-from fimsql.baskets import dataset
 from fimsql.baskets.customers import Customers
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.item_table import ItemTable
@@ -25,16 +25,16 @@ from fimsql.db.session import Session
 from fimsql.mining.search import Frequent, Miner
 from fimsql.output.order import View, key_titles, segment_titles
 from fimsql.output.summary import describe, searched, summarize
-from fimsql.output.table import Outcome
+from fimsql.output.table import Table
 from fimsql.sources import Inputs
-from fimsql.spec.budget import TESTING
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted
 
-_GLIMPSED_COMPANIONS = 3
+#: Reads the baskets, or gives those that a result has read already.
+Read = Callable[[Session, SourceSpec, Support], Dataset]
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Request:
     cart: tuple[str, ...] | None
     #: The customer whose cart it is.
     shopper: str | None
+    #: Whether the offers draw on what the customer bought before.
+    with_history: bool
     per_item: bool
     top: int
     fill: bool
@@ -52,6 +54,7 @@ class Request:
     #: None leaves the depth to the search's budget.
     support: Support | None
     search: Search
+    selection: Selection
     options: RuleOptions
 
 
@@ -66,11 +69,11 @@ class _Shop:
     offers: Offers
 
 
-def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
+def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read) -> Table:
     saved = None if request.rules is None else usable(open_rules(ws, request.rules), request.options, spec.exclude)
     if saved:
         spec = replace(spec, by=saved.segmented_by(spec.by))
-    data = None if spec.source is None else dataset.read(ws, spec, request.support or (Support() if saved else LEAST))
+    data = None if spec.source is None else read(ws, spec, request.support or (Support() if saved else LEAST))
     if saved and data:
         saved = saved.spelled_as(data)
         fit.check(saved.table, data, spec.ignore_case)
@@ -88,7 +91,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
     else:
         assert known
         book, frequent, origin = _mined(known, request)
-    sold = known.transactions if known and (trial or request.fill or spec.customer or not saved) else None
+    sold = known.transactions if known and (trial or request.fill or request.with_history or not saved) else None
     shop = _Shop(spec, data, saved, groups, Offers.of(ws, book, sold, spec.ignore_case))
 
     kind, said = "recommendations", ""
@@ -102,24 +105,13 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request) -> Outcome:
     inputs = (saved.inputs if saved else Inputs(ws)) | (data.inputs if data else Inputs(ws))
     if spec.taxonomy:
         inputs = inputs.with_source(spec.taxonomy.source)
-    outcome = Outcome(ws, kind, view, inputs, bool(data and data.transactions.empty))
-    outcome.summary = f"{origin}\n{said}".strip()
-    return outcome
-
-
-def commonest_companions(data: Dataset) -> Outcome:
-    """A glimpse of the table for each item: the first few companions, the bestsellers' first."""
-    data, search = data.with_support(LEAST).without_huge(0), Search(max_length=2, budget=TESTING)
-    book, _ = Rulebook.mined(data, search, RuleOptions(min_confidence=0))
-    offers = Offers.of(data.ws, book, data.transactions, data.spec.ignore_case)
-    view = _per_item(_Shop(data.spec, data, None, data.transactions.groups.table, offers), _GLIMPSED_COMPANIONS)
-    return Outcome(data.ws, "companions", replace(view, order=(("baskets", True), *view.order)), data.inputs)
+    return Table(kind, view, f"{origin}\n{said}".strip(), inputs, bool(data and data.transactions.empty))
 
 
 def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
     """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
     data = data.without_huge(STALLING_PAIRS if request.support else 0)
-    book, frequent = Rulebook.mined(data, request.search, request.options)
+    book, frequent = Rulebook.mined(data, request.search, request.selection, request.options)
     summary = summarize(data, frequent, request.support) if request.support else describe(data, searched(frequent))
     rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
     return book, frequent, f"{summary}\n{rules}"
@@ -130,7 +122,7 @@ def _offered(shop: _Shop, request: Request) -> View:
     of_cart = request.cart is not None
     baskets = data.transactions if data and not of_cart else _cart(shop, request.cart or ())
     ranker = Ranker.of(offers, baskets, request.top)
-    habits = _habits(offers, data.transactions, request.shopper) if data and shop.spec.customer else None
+    habits = _habits(offers, data.transactions, request.shopper) if data and request.with_history else None
     ranks, bestsellers = ranker.by_rules(habits), None
     if data and request.fill:
         ranks = ranker.filled(ranks, bestsellers := offers.bestsellers(data.transactions))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 
 from fimsql.analysis.saved_rules import SavedRules
@@ -13,15 +12,13 @@ from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
-from fimsql.spec.errors import LimitError, SourceError
+from fimsql.spec.errors import SourceError
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.thresholds import Support
 
 #: Hit rates hardly rise below 5 baskets, or with longer rules.
 LEAST, MAX_LENGTH = Support(count=5), 2
-# The remedies of a refusal that `recommend` has no options for.
-_NOT_HERE = re.compile(r"(mine only the|name a) `[^,]*, ")
 
 
 @dataclass(frozen=True)
@@ -34,14 +31,12 @@ class Rulebook:
     rules: int
 
     @classmethod
-    def mined(cls, data: Dataset, search: Search, options: RuleOptions) -> tuple[Rulebook, Frequent]:
-        ws = data.ws
-        try:
-            frequent = Miner(data.vocabulary, search).frequent(Selection(), for_rules=True)
-            with naming_huge_baskets(data.transactions):
-                rules = ap_genrules(frequent, Selection(), None, options).table
-        except LimitError as error:
-            raise LimitError(_NOT_HERE.sub("", error.words)) from None
+    def mined(
+        cls, data: Dataset, search: Search, selection: Selection, options: RuleOptions
+    ) -> tuple[Rulebook, Frequent]:
+        ws, frequent = data.ws, Miner(data.vocabulary, search).frequent(selection, for_rules=True)
+        with naming_huge_baskets(data.transactions):
+            rules = ap_genrules(frequent, selection, None, options).table
         codes, left = frequent.coded.codes, used(frequent, rules, "antecedent_id")
         named = ws.make("analysis/tables:named", itemsets=left, codes=codes, labels=data.labels)
         antecedents = ws.make("analysis/recommend/rulebook:mined_antecedents", named=named, labelled=data.labels)

@@ -31,6 +31,13 @@ DUCKDB = Dialect(
 )
 # With less than this for each thread, joins and aggregates fail instead of spilling.
 _MEMORY_PER_THREAD = 200 * 2**20
+_FOR_LESS_MEMORY = (
+    "raise `memory_limit=`",
+    "raise `min_support=`",
+    "lower `max_length=`",
+    "leave out the largest baskets with `max_basket_size=`",
+    "mine fewer rows with `where=`",
+)
 # Any two relations may be on one connection, so they all take turns.
 _RELATIONS = threading.RLock()
 
@@ -201,8 +208,9 @@ class DuckDB(Engine):
 
     def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
         message = str(error).split("\n\nLINE ")[0].strip()
-        if isinstance(error, duckdb.OutOfMemoryException):
-            message = f"{message.splitlines()[0]}\nRaise `memory_limit=` or `min_support=`, or set `max_length=`."
+        remedies = _FOR_LESS_MEMORY if isinstance(error, duckdb.OutOfMemoryException) else ()
+        if remedies:
+            message = f"{message.splitlines()[0].rstrip('.')}."
         try:
             self._execute("SELECT 1", None).fetchall()
         except duckdb.TransactionException:
@@ -210,7 +218,7 @@ class DuckDB(Engine):
                 message += "\nThe open transaction on this connection is now aborted, and must be rolled back."
         except duckdb.Error:
             pass
-        return failure(message, sql)
+        return failure(message, sql).advising(*remedies)
 
 
 class RelationDuckDB(DuckDB):

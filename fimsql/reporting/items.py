@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import WorkTable
 from fimsql.output.display import distinct_names, printable
-from fimsql.output.report.rows import Rule
-from fimsql.output.report.wording import attribute_in_words
+from fimsql.reporting.rows import Rule
+from fimsql.reporting.wording import attribute_in_words
 
 MOST_ITEMS = 10_000
 #: A rarer item may be one person's, such as a refund that names them. It is in the file only if a pattern shows it.
@@ -30,7 +30,7 @@ class Item:
 def items_of(data: Dataset, rules: Sequence[Rule], best: WorkTable) -> tuple[dict[str, Item], bool]:
     """By their codes; and whether those are all the items that there are."""
     rows = data.ws.fetch(
-        "output/report:items", rows=data.transactions.rows, labels=data.labels, best=best, most=MOST_ITEMS
+        "reporting/page:items", rows=data.transactions.rows, labels=data.labels, best=best, most=MOST_ITEMS
     )
     labels = {str(item): label or item for item, label, baskets, _ in rows if baskets >= LEAST_BASKETS}
     counts = {str(item): (int(baskets), bool(in_rules)) for item, _, baskets, in_rules in rows}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from fimsql.output.report.columns import columns_of
-from fimsql.output.report.content import Content
+from fimsql.reporting.columns import columns_of
+from fimsql.reporting.content import Content
 
 
 def build(content: Content) -> dict[str, Any] | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from fimsql.output.report.content import Content
-from fimsql.output.report.sections import answers, charts, figures, findings, made, sequels, table, terms
+from fimsql.reporting.content import Content
+from fimsql.reporting.sections import answers, charts, figures, findings, made, sequels, table, terms
 
 #: In the page's order. A builder gives what its template knows as `section`, or None to be left out.
 SECTIONS: dict[str, Callable[[Content], dict[str, Any] | None]] = {

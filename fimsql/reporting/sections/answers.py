@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from fimsql.output.report.content import Content
-from fimsql.output.report.listing import Listing
 from fimsql.output.table import PREVIEW_ROWS
+from fimsql.reporting.content import Content
+from fimsql.reporting.listing import Listing
 
 _OFFERS_SHOWN = 30
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fimsql.output.report.items import Item
-from fimsql.output.report.rows import Rule
-from fimsql.output.report.segments import Segment
-from fimsql.output.report.strength import Scale
+from fimsql.reporting.items import Item
+from fimsql.reporting.rows import Rule
+from fimsql.reporting.segments import Segment
+from fimsql.reporting.strength import Scale
 from fimsql.spec.thresholds import MIN_CUSTOMERS
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from fimsql.output.report.content import Content
-from fimsql.output.report.wording import ranges_in_words
+from fimsql.reporting.content import Content
+from fimsql.reporting.wording import ranges_in_words
 from fimsql.spec.arguments import texts
 from fimsql.spec.wording import as_flags
 
@@ -37,7 +37,7 @@ def build(content: Content) -> dict[str, Any]:
     notes = [as_flags(note) for note in result.notes if {match[0] for match in _QUOTED.finditer(note)} <= sayable]
     return {
         "files": [path.name for path in result.inputs],
-        "summary": [content.reworded(line) for line in result.summary().splitlines()],
+        "summary": [content.reworded(line) for line in content.mined.rules.summary.splitlines()],
         "settings": {name: text for name, value in settings.items() if value is not False and (text := texts(value))},
         "notes": list(map(ranges_in_words, notes)) if content.of_attributes else notes,
         "passes": result.passes,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from fimsql.output.display import cell
-from fimsql.output.report.content import Content
-from fimsql.output.report.wording import money, percent
+from fimsql.reporting.content import Content
+from fimsql.reporting.wording import money, percent
 from fimsql.spec.measures import MEASURES, OPTIONAL_MEASURES
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import jinja2
 
 from fimsql.output import display, files
-from fimsql.output.report import wording
-from fimsql.output.report.content import Content, Mined
-from fimsql.output.report.script_data import script_data
-from fimsql.output.report.sections import SECTIONS, header
-from fimsql.output.report.strength import WORDS
+from fimsql.reporting import wording
+from fimsql.reporting.content import Content, Mined
+from fimsql.reporting.script_data import script_data
+from fimsql.reporting.sections import SECTIONS, header
+from fimsql.reporting.strength import WORDS
 from fimsql.spec.errors import OptionError, optional
 from fimsql.spec.wording import counted
 

@@ -31,7 +31,7 @@ def segments_of(data: Dataset, rules: Table) -> list[Segment]:
     """In the order of their values."""
     by, groups = data.source.segments, data.transactions.groups.table
     rows = data.ws.fetch(
-        "output/report:segments", groups=groups, rules=rules._view.rows, segments=len(by), most=MOST_SEGMENTS
+        "reporting/page:segments", groups=groups, rules=rules._view.rows, segments=len(by), most=MOST_SEGMENTS
     )
     segments = (
         Segment(int(group), int(baskets), int(count), dict(zip(by, values, strict=True)))

@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fimsql.api.result import Result
 from fimsql.baskets.dataset import Dataset
-from fimsql.db.query import Query
-from fimsql.output.report import rows
-from fimsql.output.report.items import Item, items_of
-from fimsql.output.report.patterns import Pattern, merged, ordered
-from fimsql.output.report.segments import Segment, segments_of
-from fimsql.output.report.strength import Scale
-from fimsql.output.report.wording import ranges_in_words
-from fimsql.output.table import Outcome, Table
+from fimsql.output.table import Table
+from fimsql.reporting import rows
+from fimsql.reporting.items import Item, items_of
+from fimsql.reporting.patterns import Pattern, merged, ordered
+from fimsql.reporting.segments import Segment, segments_of
+from fimsql.reporting.strength import Scale
+from fimsql.reporting.wording import ranges_in_words
 from fimsql.spec.selection import sort_key
-
-if TYPE_CHECKING:
-    from fimsql.api.result import Result
 
 
 @dataclass(frozen=True)
@@ -27,10 +24,10 @@ class Mined:
     data: Dataset
     rules: Table
     #: The rules that are significant like for like, and the findings. An estimate has neither.
-    significant: Query | None
-    findings: Outcome | None
+    significant: Table | None
+    findings: Table | None
     #: To the further questions, by the name of their command.
-    answers: Mapping[str, Outcome]
+    answers: Mapping[str, Table]
     scale: Scale
     #: What the rules were asked with, by keyword. There is always a `sort`.
     asked: Mapping[str, Any]
@@ -55,8 +52,8 @@ class Content:
         best = rows.best_of_each_item(data, every)
         shown = rows.shown(data, every, best)
         rules, findings = rows.fetch(data, mined.rules, shown), []
-        if mined.significant:
-            rules = rows.tested(data, rules, shown, mined.significant)
+        if mined.significant is not None:
+            rules = rows.tested(data, rules, shown, mined.significant._view.rows)
         if mined.findings:
             findings = rows.fetch(data, mined.findings, rows.numbered(data, mined.findings, segments))
         items, known = items_of(data, findings + rules, best)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fimsql.output.display import distinct_names, printable
-from fimsql.output.report.content import Content
+from fimsql.reporting.content import Content
 from fimsql.spec.times import WAITS_IN_DAYS
 from fimsql.spec.wording import counted
 

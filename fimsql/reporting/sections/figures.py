@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from fimsql.output.report.content import Content
-from fimsql.output.report.listing import Listing
+from fimsql.reporting.content import Content
+from fimsql.reporting.listing import Listing
 
 
 def build(content: Content) -> dict[str, Any] | None:

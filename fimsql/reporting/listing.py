@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from fimsql.db.engines.base import Row
 from fimsql.output.display import cell, footer, printable
-from fimsql.output.report.content import Content
-from fimsql.output.report.wording import percent
-from fimsql.output.table import PREVIEW_ROWS, Outcome
+from fimsql.output.table import PREVIEW_ROWS, Table
+from fimsql.reporting.content import Content
+from fimsql.reporting.wording import percent
 
 _ITEM_COLUMNS = ("antecedent", "consequent", "related", "item", "substitute", "companion")
 
@@ -20,22 +21,30 @@ class Listing:
     #: For each column, whether it holds numbers.
     numeric: list[bool]
     rows: list[list[str]]
-    #: How many rows there are, and the outcome's summary.
+    #: How many rows there are, and the table's summary.
     notes: list[str]
 
     @classmethod
-    def of(cls, content: Content, outcome: Outcome, titles: Mapping[str, str], most: int = PREVIEW_ROWS) -> Listing:
+    def of(cls, content: Content, table: Table, titles: Mapping[str, str], most: int = PREVIEW_ROWS) -> Listing:
         """`titles` has the heading of each column to show. The segments' columns come before them."""
-        columns = outcome.columns
+        columns = table.columns
         by = columns[: len(content.mined.data.source.segments)] if "baskets" in columns else []
         shown = {column: printable(column) for column in by} | dict(titles)
-        rows = [dict(zip(columns, row, strict=True)) for row in outcome.preview(most)]
+        rows = [dict(zip(columns, row, strict=True)) for row in _first(table, most)]
         return cls(
             list(shown.values()),
             [any(isinstance(row[column], int | float) for row in rows) for column in shown],
             [[str(row[key]) if key in by else _text(content, key, row[key]) for key in shown] for row in rows],
-            [f"{footer(len(rows), len(outcome), outcome.kind)}.", *map(content.reworded, outcome.summary.splitlines())],
+            [f"{footer(len(rows), len(table), table.kind)}.", *map(content.reworded, table.summary.splitlines())],
         )
+
+
+def _first(table: Table, most: int) -> list[Row]:
+    """Of the items' companions, the bestsellers' come first."""
+    if table.kind != "companions":
+        return table.preview(most)
+    ws, view = table._ws, table._view
+    return ws.engine.fetch(ws.sql(replace(view, order=(("baskets", True), *view.order)).select(ws, True, most)))
 
 
 def _text(content: Content, column: str, value: Any) -> str:

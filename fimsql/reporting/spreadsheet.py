@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from fimsql.output.files import FORMULA
-from fimsql.output.report.columns import Column
-from fimsql.output.report.content import Content
-from fimsql.output.report.patterns import Pattern
-from fimsql.output.report.strength import WORDS
+from fimsql.reporting.columns import Column
+from fimsql.reporting.content import Content
+from fimsql.reporting.patterns import Pattern
+from fimsql.reporting.strength import WORDS
 
 
 def header(content: Content, columns: Sequence[Column]) -> str:

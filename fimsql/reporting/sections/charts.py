@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from fimsql.output.report.content import Content
+from fimsql.reporting.content import Content
 
 
 def build(content: Content) -> dict[str, Any] | None:

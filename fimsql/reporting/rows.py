@@ -7,8 +7,8 @@ from typing import Any
 
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
-from fimsql.output.report.segments import Segment
 from fimsql.output.table import Table
+from fimsql.reporting.segments import Segment
 from fimsql.spec.measures import LIST_COLUMNS
 
 MOST_RULES = 2000
@@ -20,15 +20,15 @@ Rule = dict[str, Any]
 def numbered(data: Dataset, table: Table, segments: Sequence[Segment]) -> WorkTable:
     """The rules of these segments, each with its `rule_number`."""
     groups = data.ws.load("shown_groups", {"group_id": "BIGINT"}, [(segment.group,) for segment in segments])
-    return data.ws.make("output/report:numbered", rules=table._view.rows, order=table._view.order, groups=groups)
+    return data.ws.make("reporting/page:numbered", rules=table._view.rows, order=table._view.order, groups=groups)
 
 
 def best_of_each_item(data: Dataset, rules: WorkTable) -> WorkTable:
-    return data.ws.make("output/report:best", members=data.ws.query("output/report:members", rules=rules))
+    return data.ws.make("reporting/page:best", members=data.ws.query("reporting/page:members", rules=rules))
 
 
 def shown(data: Dataset, rules: WorkTable, best: WorkTable) -> WorkTable:
-    return data.ws.make("output/report:shown", rules=rules, best=best, most=MOST_RULES)
+    return data.ws.make("reporting/page:shown", rules=rules, best=best, most=MOST_RULES)
 
 
 def fetch(data: Dataset, table: Table, rules: WorkTable) -> list[Rule]:
@@ -46,12 +46,12 @@ def fetch(data: Dataset, table: Table, rules: WorkTable) -> list[Rule]:
 
 def tested(data: Dataset, fetched: Sequence[Rule], rules: WorkTable, significant: Query) -> list[Rule]:
     """Each rule with whether it is `significant`."""
-    rows = data.ws.fetch("output/report:significant", rules=rules, significant=significant)
+    rows = data.ws.fetch("reporting/page:significant", rules=rules, significant=significant)
     passed = {(id_, repr(consequent)) for id_, consequent in rows}
     return [rule | {"significant": (rule["id"], repr(rule["consequent"])) in passed} for rule in fetched]
 
 
 def _values(data: Dataset, rules: WorkTable, longest: int) -> dict[int, float]:
-    members = data.ws.make("output/report:members", rules=rules)
-    rows = data.ws.fetch("output/report:values", members=members, rows=data.transactions.rows, longest=longest)
+    members = data.ws.make("reporting/page:members", rules=rules)
+    rows = data.ws.fetch("reporting/page:values", members=members, rows=data.transactions.rows, longest=longest)
     return {int(number): float(value) for number, value in rows}

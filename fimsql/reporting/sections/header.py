@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from fimsql.output.display import printable
-from fimsql.output.report.content import Content
+from fimsql.reporting.content import Content
 
 
 def build(content: Content) -> dict[str, Any]:

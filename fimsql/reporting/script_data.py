@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from fimsql.output.report import spreadsheet
-from fimsql.output.report.columns import Column, columns_of
-from fimsql.output.report.content import Content
-from fimsql.output.report.patterns import Pattern
-from fimsql.output.report.strength import WORDS
+from fimsql.reporting import spreadsheet
+from fimsql.reporting.columns import Column, columns_of
+from fimsql.reporting.content import Content
+from fimsql.reporting.patterns import Pattern
+from fimsql.reporting.strength import WORDS
 
 
 def script_data(content: Content) -> dict[str, Any]:
