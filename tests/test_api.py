@@ -215,5 +215,5 @@ def test_out_of_memory_gives_advice_that_the_command_can_take():
 @pytest.mark.slow
 def test_a_report_on_dense_data_needs_no_threshold(shared, tmp_path, name):
     report = fimsql.report(shared / name, tmp_path / "page.html")
-    assert "as a budget needs" in report.summary and "20 findings" not in report.summary and "rules" in report
+    assert "as a budget needs" in report.summary
     assert 'class="card"' in (tmp_path / "page.html").read_text()

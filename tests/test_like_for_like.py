@@ -49,8 +49,8 @@ def test_groceries(shared):
 def test_baskets_of_one_size_are_one_stratum():
     rng = random.Random(0)
     with fimsql.mine([rng.sample(range(9), 3) for _ in range(300)] + [[0, 1, 2]] * 60, min_count=5) as found:
-        rules = records(found.rules(adjust=True, significant=0.05))
-        assert "sizes hardly vary" in found.summary
+        rules = records(table := found.rules(adjust=True, significant=0.05))
+        assert "sizes hardly vary" in table.summary
         fisher = records(found.rules(significant=0.05, test="fisher"))
     assert rules and [rule["p_value"] for rule in rules] == [rule["p_value"] for rule in fisher]
     assert [rule["adjusted_lift"] for rule in rules] == pytest.approx([rule["lift"] for rule in rules])

@@ -117,8 +117,10 @@ def test_a_shopper_s_cart():
     usual, loyal = (recommend(**options, shopper=shopper) for shopper in ("nobody", "C0123"))
     assert usual[0]["item"] == "tomato sauce" and {"sardines", "marmalade"} < {row["item"] for row in loyal}
     assert loyal[0]["bought_before"] == 20
+    # With no shopper the customer's column has no use, and a shopper cannot be found without it.
+    assert recommend(**options) == recommend(**options | {"customer": None})
     with pytest.raises(fimsql.OptionError, match="shopper="):
-        recommend(**options)
+        recommend(**options | {"customer": None}, shopper="C0123")
 
 
 @pytest.mark.parametrize("saved", [False, True])

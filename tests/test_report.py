@@ -9,7 +9,8 @@ import pytest
 from conftest import ROOT, need, run
 
 import fimsql
-from fimsql.reporting import Scale, rows, segments
+from fimsql.reporting import rows, segments
+from fimsql.reporting.strength import Scale
 from fimsql.reporting.wording import attribute_in_words, percent
 from fimsql.spec.errors import FimsqlError, OptionError
 

@@ -80,6 +80,9 @@ class SourceSpec:
             given["taxonomy"] = Taxonomy(given["taxonomy"])
         if "session_gap" in given:
             given["session_gap"] = Duration.of(given["session_gap"], "session_gap")
+        of_events = given.keys() >= {"customer", "time", "item"} and not given.get("basket")
+        if of_events and not given.keys() & {"session_gap", "layout", "histories"}:
+            raise OptionError("Add `basket=COL`, or else `session_gap=30m` to make a basket of each customer's visit.")
         spec = cls(**given).without(unused)
         if spec.session_gap and (spec.basket or not (spec.customer and spec.time)):
             raise OptionError("`session_gap=` needs `customer=COL` and `time=COL`, in place of `basket=`.")
