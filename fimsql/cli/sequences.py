@@ -31,7 +31,10 @@ _SOURCE = [
     option("--customer", "COL_OR_SQL", "Whose history a row is in. SPMF's and arulesSequences' files need no columns."),
     option("--time", "COL_OR_SQL", "A date, a timestamp or a number. A customer's rows at one time are an event."),
     *(each for each in READING_OPTIONS if each.name != "basket"),
-    *(click.Option([f"--{name.replace('_', '-')}"], hidden=True, type=int if "size" in name else str) for name in _REFUSED),
+    *(
+        click.Option([f"--{name.replace('_', '-')}"], hidden=True, type=int if "size" in name else str)
+        for name in _REFUSED
+    ),
 ]
 _MINED = {
     "Source": _SOURCE,
