@@ -69,6 +69,8 @@ def test_significance_is_fishers_test_with_bonferronis_correction(con, seed):
 def test_value_and_customers(con, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(tuning, "COVER_ROWS", rng.choice([50, 10**6]))
+    monkeypatch.setattr(tuning, "SHARD_ROWS", rng.choice([100, 10**7]))
+    monkeypatch.setattr(tuning, "HEAD_ITEMS", rng.choice([3, 63]))
     baskets = brute.random_baskets(rng)
     fill(con, baskets)
     source = "SELECT *, basket % 5 + item / 4 AS amount, nullif(basket % 7, 0) AS who FROM sales"

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from math import ceil, inf
 
 from fimsql.baskets.codes import Coded
+from fimsql.baskets.customers import Customers
 from fimsql.db.query import Relation, WorkTable
 from fimsql.mining import tuning
-from fimsql.mining.basket_lists import radix, tail
+from fimsql.mining.basket_lists import gather
+from fimsql.mining.projection import Projection
 from fimsql.mining.search import Frequent
 from fimsql.spec.errors import SourceError
 
@@ -20,24 +22,24 @@ def values_and_customers(
     ws = coded.ws
     if not (wanted := set(roles) & set(coded.transactions.carried)):
         return None, None
-    itemsets, amounts = ws.store(itemsets), _amounts(coded) if "value" in wanted else None
-    owners = _owners(coded) if "customer" in wanted else None
-    lines = ws.make("analysis/behind:lines", rows=coded.rows_of(itemsets), amounts=amounts)
-    heads = ws.make("analysis/behind:heads", lines=lines, tail=tail(coded))
-    members = ws.make("analysis/behind:members", itemsets=itemsets, radix=radix(coded), amounts=amounts)
-    size = int(ws.row("analysis/behind:size", members=members)[0])
+    itemsets, kind = ws.store(itemsets), _amounts(coded) if "value" in wanted else None
+    amounts = ws.make("analysis/behind:lines", rows=coded.rows_of(itemsets), kind=kind) if kind else None
+    owners = Customers.of(coded.transactions, every_owner=True).owners if "customer" in wanted else None
+    lists = gather(coded, itemsets)
+    # The first item is paired with itself too, since it has a value of its own and may be the whole itemset.
+    members = ws.make("mining/projection:members", itemsets=itemsets, with_first=True)
+    size = int(ws.row("analysis/behind:size", members=members, itemsets=itemsets)[0])
     slices = min(tuning.MOST_SLICES, ceil(size / tuning.COVER_ROWS)) if ws.memory and size else 1
     values, customers = [], []
     for at in range(slices):
-        part = {
-            "members": ws.make("analysis/behind:slice", members=members, slices=slices, slice=at),
-            "amounts": amounts,
-        }
-        slots = ws.make("analysis/behind:slots", lines=lines, heads=heads, **part)
-        words = ws.make("analysis/behind:words", lines=lines, slots=slots, radix=radix(coded), **part)
-        covers = ws.make("analysis/behind:covers", words=words, **part)
+        part = ws.make("analysis/behind:slice", members=members, slices=slices, slice=at)
+        projection = Projection(lists, ws.make("mining/projection:pairs", members=part), traced=True)
+        slots, by_shard = zip(*projection.slots_and_words(1, amounts), strict=True)
+        words = ws.union(by_shard)
+        pair_words = ws.make("analysis/behind:any_amount", words=words) if amounts else words
+        covers = ws.make("mining/projection:covers", members=part, pair_words=pair_words, columns=1, cells=None)
         if amounts:
-            values.append(ws.make("analysis/behind:values", covers=covers, words=words, **part))
+            values.append(ws.make("analysis/behind:values", covers=covers, words=words, members=part, kind=kind))
         if owners:
             buyers = ws.make("analysis/behind:buyers", slots=slots, covers=covers, owners=owners)
             customers.append(ws.make("analysis/behind:customers", covers=covers, buyers=buyers))
@@ -58,9 +60,3 @@ def _amounts(coded: Coded) -> str:
     if total >= 1e20:
         raise SourceError(f"`value=` adds up to {total:.3g}, which is too much to add exactly. Divide it.")
     return "whole" if total * 1e8 <= 2**62 else "decimal"
-
-
-def _owners(coded: Coded) -> WorkTable:
-    ws = coded.ws
-    pairs = ws.make("baskets/customers:pairs", rows=coded.transactions.own_rows, timed=False)
-    return ws.make("analysis/behind:owners", pairs=pairs, numbers=ws.make("baskets/customers:numbers", pairs=pairs))

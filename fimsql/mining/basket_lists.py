@@ -31,22 +31,6 @@ class BasketLists:
         """basket, code: a subquery."""
         return self.coded.ws.query("mining/basket_lists:lines", lists=self)
 
-    def project(
-        self, template: str, pairs: WorkTable, least: int, cells: WorkTable | None = None, **shape: object
-    ) -> list[WorkTable]:
-        """The words of `pairs` in each shard. Baskets with under `least` of a first item's pairs may be left out.
-
-        With `cells` (basket, cell), each cell's baskets are numbered apart, and so have words of their own.
-        """
-        ws, words = self.coded.ws, []
-        context = {"pairs": pairs, "tail": tail(self.coded), "radix": radix(self.coded), "least": least, "cells": cells}
-        context["partners"] = ws.make("mining/basket_lists:partners", **context)
-        for at, shard in enumerate(self.shards):
-            context["slots"] = ws.make("mining/basket_lists:slots", lists=shard, **context)
-            hits = ws.query("mining/basket_lists:hits", lists=shard, **context)
-            words.append(ws.make(template, hits=hits, shard=at, shards=len(self.shards), **context, **shape))
-        return words
-
 
 def gather(coded: Coded, itemsets: Relation | None = None) -> BasketLists:
     """With `itemsets`, only their items."""

@@ -20,3 +20,15 @@ FROM {{ pairs }} AS p
 JOIN {{ numbers }} AS k ON k.name = p.customer AND k.group_id = p.group_id
 GROUP BY p.basket
 {% endblock %}
+
+{% block every_owner %}
+-- Reads baskets with their customers. Gives each basket the number of every one, or a single NULL if it has none.
+SELECT basket, customer, place
+FROM (
+    SELECT p.basket, k.customer,
+        CAST(row_number() OVER (PARTITION BY p.basket ORDER BY k.customer ASC NULLS LAST) AS INTEGER) AS place
+    FROM {{ pairs }} AS p
+    LEFT JOIN {{ numbers }} AS k ON k.name = p.customer AND k.group_id = p.group_id
+) AS places
+WHERE customer IS NOT NULL OR place = 1
+{% endblock %}

@@ -1,15 +1,21 @@
-{# Expressions over a mask of `width` words. In a pattern, # stands for the word's number. #}
+{# Expressions over a set of bits that takes `width` columns, whose names end in 0, 1, ... #}
 
+{# Repeats a pattern for each column. In the pattern, # stands for the column's number. #}
 {% macro each(pattern, width, between=", ") -%}
 {% for i in range(width) %}{{ between if i }}{{ pattern | replace("#", i) }}{% endfor %}
 {%- endmacro %}
 
+{# Whether `a` and `b` have a bit in common. #}
 {% macro meet(a, b, width) %}({{ each("(%s# & %s#) <> 0" % (a, b), width, " OR ") }}){% endmacro %}
-
-{% macro size(mask, width) %}({{ each("CAST(bit_count(%s#) AS INTEGER)" % mask, width, " + ") }}){% endmacro %}
 
 {# Whether every bit of `a` is set in `b`. #}
 {% macro within(a, b, width) %}({{ each("(%s# & %s#) = %s#" % (a, b, a), width, " AND ") }}){% endmacro %}
 
-{# The number of bits that are set in both. #}
-{% macro shared(a, b, width) %}({{ each("CAST(bit_count(%s# & %s#) AS INTEGER)" % (a, b), width, " + ") }}){% endmacro %}
+{# The number of bits that are set. DuckDB counts a word's bits in a TINYINT, so the first term widens the sum. #}
+{% macro size(bits, width) -%}
+(CAST(bit_count({{ bits | replace("#", 0) }}0) AS INTEGER)
+    {%- for i in range(1, width) %} + bit_count({{ bits | replace("#", i) }}{{ i }}){% endfor %})
+{%- endmacro %}
+
+{# The number of bits that are set in both `a` and `b`. #}
+{% macro shared(a, b, width) %}{{ size("%s# & %s" % (a, b), width) }}{% endmacro %}

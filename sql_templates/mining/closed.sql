@@ -9,11 +9,12 @@ WHERE NOT EXISTS (SELECT 1 FROM {{ subsets }} AS u WHERE u.subset_id = s.id{{ " 
 
 {% block fullest %}
 -- Reads nodes. Gives each with all of its perfect extensions, and a signature that every superset's covers.
+{% from "mining/_masks.sql" import each %}
 {% import "mining/_words.sql" as words %}
 WITH fullest AS (
     SELECT id, list_sort(list_concat(codes, perfect), 'ASC') AS codes, length + perfect_count AS length, n FROM {{ nodes }}
 )
-SELECT f.*, m.rarest, {{ words.names(width, "m") }}
+SELECT f.*, m.rarest, {{ each("m.w#", width) }}
 FROM fullest AS f
 JOIN (
     SELECT id, min(code) AS rarest, {{ words.gather(width, "divide(code - 1, %d) %% %d" % (WORD, width), words.bit_of("code")) }}

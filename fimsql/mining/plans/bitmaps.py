@@ -54,13 +54,16 @@ class Bitmaps(Plan):
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         words, candidates = self.words, self._candidates
+        spread = not candidates and self._sharing_pays(level)
+        work = level.candidates * words.width // max(1, level.live)
         frequent = self.ws.make(
             "mining/plans/bitmaps:count" if words.blocks else "mining/plans/bitmaps:count_whole",
             level_words=words.blocks and self.ws.union(words.blocks),
             candidates=candidates and self.ws.spread(candidates, words.width),
             columns=words.columns,
             set_aside=self.sets_aside and level.length > 1,
-            shared=not candidates and self._sharing_pays(level),
+            spread=spread,
+            siblings=self.ws.spread(level.table, work) if spread else level.table,
             k=level.length + 1,
             level=level.table,
             min_count=self.min_count,

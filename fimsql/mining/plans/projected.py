@@ -12,6 +12,7 @@ from fimsql.mining.basket_lists import BasketLists
 from fimsql.mining.plans.base import Level, Lines, Statistics, Survey
 from fimsql.mining.plans.bitmaps import Bitmaps, Words
 from fimsql.mining.plans.pairs import count_pairs
+from fimsql.mining.projection import Projection
 
 
 class ProjectedBitmaps(Bitmaps):
@@ -54,18 +55,17 @@ class ProjectedBitmaps(Bitmaps):
         return super().extend(replace(level, table=self._pairs or level.table), one_in)
 
     def _project(self, lists: BasketLists, pairs: WorkTable) -> Words:
-        ws, shards = self.ws, len(lists.shards)
+        ws, shards, projection = self.ws, len(lists.shards), Projection(lists, pairs, least=2)
         mean, most, pair_count, first_count = ws.row("mining/probes:span", (MANY, MANY, 1, 1), pairs=pairs)
         # One string for each pair spares every later pass a GROUP BY, but building them does not spill.
         padded = pairs.rows * (most / tuning.STRING_SHARES[-1] + 3 * mean) / 8
         fit = shards == 1 and most <= tuning.LONGEST_STRING and padded < min(ws.memory or 0, 2**31) / 8
         if ws.dialect.bit_strings and fit and first_count < tuning.SPARSEST_STRING * pair_count:
             sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in tuning.STRING_SHARES})
-            (self._pairs,) = lists.project("mining/basket_lists:strings", pairs, least=2, sizes=sizes)
+            self._pairs = projection.strings(sizes)
             return Words(1, ceil(first_count / WORD), projected=True)
         # Several words to a row, unless most of them would be empty or past the item's baskets.
         words, (narrow, middle, wide) = first_count / shards / WORD, tuning.ROW_WIDTHS
         few, many = tuning.WIDER_FROM
         width = narrow if words < few else middle if words < many or pair_count / shards < words else wide
-        blocks = lists.project("mining/basket_lists:words", pairs, least=2, columns=width)
-        return Words(width, width, blocks, projected=True)
+        return Words(width, width, projection.words(width), projected=True)

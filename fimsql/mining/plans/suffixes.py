@@ -31,13 +31,16 @@ class Suffixes(ProjectedBitmaps):
             return super().advance(level)
         ws, pairs, width = self.ws, self.live(level), tuning.ROW_WIDTHS[-1]
         hits = ws.query("mining/plans/suffixes:hits", suffixes=self._suffixes, pairs=pairs, radix=radix(self.coded))
-        words = ws.make("mining/basket_lists:words", hits=hits, pairs=pairs, columns=width, cells=None, shards=1)
+        words = ws.make(
+            "mining/projection:words", hits=hits, pairs=pairs, columns=width, cells=None, amounts=None, shards=1
+        )
         self.words, self._suffixes = Words(width, width, [words], projected=True), None
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         if not self._suffixes:
             return super().extend(level, one_in)
         context: dict[str, object] = {"radix": radix(self.coded), "min_count": self.min_count}
-        counted = self.ws.query("mining/plans/suffixes:counted", suffixes=self._suffixes, one_in=one_in, **context)
+        shape = {"suffixes": self._suffixes, "head_pairs": None, "slices": 1, "one_in": one_in}
+        counted = self.ws.query("mining/plans/pairs:counted", **shape, **context)
         context |= {"counted": counted, "level": level.table, "ancestors": self.ancestors}
         return self.ws.make("mining/plans/pairs:pairs", **context), 0

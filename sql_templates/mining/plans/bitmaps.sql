@@ -9,13 +9,13 @@ WHERE family > 1
 
 {% block words %}
 -- Reads the itemsets that go on to the next pass, and the words of the two that made each. Gives their own words.
-{% import "mining/_words.sql" as words %}
-SELECT s.id, s.parent, s.last, a.block, {{ words.both(columns) }}
+{% from "mining/_masks.sql" import each, meet %}
+SELECT s.id, s.parent, s.last, a.block, {{ each("a.w# & b.w# AS w#", columns) }}
 FROM {{ live }} AS s
 JOIN {{ level_words }} AS a ON a.id = s.parent
 JOIN {{ level_words }} AS b ON b.id = s.sibling AND b.block = a.block
 {% if sparse %}
-WHERE {% for i in range(columns) %}{{ " OR " if i }}(a.w{{ i }} & b.w{{ i }}) <> 0{% endfor +%}
+WHERE {{ meet("a.w", "b.w", columns) }}
 {% endif %}
 {% endblock %}
 
@@ -37,10 +37,10 @@ WHERE EXISTS (SELECT 1 FROM {{ level }} AS s WHERE s.parent = a.sibling AND s.la
 
 {% block count %}
 -- Pass {{ k }}. Reads the words of the {{ k - 1 }}-itemsets. Gives the frequent {{ k }}-itemsets: two siblings' common baskets.
-{% import "mining/_words.sql" as words %}
+{% from "mining/_masks.sql" import shared %}
 SELECT row_number() OVER () AS id, s.parent, s.sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
 FROM (
-    SELECT a.id AS parent, b.id AS sibling, b.last, CAST(sum({{ words.baskets(columns, "a", "b") }}) AS BIGINT) AS n
+    SELECT a.id AS parent, b.id AS sibling, b.last, CAST(sum({{ shared("a.w", "b.w", columns) }}) AS BIGINT) AS n
     {% if candidates %}
     FROM {{ candidates }} AS c
     JOIN {{ level_words }} AS a ON a.id = c.parent
@@ -53,7 +53,7 @@ FROM (
     WHERE hash(a.id) % {{ one_in }} = 0
     {% endif %}
     GROUP BY a.id, b.id, b.last
-    HAVING sum({{ words.baskets(columns, "a", "b") }}) >= {{ min_count }}
+    HAVING sum({{ shared("a.w", "b.w", columns) }}) >= {{ min_count }}
 ) AS s
 JOIN {{ level }} AS p ON p.id = s.parent
 WHERE s.n >= p.min_count
@@ -61,23 +61,23 @@ WHERE s.n >= p.min_count
 
 {% block count_whole %}
 -- Pass {{ k }}, where one row holds all of an itemset's words. Gives the frequent {{ k }}-itemsets with theirs.
-{% import "mining/_words.sql" as words %}
--- No DISTINCT here changes a row. It lets the threads share a small table, and keeps the numbering out of their way.
-{% if shared %}
+{% from "mining/_masks.sql" import each, size %}
+{% if spread %}
+-- The DISTINCT changes no row. Without it, numbering the rows would hold the whole statement to one thread.
 SELECT row_number() OVER () AS id, * FROM (
 {% endif %}
-SELECT {{ "DISTINCT" if shared else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count, {{ words.names(columns, "s") }}
+SELECT {{ "DISTINCT" if spread else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count, {{ each("s.w#", columns) }}
 FROM (
-    SELECT {{ "row_number() OVER () AS id, " if not (shared or candidates) }}w.*, CAST({{ words.baskets(columns, "w") }} AS BIGINT) AS n
+    SELECT {{ "row_number() OVER () AS id, " if not (spread or candidates) }}w.*, CAST({{ size("w.w", columns) }} AS BIGINT) AS n
     FROM (
-        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ words.both(columns) }}
+        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ each("a.w# & b.w# AS w#", columns) }}
         {% if candidates %}
         FROM {{ candidates }} AS c
         JOIN {{ level }} AS a ON a.id = c.parent
         JOIN {{ level }} AS b ON b.id = c.sibling
         {% else %}
-        FROM {{ "(SELECT DISTINCT * FROM %s)" % level if shared else level }} AS a
-        JOIN {{ "(SELECT DISTINCT * FROM %s)" % level if shared else level }} AS b
+        FROM {{ siblings }} AS a
+        JOIN {{ siblings }} AS b
             ON b.parent = a.parent AND b.last > a.last{{ " AND a.lost > 0 AND b.lost > 0" if set_aside }}
         {% endif %}
         {% if one_in > 1 %}
@@ -86,7 +86,7 @@ FROM (
     ) AS w
 ) AS s
 WHERE n >= min_count
-{% if shared %}
+{% if spread %}
 ) AS frequent
 {% endif %}
 {% endblock %}

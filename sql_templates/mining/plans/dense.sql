@@ -35,11 +35,11 @@ GROUP BY code, group_id, block
 
 {% block items %}
 -- Pass 1. Reads the items' words. Gives the frequent items, with their words where one row holds them all.
-{% import "mining/_words.sql" as words %}
+{% from "mining/_masks.sql" import each, size %}
 SELECT c.code AS id, c.group_id AS parent, c.code AS last, s.n, c.baskets - s.n AS lost, c.min_count
-    {{- ", " ~ words.names(columns, "w") if whole }}
+    {{- ", " ~ each("w.w#", columns) if whole }}
 FROM (
-    SELECT id, CAST(sum({{ words.baskets(columns, "w") }}) AS BIGINT) AS n FROM {{ item_words }} AS w GROUP BY id
+    SELECT id, CAST(sum({{ size("w.w", columns) }}) AS BIGINT) AS n FROM {{ item_words }} AS w GROUP BY id
 ) AS s
 JOIN {{ codes }} AS c ON c.code = s.id
 {% if whole %}

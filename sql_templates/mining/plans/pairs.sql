@@ -26,22 +26,15 @@ SELECT * FROM (SELECT list_filter(codes, lambda code: code <= {{ tail }}) AS cod
 {% endblock %}
 
 {% block counted %}
--- Reads the baskets' lists. Gives the pairs that may be frequent, counted as one packed integer each.
+-- Reads the baskets' lists, or each line's suffix. Gives the pairs that may be frequent, each packed into one integer.
+{% from "mining/_pairs.sql" import pairs_of %}
+{% set lows = "SELECT code AS low, suffix AS codes FROM %s" % suffixes if suffixes
+    else "SELECT unnest(codes) AS low, codes FROM %s AS l" % lists %}
+{% set sampled = ["hash(low) %% %d = 0" % one_in] if one_in > 1 else [] %}
 {% for slice in range(slices) %}
+{% set sliced = ["low %% %d = %d" % (slices, slice)] if slices > 1 else [] %}
 {{ "UNION ALL " if slice }}SELECT pair, count(*) AS n
-FROM (
-    SELECT low * {{ radix }} + high AS pair
-    FROM (
-        SELECT low, unnest(codes) AS high
-        FROM (SELECT unnest(codes) AS low, codes FROM {{ lists }} AS l) AS lows
-        {% if one_in > 1 %}
-        WHERE hash(low) % {{ one_in }} = 0 AND low % {{ slices }} = {{ slice }}
-        {% elif slices > 1 %}
-        WHERE low % {{ slices }} = {{ slice }}
-        {% endif %}
-    ) AS highs
-    WHERE high > low
-) AS pairs
+FROM ({{ pairs_of(lows, radix, sampled + sliced, suffixes=suffixes) }}) AS pairs
 GROUP BY pair
 HAVING count(*) >= {{ min_count }}
 {% endfor %}

@@ -7,14 +7,6 @@ FROM (SELECT codes, unnest(codes) AS code, generate_subscripts(codes, 1) AS plac
 WHERE place < len(codes)
 {% endblock %}
 
-{% block counted %}
--- Reads the suffixes. Gives the pairs that may be frequent.
-SELECT code * {{ radix }} + other AS pair, count(*) AS n
-FROM (SELECT code, unnest(suffix) AS other FROM {{ suffixes }}{{ " WHERE hash(code) %% %d = 0" % one_in if one_in > 1 }}) AS pairs
-GROUP BY 1
-HAVING count(*) >= {{ min_count }}
-{% endblock %}
-
 {% block hits %}
 -- Reads pairs and the suffixes. Gives a row for each basket of each pair, unless it is too short for a third item.
 SELECT s.id, h.slot
