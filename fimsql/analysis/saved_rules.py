@@ -42,6 +42,8 @@ class SavedRules:
     figures: tuple[str, ...]
     labelled: bool
     inputs: Inputs
+    #: For a history, a sentence that says which of its runs these are.
+    run: str = ""
 
     def segmented_by(self, given: tuple[str, ...]) -> tuple[str, ...]:
         """The segments' columns in the data: those given, or else under the names that they had when mined."""
@@ -101,14 +103,12 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
     names = {column.casefold(): column for column in table.titles}
     if "median_wait" in names:
         raise SourceError("These rules are from `next`, about what comes later. `rules=` takes those of a basket.")
-    if "mined_at" in names:
-        ws.note("The rules have a history. Only those of the latest mined_at are used.")
-        table = replace(table, rows=ws.query("analysis/saved_rules:latest", rows=table.rows, column=names["mined_at"]))
     if not set(_SIDES) <= set(names):
         raise SourceError(
             "`rules=` needs the columns antecedent and consequent, as saved by fimsql. "
             f"It has: {', '.join(table.titles)}."
         )
+    table, run = _latest(ws, table, names)
     labelled = set(_LABELS) <= set(names)
     lists = [*_SIDES, *_LABELS * labelled]
     segments = list(names.values())[: list(names).index("baskets")] if "baskets" in names else []
@@ -120,7 +120,18 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
         segments=[_as_segment(ws, table, column) for column in segments],
     )
     titles = tuple(re.sub(f"^'(?={FORMULA})" if table.all_text else "^", "", table.titles[each]) for each in segments)
-    return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs)
+    return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs, run)
+
+
+def _latest(ws: Session, table: SourceTable, names: dict[str, str]) -> tuple[SourceTable, str]:
+    """Of a history, the rules of the latest run, and a sentence about it. A run with no rule is a row with no items."""
+    rows, run = table.rows, ""
+    if column := names.get("mined_at"):
+        (time,) = ws.row("analysis/saved_rules:last_run", rows=rows, column=column)
+        rows = ws.query("analysis/saved_rules:latest", rows=rows, column=column)
+        run = f"The rules are those of the latest run in the history, at {str(time)[:19]} UTC." if time else ""
+    sides = {names[side]: table.columns[names[side]].endswith("]") for side in _SIDES}
+    return replace(table, rows=ws.query("analysis/saved_rules:with_items", rows=rows, sides=sides)), run
 
 
 def _in_reach(ws: Session, rules: Table) -> SourceTable | Path:

@@ -55,4 +55,4 @@ def rescore(ws: Session, spec: SourceSpec, rules: object, selection: Selection) 
         saved.segments,
     )
     data = replace(data, inputs=data.inputs | saved.inputs)
-    return answer(data, "rules", view, f"Counted on {counted(baskets, 'basket')}.")
+    return answer(data, "rules", view, f"Counted on {counted(baskets, 'basket')}. {saved.run}".strip())

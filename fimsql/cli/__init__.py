@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
-import signal
 import sys
 from typing import Any
 
@@ -22,6 +21,7 @@ from fimsql.cli.report import report_command
 from fimsql.cli.sample_size import sample_size_command
 from fimsql.cli.script import sql_command
 from fimsql.cli.sequences import next_command, sequences_command
+from fimsql.cli.stopping import clean_up_when_stopped
 from fimsql.spec.errors import FimsqlError
 from fimsql.spec.wording import as_flags
 
@@ -86,9 +86,6 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A scheduler's stop signal and a closed terminal then clean up as Ctrl-C does. Under nohup, the run goes on.
-    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-        if signal.getsignal(stop) != signal.SIG_IGN:
-            signal.signal(stop, signal.default_int_handler)
+    clean_up_when_stopped()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     cli(prog_name="fimsql")

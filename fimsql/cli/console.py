@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fimsql.cli.options import source_arguments, take
+from fimsql.cli.stopping import finishing
 from fimsql.output import display, files
 from fimsql.spec.errors import OptionError
 from fimsql.spec.wording import as_flags
@@ -85,26 +86,34 @@ class Destination:
             named = (options[name] for name in ("source", "rules", "labels", "taxonomy") if name in options)
             files.Target.of(self.output, self.format, map(Path, named))
         if self.into:
-            from fimsql.db.connect import connect  # keeps DuckDB out of --help
-            from fimsql.output.saving import Saving
-
-            saving = Saving(self.into, self.replace, self.append)
-            with contextlib.closing(connect(options["db"], "", pull=options.get("pull", False))) as ws:
-                saving.rehearse(ws)
+            self._rehearse(self.into, options)
         return self
+
+    def _rehearse(self, table: str, options: dict[str, Any]) -> None:
+        """Try the destination. A server's connection is then handed on in `options`, so that one signs in only once."""
+        from fimsql.db.connect import connect, file_of  # keeps DuckDB out of --help
+        from fimsql.output.saving import Saving
+
+        saving = Saving(table, self.replace, self.append)
+        with contextlib.ExitStack() as opened:
+            ws = opened.enter_context(contextlib.closing(connect(options["db"], "", pull=options.get("pull", False))))
+            saving.rehearse(ws)
+            if not file_of(options["db"]):
+                options["db"] = ws.origin.connection
+                click.get_current_context().call_on_close(opened.pop_all().close)
 
     def deliver(self, table: Table, sort: str | None = None) -> None:
         to_file = self.output not in (None, "-")
-        shown, places = None, []
-        if self.into:
-            table.save(self.into, self.replace, self.append)
-            places.append(f"{'added to' if self.append else 'saved as'} {self.into}")
-        if self.output and to_file:
-            table.write(self.output, self.format)
-            places.append(f"written to {self.output}")
-        if not places or (self.format and not to_file):
-            shown = self._print(table, sort)
-        size = len(table)
+        shown, places, size = None, [], len(table)
+        with finishing() if self.into or to_file else contextlib.nullcontext():
+            if self.into:
+                table.save(self.into, self.replace, self.append)
+                places.append(f"{'added to' if self.append else 'saved as'} {self.into}")
+            if self.output and to_file:
+                table.write(self.output, self.format)
+                places.append(f"written to {self.output}")
+            if not places or (self.format and not to_file):
+                shown = self._print(table, sort)
         footer = display.footer(size if shown is None else shown, size, table.kind)
         if shown is not None and shown < size:
             footer += "; -o FILE or a pipe gets them all"

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 _SCHEME = re.compile(r"\s*([A-Za-z][\w+:.-]*?)://")
 _KEYWORDS = re.compile(r"(?:^|\s)(?:host|dbname|user|password|service)\s*=")
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _PASSWORD = re.compile(r"://[^:@]*:(.*)@", re.DOTALL)
 _SECRET = re.compile(r"(?i)(?:password|pwd|passcode|token|secret)\w*\s*=\s*([^&;\s]+)")
 
@@ -34,6 +35,15 @@ def scheme(connection: object) -> str | None:
 def without_driver(url: str) -> str:
     """SQLAlchemy's postgresql+psycopg2://... as postgresql://..."""
     return re.sub(r"\A\s*(\w+)\+\w+://", r"\1://", url)
+
+
+def typed(name: str, text: str) -> bool | int:
+    """A setting of a URL that is no text. A driver would take the text "false" as true."""
+    if text.isdecimal():
+        return int(text)
+    if (truth := _TRUTHS.get(text.lower())) is None:
+        raise OptionError(f"In the URL, {name} must be true, false or a whole number.")
+    return truth
 
 
 def open_quietly(open: Callable[[str], T], url: str) -> T:

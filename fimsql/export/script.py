@@ -12,7 +12,7 @@ from fimsql.api.source import Source
 from fimsql.baskets.constraints import Vocabulary
 from fimsql.baskets.transactions import number
 from fimsql.db.engines import SCRIPTED
-from fimsql.db.names import table_name
+from fimsql.db.names import name_parts, table_name
 from fimsql.db.query import Query
 from fimsql.db.script import OneSelect, Script
 from fimsql.export.script_source import read_rows
@@ -122,7 +122,7 @@ def sql(
     if isinstance(script, OneSelect):
         select = f"{title}\n{script.ending_in(view.select(script, ordered=as_ == 'select'))}"
         return select if as_ == "select" else _model(select, table_name(script.dialect, _REF), str(spec.source))
-    _deliver(script, view, into and table_name(script.dialect, into), replace)
+    _deliver(script, view, into, replace)
     return script.text()
 
 
@@ -158,11 +158,26 @@ def _unless(script: Script, rows: Query, fault: Query, message: str) -> Query:
     )
 
 
-def _deliver(script: Script, view: View, table: str | None, replace: bool) -> None:
+def _deliver(script: Script, view: View, into: str | None, replace: bool) -> None:
+    table = into and table_name(script.dialect, into)
     select = view.select(script, ordered=not table)
-    if table and replace:
-        result, names = script.store(select), ", ".join(map(script.dialect.quote, view.titles.values()))
-        make = f"CREATE TABLE IF NOT EXISTS {table}{script.syntax.lasting} AS SELECT * FROM {result} LIMIT 0;"
-        script.say(make + script.syntax.refill.format(table, result, names))
+    if into and replace:
+        _replace(script, select, into, list(view.titles.values()))
     else:
         script.say(f"CREATE TABLE {table}{script.syntax.lasting} AS\n" * bool(table) + f"{script.sql(select)};")
+
+
+def _replace(script: Script, select: Query, into: str, titles: list[str]) -> None:
+    """Each step reads the one before it, so that the table is not touched after a check has failed."""
+    dialect, syntax, table = script.dialect, script.syntax, table_name(script.dialect, into)
+    result, names = script.store(select), [dialect.quote(title) for title in titles]
+    script.say(f"CREATE TABLE IF NOT EXISTS {table}{syntax.lasting} AS SELECT * FROM {result} LIMIT 0;")
+    rows = script.query("export/script:fitting", rows=result, table=table, titles=names)
+    if syntax.obstacles:
+        texts = map(dialect.literal, (table, *["", *name_parts(dialect, into)][-2:]))
+        reasons = script.query("export/script:obstacles", select=syntax.obstacles.format(*texts))
+        rows = _unless(script, rows, reasons, f"{into} is left as it is, for a reason that the script lists.")
+    result = script.store(rows)
+    script.say(syntax.refill.format(table, result, ", ".join(names)).strip())
+    miscounted = script.query("export/script:miscounted", rows=result, table=table)
+    _unless(script, rows, miscounted, f"{into} does not hold just the new rows.")

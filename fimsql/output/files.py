@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fimsql.spec.errors import FimsqlError, OptionError
+from fimsql.spec.errors import EngineError, FimsqlError, OptionError
 
 if TYPE_CHECKING:
     from fimsql.db.engines.base import Engine
@@ -111,4 +111,10 @@ def write(engine: Engine, select: str, target: Target) -> None:
         ).select
     with replacing(target.path) as draft:
         compression = ", COMPRESSION gzip" if target.gzip else ""
-        engine.fetch(f"COPY ({select}) TO {engine.dialect.literal(str(draft))} ({options}{compression})")
+        try:
+            engine.fetch(f"COPY ({select}) TO {engine.dialect.literal(str(draft))} ({options}{compression})")
+        except EngineError as error:
+            # The draft's name would mean nothing to the user.
+            if reason := re.search(rf'{re.escape(str(draft))}": (.+)', error.words):
+                raise FimsqlError(f"Cannot write {target.path}: {reason[1].rstrip('.')}.") from None
+            raise

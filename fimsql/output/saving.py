@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fimsql.db.engines.base import Columns, Store
+from fimsql.db.engines.base import NEEDS_WORK_TABLES, Columns, Store
 from fimsql.db.names import name_parts
 from fimsql.db.push import push
 from fimsql.db.query import Query
 from fimsql.db.session import Session
+from fimsql.output import kinds
 from fimsql.sources import Inputs
 from fimsql.spec.errors import EngineError, OptionError
 
-#: Every result has one of these.
-_TELLTALE = {"count", "count_a", "rank", "hits", "length", "new_count"}
+log = logging.getLogger("fimsql")
+_NEEDS_RIGHTS = "Saving needs a connection that may write, with the right to make temporary tables (TEMP)."
 
 
 @dataclass(frozen=True)
@@ -31,49 +33,84 @@ class Saving:
 
     def rehearse(self, ws: Session) -> None:
         """Refuse now what can be known without the result."""
-        store, table, old = self._found(ws)
-        if self.append and old and not ("mined_at" in _by_name(old) and _is_result(old)):
-            raise self._no_history()
+        store = _store(ws)
         try:
+            store.load(scratch := ws.name("trial"), {"one": "BIGINT"}, [(1,)])
+            store.drop(scratch)
+        except EngineError as error:
+            raise self._cannot(f"{error.words.removesuffix(NEEDS_WORK_TABLES)}\n{_NEEDS_RIGHTS}") from None
+        try:
+            table, old = self._found(store)
             store.rehearse(table, old is not None, self.replace)
         except EngineError as error:
-            raise OptionError(f"The result could not be saved as {self.name}: {error.words}") from None
+            raise self._cannot(error.words) from None
+        if old and not kinds.kinds_in(list(_by_name(old))):
+            raise self._no_history() if self.append else self._no_result()
+        if old and self.append and "mined_at" not in _by_name(old):
+            raise self._no_history()
 
     def save(self, ws: Session, rows: Query, inputs: Inputs, no_baskets: bool) -> None:
-        name, (store, table, old) = self.name, self._found(ws)
+        store = _store(ws)
+        table, old = self._found(store)
         if old and no_baskets:
             raise OptionError(
-                f"The source gave no basket with an item, so {name} is left as it is. Check the source and `where=`."
+                f"The source gave no basket with an item, so {self.name} is left as it is. "
+                "Check the source and `where=`."
             )
+        now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
+        no_rows = self.append and not ws.row("output/table:size", rows=rows)[0]
         if self.append:
-            now = datetime.datetime.now(datetime.UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
             rows = ws.query("output/table:stamped", rows=rows, now=now)
         with _select_in(store, ws, rows) as select:
             if old is None:
-                return store.save(table, select, replace=False)
-            new = store.columns_for(select)
-            if _by_name(old) == _by_name(new):
-                spelled = {column.lower(): column for column, _ in old}
-                write = store.append if self.append else store.refill
-                return write(table, [spelled[column.lower()] for column, _ in new], select)
-            if self.append:
-                raise self._no_history()
-            if old in map(store.columns_of, inputs.tables(name_parts(store.dialect, name)[-1])):
-                raise OptionError(f"{name} is an input of this run, and would be lost. Save to another table.")
-            if not _is_result(old):
-                raise OptionError(f"{name} holds no result of fimsql's. Save to another table, or drop it yourself.")
-            if dependents := store.dependents(table):
-                raise OptionError(
-                    f"{name} has other columns than this result, and replacing it would break "
-                    f"{', '.join(dependents[:5])}. Save to another table, or drop that one yourself."
-                )
-            return store.save(table, select, replace=True)
+                store.save(table, select, replace=False)
+            elif self.append:
+                self._append(store, table, old, select, no_rows)
+            else:
+                self._replace(store, table, old, select, inputs)
+        if no_rows:
+            # A run that found nothing is a row with only its time. Otherwise the run before would pass for the latest.
+            (column,) = (name for name, _ in store.columns_of(table) or () if name.lower() == "mined_at")
+            with _select_in(store, ws, ws.query("output/table:stamp", now=now)) as select:
+                store.append(table, [column], select)
 
-    def _found(self, ws: Session) -> tuple[Store, str, Columns | None]:
-        """Where it goes, its name there, and the columns that it has now."""
-        store = ws.origin
-        if not isinstance(store, Store):
-            raise OptionError("fimsql can pull from this database, but cannot write to it. Write a file instead.")
+    def _append(self, store: Store, table: str, old: Columns, select: str, no_rows: bool) -> None:
+        new = store.columns_for(select)
+        if not _fits(old, new):
+            raise self._no_history()
+        if not no_rows:
+            store.append(table, *self._fitted(store, old, new, select))
+
+    def _replace(self, store: Store, table: str, old: Columns, select: str, inputs: Inputs) -> None:
+        name, new = self.name, store.columns_for(select)
+        if _by_name(old) == _by_name(new):
+            return store.refill(table, *self._fitted(store, old, new, select))
+        for source in inputs.tables(name_parts(store.dialect, name)[-1]):
+            with contextlib.suppress(EngineError):  # one that cannot be described is not the destination, which was
+                if store.columns_of(source) == old:
+                    raise OptionError(f"{name} is an input of this run, and would be lost. Save to another table.")
+        if not kinds.is_result(list(_by_name(old))):
+            raise self._no_result()
+        if not (dependents := store.dependents(table)):
+            return store.save(table, select, replace=True)
+        if _fits(old, new):
+            return store.refill(table, *self._fitted(store, old, new, select))
+        raise OptionError(
+            f"{name} has other columns than this result, and replacing it would break "
+            f"{', '.join(dependents[:5])}. Save to another table, or drop that one yourself."
+        )
+
+    def _fitted(self, store: Store, old: Columns, new: Columns, select: str) -> tuple[list[str], str]:
+        """The table's columns as it spells them, and a SELECT of just those."""
+        spelled = {name.lower(): name for name, _ in old}
+        kept = [name for name, _ in new if name.lower() in spelled]
+        if lacking := [name.lower() for name, _ in new if name not in kept]:
+            log.warning("%s has no column for %s. Add it there to have that saved too.", self.name, ", ".join(lacking))
+            select = f"SELECT {', '.join(map(store.dialect.quote, kept))} FROM (\n{select}\n) AS fitted"
+        return [spelled[name.lower()] for name in kept], select
+
+    def _found(self, store: Store) -> tuple[str, Columns | None]:
+        """Its name in the store, and the columns that it has now."""
         table = store.destination(self.name)
         old = store.columns_of(table)
         if old is not None and not (self.replace or self.append):
@@ -82,13 +119,30 @@ class Saving:
             )
         if self.replace and old and "mined_at" in _by_name(old):
             raise OptionError(f"{self.name} is a history. Add to it with `append=True`, or drop it yourself.")
-        return store, table, old
+        if obstacle := store.obstacle(table, old is not None, self.replace):
+            raise self._cannot(obstacle)
+        return table, old
+
+    def _cannot(self, reason: str) -> OptionError:
+        return OptionError(f"The result could not be saved as {self.name}: {reason}")
+
+    def _no_result(self) -> OptionError:
+        return OptionError(
+            f"{self.name} holds no result of fimsql's, or has columns of your own. "
+            "Save to another table, or drop it yourself."
+        )
 
     def _no_history(self) -> OptionError:
         return OptionError(
             f"{self.name} has other columns than this result with its mined_at, so it is left as it is. "
             "Give the options that it was made with, or `append=True` to a new table."
         )
+
+
+def _store(ws: Session) -> Store:
+    if not isinstance(ws.origin, Store):
+        raise OptionError("fimsql can pull from this database, but cannot write to it. Write a file instead.")
+    return ws.origin
 
 
 @contextlib.contextmanager
@@ -102,13 +156,18 @@ def _select_in(store: Store, ws: Session, rows: Query) -> Iterator[str]:
         _, cells = push(ws.engine, ws.sql(rows), store, lambda columns, values: store.load(name, columns, values))
         named = (f"{cell} AS {store.dialect.quote(title)}" for title, cell in cells.items())
         yield f"SELECT {', '.join(named)} FROM {name}"
+    except EngineError as error:
+        error.args = (error.words.replace(NEEDS_WORK_TABLES, f"\n{_NEEDS_RIGHTS}"),)  # pulling again would not help
+        raise
     finally:
         with contextlib.suppress(EngineError):
             store.drop(name)
 
 
-def _is_result(columns: Columns) -> bool:
-    return bool(_TELLTALE & _by_name(columns).keys())
+def _fits(old: Columns, new: Columns) -> bool:
+    """Whether the table has the result's columns, but for those that results have gained since it was made."""
+    has = _by_name(old)
+    return has == {name: kind for name, kind in _by_name(new).items() if name in has or name not in kinds.GAINED}
 
 
 def _by_name(columns: Columns) -> dict[str, str]:

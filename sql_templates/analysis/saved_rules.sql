@@ -10,6 +10,19 @@ SELECT [''] AS antecedent, [''] AS consequent{% for figure in figures %}, 0 AS {
 SELECT * FROM {{ rows }} AS h WHERE {{ column | name }} = (SELECT max({{ column | name }}) FROM {{ rows }} AS runs)
 {% endblock %}
 
+{% block last_run %}
+-- Reads a history of rules. Gives the time of its last run.
+SELECT max({{ column | name }}) AS mined_at FROM {{ rows }} AS runs
+{% endblock %}
+
+{% block with_items %}
+-- Reads saved rules. Gives them without the rows that stand for a run with no rule, whose sides are NULL or empty.
+SELECT * FROM {{ rows }} AS saved
+WHERE {% for side, is_list in sides.items() %}{{ " OR " if not loop.first }}
+    {% if is_list %}len({{ side | name }}) > 0{% else %}CAST({{ side | name }} AS VARCHAR) NOT IN ('', '[]'){% endif +%}
+{% endfor %}
+{% endblock %}
+
 {% block rules %}
 -- Reads saved rules. Gives each an id, under the names that the other templates use.
 SELECT row_number() OVER () AS id

@@ -34,3 +34,24 @@ SELECT CASE WHEN faults > 0 THEN {{ failure | native }} ELSE 1 END AS checked FR
 -- Reads the result. Gives it, unless the check before it failed.
 SELECT r.* FROM {{ rows }} AS r CROSS JOIN {{ checked }} AS c
 {% endblock %}
+
+{% block fitting %}
+-- Reads the result. Gives it, but cannot be planned unless the table has just these columns, and so holds such a result.
+SELECT * FROM {{ rows }} AS r
+WHERE (
+    SELECT count(*) FROM (
+        SELECT * FROM {{ table | native }} WHERE 1 = 0
+        UNION ALL
+        SELECT {% for title in titles %}{{ ", " if not loop.first }}{{ ("saved." ~ title) | native }}{% endfor +%}
+        FROM {{ table | native }} AS saved WHERE 1 = 0
+    ) AS same_columns
+) = 0
+{% endblock %}
+
+{% block obstacles %}
+SELECT count(*) AS faults FROM (SELECT reason FROM {{ ("(%s\n)" % select) | native }} AS reasons) AS obstacles
+{% endblock %}
+
+{% block miscounted %}
+SELECT abs((SELECT count(*) FROM {{ table | native }}) - (SELECT count(*) FROM {{ rows }} AS r)) AS faults
+{% endblock %}

@@ -28,3 +28,8 @@ SELECT count(*) AS size FROM {{ rows }} AS t
 -- Reads a result. Gives it with the time of its run.
 SELECT t.*, CAST('{{ now }}' AS TIMESTAMP) AS {{ "mined_at" | name }} FROM {{ rows }} AS t
 {% endblock %}
+
+{% block stamp %}
+-- Gives one row, with the time of a run.
+SELECT CAST('{{ now }}' AS TIMESTAMP) AS {{ "mined_at" | name }}
+{% endblock %}

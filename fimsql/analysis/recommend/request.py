@@ -87,7 +87,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read)
         groups = ws.make("analysis/recommend/rulebook:segments", rules=saved.table, segments=len(saved.segments))
     frequent = None
     if saved:
-        book, origin = Rulebook.saved(saved, groups), f"From {counted(saved.table.rows, 'saved rule')}."
+        book, origin = Rulebook.saved(saved, groups), f"From {counted(saved.table.rows, 'saved rule')}. {saved.run}"
     else:
         assert known
         book, frequent, origin = _mined(known, request)

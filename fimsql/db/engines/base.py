@@ -55,6 +55,9 @@ class ScriptSyntax:
     drop: str = "DROP TABLE IF EXISTS {0};"
     begin: str = ""
     end: str = ""
+    #: Gives a row for each reason not to replace the rows of the table whose name is the text {0}. {1} and {2} are the
+    #: texts of its schema, which may be empty, and of its bare name.
+    obstacles: str = ""
     #: What follows the name of a lasting table.
     lasting: str = ""
     #: For a single SELECT: the step {0} with the rows of {1}, and what follows the whole.
@@ -112,6 +115,8 @@ class Store(Database):
 
     #: JSON text {0} as a list of the type {1}, which is in the dialect's words.
     list_from_json = "{0}"
+    #: Matches the errors that mean that there is no such table.
+    no_such_table: str
 
     @abstractmethod
     def fetch(self, select: str) -> list[Row]:
@@ -142,11 +147,17 @@ class Store(Database):
         return self.describe(select)
 
     def columns_of(self, table: str) -> Columns | None:
-        """None if there is no such table."""
+        """None if there is no such table. Any other failure, such as a missing right, is raised."""
         try:
             return self.columns_for(f"SELECT * FROM {table}")
-        except EngineError:
-            return None
+        except EngineError as error:
+            if re.search(self.no_such_table, error.words):
+                return None
+            raise
+
+    def obstacle(self, table: str, exists: bool, replace: bool) -> str | None:
+        """Why saving there would seem to succeed and yet not give its readers the rows, as a sentence."""
+        return None
 
     @abstractmethod
     def save(self, table: str, select: str, replace: bool) -> None:
@@ -155,6 +166,23 @@ class Store(Database):
     @abstractmethod
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         """Give a table the rows of a SELECT, which go to these columns, in place of its own. Readers see either."""
+
+    def delete_and_insert(self, table: str, columns: Sequence[str], select: str) -> None:
+        """A refill, inside the caller's transaction. Triggers and rules can skip rows with no error, so it counts."""
+        self.execute(f"DELETE FROM {table}")
+        self.expect_rows(table, None)
+        self.execute(self.insert(table, columns, select))
+        self.expect_rows(table, select)
+
+    def expect_rows(self, table: str, select: str | None) -> None:
+        """Fail unless the table has as many rows as the SELECT; or none, if there is no SELECT."""
+        wanted = f"(SELECT COUNT(*) FROM (\n{select}\n) AS wanted)" if select else "0"
+        ((found, expected),) = self.fetch(f"SELECT (SELECT COUNT(*) FROM {table}), {wanted}")
+        if found != expected:
+            raise failure(
+                f"{table} had {found:,} rows where {expected:,} were due, so it was not replaced. "
+                "A trigger, a rule or a policy on it may skip rows. Save to another table."
+            )
 
     def append(self, table: str, columns: Sequence[str], select: str) -> None:
         """Add them to its own, all or none."""

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import re
 import secrets
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fimsql.db.dialect import Dialect
+from fimsql.db.engines import clickhouse_settings as pinned
 from fimsql.db.engines.base import (
     NEEDS_WORK_TABLES,
     Columns,
@@ -21,6 +23,7 @@ from fimsql.db.engines.base import (
     failure,
     interruptibly,
 )
+from fimsql.db.names import name_parts
 from fimsql.spec.errors import EngineError, optional
 
 if TYPE_CHECKING:
@@ -28,15 +31,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-#: As in standard SQL: a LEFT JOIN fills with NULL, a name is a column before it is an alias, a cast keeps a NULL, and
-#: '0.07' is the double nearest to it.
-_STANDARD = {"join_use_nulls": 1, "prefer_column_name_to_alias": 1, "cast_keep_nullable": 1, "precise_float_parsing": 1}
-_SETTINGS = _STANDARD | {"max_query_size": 2**28, "max_ast_elements": 10**7, "max_expanded_ast_elements": 10**8}
-_CLAUSE = ", ".join(f"{name} = {value}" for name, value in _SETTINGS.items())
-#: Work tables have no statistics, and without them it may begin with two tables that share only a block's number.
-_JOIN_ORDER = "query_plan_optimize_join_order_limit"
 _CASTS = {"BIGINT": "Int64", "DOUBLE": "Float64"}
-_TRUE = ("1", "true", "True")
 
 
 def _rewrite(tree: Any) -> None:
@@ -185,6 +180,22 @@ _TYPES = {
 }
 _AS_ARROW = {"DATE": "toDate32({0})", "TIMESTAMP": "toDateTime64(toString({0}), 6, 'UTC')", "VARCHAR": "toString({0})"}
 _LASTING = "ENGINE = MergeTree ORDER BY tuple()"
+_NAMED = "database = if({1} = '', currentDatabase(), {1}) AND name = {2}"
+#: A table that is made, exchanged or filled here stays on this node, unless its own engine spreads the rows.
+_ONE_NODE = """
+SELECT 'this server has replicas, and the rows would reach only one. Append to a Replicated table instead.' AS reason
+FROM system.one WHERE (SELECT count() FROM system.tables WHERE engine LIKE 'Replicated%') > 0 OR (
+    SELECT count() FROM system.databases WHERE engine = 'Replicated' AND name = if({1} = '', currentDatabase(), {1})
+) > 0"""
+#: Replacing exchanges the table with another. That does not move rows that are kept elsewhere, and feeds no view.
+_OBSTACLES = f"""{_ONE_NODE}
+UNION ALL
+SELECT concat('a ', engine, ' table cannot be given just the new rows. Save to a plain MergeTree.') FROM system.tables
+WHERE {_NAMED} AND engine NOT IN ('MergeTree', 'SharedMergeTree', 'Memory', 'Log', 'TinyLog', 'StripeLog')
+UNION ALL
+SELECT concat('the materialized view ', dependencies_table[1], ' would get none of the rows. Keep a history instead.')
+FROM system.tables WHERE {_NAMED} AND notEmpty(dependencies_table)"""
+_SPREADS = f"SELECT 1 FROM system.tables WHERE {_NAMED} AND match(engine, '^(Replicated|Shared|Distributed|Buffer)')"
 
 
 class ClickHouse(Warehouse):
@@ -197,23 +208,25 @@ class ClickHouse(Warehouse):
         is_nan="toTypeName(item) LIKE '%Float%' AND toString(item) = 'nan'",
         create="DROP TEMPORARY TABLE IF EXISTS {0};\nCREATE TEMPORARY TABLE {0} ENGINE = Memory AS\n{1};",
         drop="DROP TEMPORARY TABLE IF EXISTS {0};",
-        begin=f"SET {_CLAUSE};",
+        begin=f"SET {pinned.clause(pinned.IN_SCRIPTS)};",
+        obstacles=_OBSTACLES,
         lasting=f" {_LASTING}",
         step="{0} AS MATERIALIZED (\n{1}\n)",
-        select_end=f"\nSETTINGS {_CLAUSE}, enable_materialized_cte = 1",
+        select_end=f"\nSETTINGS {pinned.clause(pinned.IN_SCRIPTS)}, enable_materialized_cte = 1",
         select_depth=3,
     )
     schemes = ("clickhouse", "clickhousedb", "chdb")
     connections = r"clickhouse_connect\.Client"
+    no_such_table = r"Unknown table|(Table|Database) .* (does not|doesn't) exist"
     list_from_json = "JSONExtract(ifNull({0}, '[]'), '{1}')"
 
     def __init__(self, connection: Any, owned: bool = False) -> None:
         self.connection, self._owned = connection, owned
         self._worker = ThreadPoolExecutor(1, "fimsql")
         self._id = f"fimsql_{secrets.token_hex(8)}"
-        self._settings: dict[str, object] = {"query_id": self._id}
-        if _JOIN_ORDER in connection.server_settings:
-            self._settings[_JOIN_ORDER] = 0
+        # An older server refuses a setting that it does not have.
+        known = {name: value for name, value in pinned.ALL.items() if name in connection.server_settings}
+        self._settings: dict[str, object] = {**known, "query_id": self._id}
         if not connection.uri.startswith("chdb"):  # a server forgets a session after a minute's pause
             self._settings |= {
                 "session_id": connection.get_client_setting("session_id") or self._id,
@@ -227,12 +240,18 @@ class ClickHouse(Warehouse):
         return cls(optional("clickhouse_connect", "clickhouse").get_client(dsn=url), owned=True)
 
     def as_written(self, select: str) -> str:
-        own = {
-            name: self.connection.get_client_setting(name) or self.connection.server_settings[name].value
-            for name in _STANDARD
-        }
-        settings = ", ".join(f"{name} = {int(value in _TRUE)}" for name, value in own.items())
-        return f"SELECT * FROM ({select}\n) SETTINGS {settings}"
+        return f"SELECT * FROM ({select}\n) SETTINGS {pinned.clause(self._own_meaning)}"
+
+    @functools.cached_property
+    def _own_meaning(self) -> dict[str, object]:
+        """The session's values of the settings that say what SQL means."""
+        select = f"SELECT name, value FROM system.settings WHERE name IN {tuple(pinned.MEANING)}"
+
+        def read(settings: dict[str, object]) -> dict[str, object]:
+            others = {name: value for name, value in settings.items() if name not in pinned.MEANING}
+            return dict(self.connection.query(select, settings=others).result_rows)
+
+        return self._run(select, read)
 
     def fetch(self, select: str) -> list[Row]:
         return self._run(
@@ -293,6 +312,13 @@ class ClickHouse(Warehouse):
         )
         self.execute(self.insert(table, columns, f"SETTINGS {one_block}\n{select}"))
 
+    def obstacle(self, table: str, exists: bool, replace: bool) -> str | None:
+        names = [self.dialect.literal(name) for name in (table, *["", *name_parts(self.dialect, table)][-2:])]
+        if exists and not replace and self.fetch(_SPREADS.format(*names)):
+            return None
+        reasons = self.fetch((_OBSTACLES if replace else _ONE_NODE).format(*names))
+        return min(reasons)[0] if reasons else None
+
     def definitions(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for name, sql in self.fetch(
@@ -323,8 +349,9 @@ class ClickHouse(Warehouse):
                 self.execute(f"DROP TABLE IF EXISTS {draft}")
 
     def _run(self, sql: str, action: Callable[[dict[str, object]], T]) -> T:
-        from clickhouse_connect.driver.exceptions import ClickHouseError
+        from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalError
 
+        @functools.cache  # so it is sent once: a role that may not KILL would be denied each time
         def cancel() -> None:
             with contextlib.suppress(ClickHouseError):  # from another session, as this one is busy
                 self.connection.command(
@@ -332,15 +359,26 @@ class ClickHouse(Warehouse):
                 )
 
         try:
-            with self.lock:
-                return interruptibly(self._worker, lambda: action(_SETTINGS | self._settings), cancel)
+            with self.lock, self._all_rows():
+                return interruptibly(self._worker, lambda: action(dict(self._settings)), cancel)
         except ClickHouseError as error:
+            if isinstance(error, OperationalError):  # the client gave up, as on a timeout, but the server goes on
+                cancel()
             message = re.split(
                 r"(?i)[.:]? (?:in scope|while processing) |\(version |\n", str(error).split("DB::Exception: ")[-1]
             )[0]
             if "readonly" in message:
                 message += NEEDS_WORK_TABLES
             raise failure(message, sql) from None
+
+    @contextlib.contextmanager
+    def _all_rows(self) -> Iterator[None]:
+        """The client would add its query_limit to every SELECT."""
+        limit, self.connection.query_limit = self.connection.query_limit, 0
+        try:
+            yield
+        finally:
+            self.connection.query_limit = limit
 
 
 def _kind(clickhouse: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import re
 import secrets
@@ -56,6 +57,7 @@ class DuckDB(Engine):
         step="{0} AS MATERIALIZED (\n{1}\n)",
     )
     reads_files = True
+    no_such_table = "does not exist"
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
@@ -153,7 +155,9 @@ class DuckDB(Engine):
             # Found here, a wrong schema does not abort the caller's transaction.
             if reason := re.search(r'because (schema ".*" does not exist)', error.words):
                 raise OptionError(f"The table {table} cannot be made: {reason[1]}.") from None
-            return None
+            if re.search(self.no_such_table, error.words):
+                return None
+            raise
 
     def save(self, table: str, select: str, replace: bool) -> None:
         with self._writing():
@@ -207,7 +211,7 @@ class DuckDB(Engine):
         return bound
 
     def _explain(self, error: duckdb.Error, sql: str) -> EngineError:
-        message = str(error).split("\n\nLINE ")[0].strip()
+        message = _in_words(str(error)).split("\n\nLINE ")[0].strip()
         remedies = _FOR_LESS_MEMORY if isinstance(error, duckdb.OutOfMemoryException) else ()
         if remedies:
             message = f"{message.splitlines()[0].rstrip('.')}."
@@ -346,6 +350,12 @@ class OwnDuckDB(DuckDB):
         finally:
             self._detach()
             self._attach(path, "(READ_ONLY)")
+
+
+def _in_words(message: str) -> str:
+    """DuckDB reports some errors as JSON, such as that of a write in the background."""
+    wrapped = re.search(r'"exception_message":("(?:[^"\\]|\\.)*")', message)
+    return json.loads(wrapped[1]) if wrapped else message
 
 
 @contextlib.contextmanager

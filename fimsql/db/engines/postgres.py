@@ -81,13 +81,19 @@ _TYPES = {
     "timestamp with time zone": "TIMESTAMP WITH TIME ZONE",
     "bytea": "BLOB",
 }
-#: For the length of a statement. Compiling a wide expression takes longer than running it, sorting for a join longer
-#: than hashing, and a hash table that spills is several times slower. The memory is only ever raised.
-_SETTINGS = """
-SELECT name, setting,
-    CASE WHEN name = 'work_mem' THEN CAST(greatest(CAST(setting AS BIGINT), 262144) AS TEXT) ELSE 'off' END
-FROM pg_settings WHERE name IN ('jit', 'enable_mergejoin', 'work_mem')"""
-_TEXT_FORMATS = [("DateStyle", "ISO"), ("extra_float_digits", "3")]
+#: For the length of a statement, since other values would change an answer: by rounding numbers, respelling dates,
+#: reading a backslash or a NULL otherwise, or cutting short what an index finds.
+_PINNED = {
+    "extra_float_digits": "3",
+    "DateStyle": "ISO",
+    "standard_conforming_strings": "on",
+    "array_nulls": "on",
+    "gin_fuzzy_search_limit": "0",
+}
+#: Compiling a wide expression takes longer than running it, and sorting for a join longer than hashing.
+_QUICKER = {"jit": "off", "enable_mergejoin": "off"}
+#: A hash table that spills is several times slower. The session's own memory is kept if it is more.
+_WORK_MEM_KB = 262_144
 _LOADED_AT_ONCE = 50_000
 _DEPENDENTS = """
 SELECT DISTINCT replace(pg_describe_object(classid, objid, 0), 'rule _RETURN on', 'the') FROM pg_depend
@@ -96,10 +102,29 @@ UNION
 SELECT 'its grants' FROM pg_class, aclexplode(relacl) WHERE oid = {0}::regclass AND grantee <> relowner
 UNION
 SELECT 'its grants' FROM pg_attribute WHERE attrelid = {0}::regclass AND attacl IS NOT NULL"""
-_REACHES_OTHERS = """
-SELECT 1 FROM pg_class WHERE oid = {0}::regclass AND relkind NOT IN ('r', 'p')
+#: Gives the reasons why the table {0} cannot be emptied by a DELETE alone. Row-level security hides the rows that a
+#: role may not delete, so that only its policies can tell.
+_OBSTACLES = """
+WITH policies AS (
+    SELECT polpermissive, pg_get_expr(polqual, polrelid) = 'true' AS always FROM pg_policy
+    WHERE polrelid = {0}::regclass AND polcmd IN ('d', '*') AND EXISTS (
+        SELECT 1 FROM unnest(polroles) AS role WHERE CASE WHEN role = 0 THEN TRUE ELSE pg_has_role(role, 'USAGE') END
+    )
+)
+SELECT 'it is a view or a foreign table.' AS reason FROM pg_class
+WHERE oid = {0}::regclass AND relkind NOT IN ('r', 'p')
 UNION
-SELECT 1 FROM pg_constraint WHERE confrelid = {0}::regclass AND confdeltype NOT IN ('a', 'r')"""
+SELECT 'deleting its rows would change those of another table.' FROM pg_constraint
+WHERE confrelid = {0}::regclass AND confdeltype NOT IN ('a', 'r')
+UNION
+SELECT 'deleting its rows would delete those of a table that inherits from it.' FROM pg_class
+WHERE oid = {0}::regclass AND relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
+UNION
+SELECT 'row-level security does not let this role delete all of its rows.'
+WHERE row_security_active({0}::regclass) AND (
+    NOT EXISTS (SELECT 1 FROM policies WHERE polpermissive AND always)
+    OR EXISTS (SELECT 1 FROM policies WHERE NOT polpermissive AND NOT always)
+)"""
 _OWN = "BEGIN", "COMMIT", ["ROLLBACK"]
 _SAVEPOINT = "SAVEPOINT fimsql", "RELEASE fimsql", ["ROLLBACK TO fimsql", "RELEASE fimsql"]
 _READ_ONLY, _NO_PRIVILEGE = "25006", "42501"
@@ -110,13 +135,14 @@ class Postgres(Warehouse):
 
     dialect = POSTGRES
     script = ScriptSyntax(
+        obstacles=_OBSTACLES,
         fail="CAST({0} || LEFT(CAST({1} AS TEXT), 0) AS INTEGER)",
         refill="\nDELETE FROM {0};\nINSERT INTO {0} ({2}) SELECT * FROM {1};",
         binary='COALESCE({0}, NULL COLLATE "C")',  # PostgreSQL drops the collation from a type that has none
         is_nan="CAST(PG_TYPEOF(item) AS TEXT) IN ('real', 'double precision') AND CAST(item AS TEXT) = 'NaN'",
         create="CREATE TEMPORARY TABLE {0} AS\n{1};\nANALYZE {0};",
         drop="DROP TABLE IF EXISTS pg_temp.{0};",
-        begin="BEGIN;\nSET LOCAL jit = off;",
+        begin="BEGIN;" + "".join(f"\nSET LOCAL {name} = '{value}';" for name, value in (_PINNED | _QUICKER).items()),
         end="COMMIT;",
         step="{0} AS MATERIALIZED (\nWITH step AS (\n{1}\n)\n"
         "-- This adds no row. It keeps the planner from expecting just one, and joining by nested loops.\n"
@@ -156,7 +182,7 @@ class Postgres(Warehouse):
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         name = f"fimsql_{secrets.token_hex(4)}"
-        with self._statement(select) as run:
+        with self._statement(select) as run, self._set(self._pinned):
             run(f"DECLARE {name} NO SCROLL CURSOR FOR {select}")
             while batch := run(f"FETCH {BATCH_ROWS} FROM {name}").rows:
                 yield batch
@@ -174,7 +200,7 @@ class Postgres(Warehouse):
             rows = self._each_column(
                 select, lambda cell, kind: plain.get(kind, "TO_JSON({0})" if kind.endswith("]") else "{0}").format(cell)
             )
-            with self._set(_TEXT_FORMATS):
+            with self._set(self._pinned):
                 self._driver.copy_out(f"COPY ({rows}) TO STDOUT (FORMAT csv, NULL '\\N', ENCODING 'UTF8')", file)
         return True
 
@@ -250,25 +276,35 @@ class Postgres(Warehouse):
                 run(f"DROP TABLE {table}")
             run(f"CREATE TABLE {table} AS\n{select}")
 
+    def columns_of(self, table: str) -> Columns | None:
+        """By its row type, which needs no right to read the table."""
+        if self.fetch(f"SELECT to_regclass({self.dialect.literal(table)}) IS NULL")[0][0]:
+            return None
+        return self.describe(f"SELECT (CAST(NULL AS {table})).*")
+
+    def obstacle(self, table: str, exists: bool, replace: bool) -> str | None:
+        reasons = self.fetch(_OBSTACLES.format(self.dialect.literal(table))) if exists and replace else []
+        return reasons[0][0] if reasons else None
+
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         with self._statement(select) as run, self._set(self._tuning):
-            if run(_REACHES_OTHERS.format(self.dialect.literal(table))).rows:
-                raise OptionError(f"{table} is a view, or deleting its rows would change another table's.")
             # Unlike TRUNCATE, this neither blocks readers nor shows an earlier snapshot an empty table.
             run(f"LOCK TABLE {table} IN EXCLUSIVE MODE")
-            run(f"DELETE FROM {table}")
+            self.delete_and_insert(table, columns, select)
+
+    def append(self, table: str, columns: Sequence[str], select: str) -> None:
+        with self._statement(select) as run, self._set(self._tuning):
             run(self.insert(table, columns, select))
 
     def rehearse(self, table: str, exists: bool, replace: bool) -> None:
         """EXPLAIN checks the rights, and fires no trigger."""
         with self._statement(table) as run:
-            run(f"CREATE TEMP TABLE {(scratch := f'fimsql_{secrets.token_hex(4)}')} (one INT)")
-            run(f"DROP TABLE {scratch}")
             if not exists:
                 return super().rehearse(table, exists, replace)
             run(f"EXPLAIN INSERT INTO {table} DEFAULT VALUES")
             if replace:
                 run(f"EXPLAIN DELETE FROM {table}")
+                run(f"EXPLAIN SELECT COUNT(*) FROM {table}")
 
     def dependents(self, table: str) -> list[str]:
         return [words for (words,) in self.fetch(_DEPENDENTS.format(self.dialect.literal(table)))]
@@ -279,8 +315,17 @@ class Postgres(Warehouse):
 
     @cached_property
     def _tuning(self) -> list[tuple[str, str]]:
-        """PostgreSQL's kin may lack a setting."""
-        return [(name, wanted) for name, now, wanted in self._driver.execute(_SETTINGS).rows if wanted != now]
+        """The settings to mine under, of those that it has: PostgreSQL's kin may lack one."""
+        names = ", ".join(f"'{name}'" for name in (*_PINNED, *_QUICKER, "work_mem"))
+        rows = self._driver.execute(f"SELECT name, setting FROM pg_settings WHERE name IN ({names})").rows
+        now: dict[str, str] = dict(rows)
+        wanted = _PINNED | _QUICKER | {"work_mem": str(max(int(now.get("work_mem", 0)), _WORK_MEM_KB))}
+        return [(name, value) for name, value in wanted.items() if name in now]
+
+    @property
+    def _pinned(self) -> list[tuple[str, str]]:
+        """The settings to be pulled from under."""
+        return [(name, value) for name, value in self._tuning if name in _PINNED]
 
     def _each_column(self, select: str, changed: Callable[[str, str], str]) -> str:
         """The SELECT with each column changed, given its name and its type."""
@@ -293,7 +338,7 @@ class Postgres(Warehouse):
         # Arrow has no type for a numeric of any scale, or for what is mined as its text.
         casts = {"DECIMAL": "FLOAT8", "VARCHAR": "TEXT", "DECIMAL[]": "FLOAT8[]", "VARCHAR[]": "TEXT[]"}
         rows = self._each_column(select, lambda cell, kind: f"CAST({cell} AS {casts[kind]})" if kind in casts else cell)
-        with self._statement(select), contextlib.closing(self.connection.cursor()) as cursor:
+        with self._statement(select), self._set(self._pinned), contextlib.closing(self.connection.cursor()) as cursor:
             cursor.execute(rows)
             yield (reader := cursor.fetch_record_batch()).schema.empty_table()
             yield from map(pyarrow.table, reader)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from fimsql.db import urls
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, empty_table, failure
 from fimsql.spec.errors import EngineError, optional
@@ -121,6 +122,8 @@ _READERS: dict[str, Callable[[Any], object]] = {"JSON[]": _json, "VARIANT": _jso
 #: A statement should stay under a megabyte, and a loaded byte takes two there.
 _LOADED_BYTES = 400_000
 _NO_SUCH_OBJECT = 2003
+#: For one statement. A session's or an account's limit would cut a result short in silence.
+_ALL_ROWS = {"ROWS_PER_RESULTSET": 0}
 
 
 class Snowflake(Warehouse):
@@ -131,6 +134,7 @@ class Snowflake(Warehouse):
     )
     schemes = ("snowflake",)
     distant = True
+    no_such_table = "does not exist"
     list_from_json = "CAST(PARSE_JSON({0}) AS ARRAY)"
     connections = r"snowflake\.(Snowflake)?Connection|fakesnow\.FakeSnowflakeConnection"
 
@@ -147,12 +151,17 @@ class Snowflake(Warehouse):
         parts = urlsplit(url)
         given = {"user": parts.username, "password": parts.password, "account": parts.hostname}
         given.update(zip(("database", "schema"), parts.path.strip("/").split("/"), strict=False))
-        settings = {name: unquote(value) for name, value in given.items() if value} | dict(parse_qsl(parts.query))
-        return cls(optional("snowflake.connector", "snowflake").connect(**settings), owned=True)
+        settings: dict[str, object] = {name: unquote(value) for name, value in given.items() if value}
+        connector = optional("snowflake.connector", "snowflake")
+        for name, value in parse_qsl(parts.query):
+            _, types = connector.connection.DEFAULT_CONFIGURATION.get(name, (None, str))
+            typed = isinstance(True, types) and not isinstance(value, types)  # a truth value is an integer too
+            settings[name] = urls.typed(name, value) if typed else value
+        return cls(connector.connect(**settings), owned=True)
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
         with self._cursor(select) as cursor:
-            cursor.execute(select)
+            cursor.execute(select, _statement_params=_ALL_ROWS)
             readers = [_READERS.get(_kind(column)) for column in cursor.description]
             while batch := cursor.fetchmany(BATCH_ROWS):
                 yield [
@@ -171,7 +180,7 @@ class Snowflake(Warehouse):
         # Each batch has the narrowest integers that hold its own values, so an empty one sets the types.
         yield empty_table(kinds)
         with self._cursor(select) as cursor:
-            cursor.execute(select)
+            cursor.execute(select, _statement_params=_ALL_ROWS)
             yield from (batch.to_arrow() for batch in cursor.get_result_batches())
 
     def describe(self, select: str) -> Columns:
@@ -218,7 +227,8 @@ class Snowflake(Warehouse):
         self._define(f"{create} AS SELECT {columns} FROM (\n{select}\n) AS saved")
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
-        self._change(f"DELETE FROM {table}", self.insert(table, columns, select))
+        """OVERWRITE truncates the table, whereas DELETE would leave the rows that a row access policy hides."""
+        self._change(self.insert(table, columns, select).replace("INSERT", "INSERT OVERWRITE", 1))
 
     def append(self, table: str, columns: Sequence[str], select: str) -> None:
         self._change(self.insert(table, columns, select))

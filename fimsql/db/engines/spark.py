@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import json
 import re
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import BATCH_ROWS, Columns, Row, ScriptSyntax, Warehouse, failure, interruptibly
-from fimsql.spec.errors import EngineError, optional
+from fimsql.spec.errors import EngineError, OptionError, optional
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -77,6 +78,14 @@ _BROADCAST_CELLS = 2_000_000
 # and is declared one partition, which needs no shuffle to be grouped, if it already is or has up to this many rows.
 _ONE_PARTITION_ROWS = 20_000
 _UNSUPPORTED = re.compile(r"(?i)NOT_SUPPORTED|not supported|UNSUPPORTED_OPERATION|NOT_IMPLEMENTED")
+#: With other values, fimsql's statements would mean something else.
+_NEEDED = {
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.orderByOrdinal": "true",
+    "spark.sql.groupByOrdinal": "true",
+}
+_TRANSACTIONAL = ("delta", "iceberg", "hudi")
+_OVERWRITE_MODE = "spark.sql.sources.partitionOverwriteMode"
 _TYPES = {"STRING": "VARCHAR", "INT": "INTEGER", "BINARY": "BLOB", "TIMESTAMP_NTZ": "TIMESTAMP", "VOID": '"NULL"'}
 
 
@@ -92,6 +101,7 @@ class Spark(Warehouse):
     )
     schemes = ("sc",)
     connections = r"pyspark\.SparkSession"
+    no_such_table = "TABLE_OR_VIEW_NOT_FOUND|SCHEMA_NOT_FOUND"
     list_from_json = "FROM_JSON({0}, '{1}')"
 
     def __init__(self, session: SparkSession, owned: bool = False) -> None:
@@ -150,6 +160,10 @@ class Spark(Warehouse):
         return [(field.name, _kind(field.dataType.simpleString().upper())) for field in schema]
 
     def create(self, name: str, select: str) -> int:
+        if self._unusual_setting:
+            raise OptionError(
+                f"Mining in Spark needs {self._unusual_setting}, which is the default. Set that, or add `pull=True`."
+            )
         return self._run(select, lambda: self._keep(name, self.session.sql(select)))
 
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
@@ -178,11 +192,60 @@ class Spark(Warehouse):
         # The rows are all computed before an older table is touched.
         writer = self.spark_frame(select).write
         mode = "overwrite" if replace else "error"
-        self._run(select, lambda: writer.saveAsTable(table, mode=mode, overwriteSchema=True))
+        with self._overwriting(table) if replace else contextlib.nullcontext():
+            self._run(select, lambda: writer.saveAsTable(table, mode=mode, overwriteSchema=True))
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         rows, order = self.spark_frame(select), [self.dialect.quote(name) for name, _ in self.columns_of(table) or ()]
-        self._run(select, lambda: rows.toDF(*columns).select(*order).write.insertInto(table, overwrite=True))
+        writer = rows.toDF(*columns).select(*order).write
+        with self._overwriting(table):
+            self._run(select, lambda: writer.insertInto(table, overwrite=True))
+            self.expect_rows(table, select)
+
+    def obstacle(self, table: str, exists: bool, replace: bool) -> str | None:
+        if not (exists and replace and "# Partition Information" in (details := self._details(table))):
+            return None
+        own = re.search(r"(?i)partitionOverwriteMode=(\w+)", details.get("Storage Properties") or "")
+        if (own[1] if own else self._setting(_OVERWRITE_MODE, "static")).lower() == "static":
+            return None
+        return (
+            f"under {_OVERWRITE_MODE}=dynamic, partitions with no new row would keep their old ones. Set it to static."
+        )
+
+    @contextlib.contextmanager
+    def _overwriting(self, table: str) -> Iterator[None]:
+        """A format with no transactions deletes the old rows first, so a copy is kept until the new ones are in."""
+        if (self._details(table).get("Provider") or "").lower() in _TRANSACTIONAL:
+            yield
+            return
+        self.execute(f"CREATE TABLE {(copy := self.beside(table))} USING parquet AS SELECT * FROM {table}")
+        try:
+            yield
+        except BaseException:
+            # If this fails too, the copy stays.
+            if self.columns_of(table) == self.columns_of(copy):
+                self.execute(f"INSERT OVERWRITE TABLE {table} SELECT * FROM {copy}")
+            else:
+                self.execute(f"DROP TABLE IF EXISTS {table}")
+                self.execute(f"CREATE TABLE {table} USING parquet AS SELECT * FROM {copy}")
+            self.execute(f"DROP TABLE {copy}")
+            raise
+        self.execute(f"DROP TABLE {copy}")
+
+    def _details(self, table: str) -> dict[str, str | None]:
+        return {name: value for name, value, _ in self.fetch(f"DESCRIBE TABLE EXTENDED {table}")}
+
+    @functools.cached_property
+    def _unusual_setting(self) -> str | None:
+        """Settings belong to the whole session, which other threads may be using, so fimsql changes none."""
+        wrong = (f"{name}={usual}" for name, usual in _NEEDED.items() if self._setting(name, usual).lower() != usual)
+        return next(wrong, None)
+
+    def _setting(self, name: str, default: str) -> str:
+        try:
+            return self._run(f"SET {name}", lambda: str(self.session.conf.get(name)))
+        except EngineError:  # serverless compute hides the settings that cannot be changed there
+            return default
 
     def rehearse(self, table: str, exists: bool, replace: bool) -> None:
         if not exists:  # even an INSERT of nothing would be a new version of a table
@@ -198,10 +261,12 @@ class Spark(Warehouse):
         if self._owned:
             self.session.stop()
 
-    def _checkpoint(self, rows: DataFrame, eager: bool) -> DataFrame | None:
-        """None where there are none: in Spark Connect before 4, and on Databricks' serverless compute."""
+    def _checkpoint(
+        self, rows: DataFrame, eager: bool, then: Callable[[DataFrame], DataFrame] = lambda rows: rows
+    ) -> DataFrame | None:
+        """None where there are no checkpoints or no cache: in Spark Connect before 4, and on serverless compute."""
         try:
-            return rows.localCheckpoint(eager=eager) if self._checkpointing else None
+            return then(rows.localCheckpoint(eager=eager)) if self._checkpointing else None
         except Exception as error:
             if self._classic or not (isinstance(error, NotImplementedError) or _UNSUPPORTED.search(str(error))):
                 raise
@@ -213,12 +278,12 @@ class Spark(Warehouse):
         return self.session.createDataFrame(rows.collect(), rows.schema) if checkpoint is None else checkpoint
 
     def _keep(self, name: str, rows: DataFrame) -> int:
-        if (view := self._checkpoint(rows, eager=not self._classic)) is None:
+        if (view := self._checkpoint(rows, not self._classic, self._forgetting_estimates)) is None:
             self._stored.add(name)
             rows.write.saveAsTable(f"{name}_rows")
             (stored := self.session.table(f"{name}_rows")).createTempView(name)
             return int(stored.count())
-        self._checkpoints[name] = view = self._forgetting_estimates(view)
+        self._checkpoints[name] = view
         # Counting the RDD fills the checkpoint too: one job in place of three.
         count = int(_rdd(view).count() if self._classic else view.count())
         if count * len(view.columns) <= _BROADCAST_CELLS:

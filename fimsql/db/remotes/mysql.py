@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import importlib
 import math
+import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from fimsql.db import urls
 from fimsql.db.dialect import Dialect
 from fimsql.db.engines.base import Columns, Row, failure, packages_of
 from fimsql.db.names import name_parts
@@ -16,6 +18,14 @@ from fimsql.db.remotes.writable import Writable
 from fimsql.spec.errors import EngineError, optional
 
 _IN_TRANSACTION = "while a transaction is in progress"
+#: PyMySQL's settings that are numbers or truth values.
+_NOT_TEXT = re.compile(
+    r"\w+_timeout|port|max_allowed_packet|client_flag|ssl_disabled|ssl_verify_\w+|autocommit|local_infile|use_unicode"
+    r"|defer_connect|binary_prefix|compress"
+)
+_NO_TRANSACTIONS = """
+SELECT 1 FROM information_schema.tables AS t LEFT JOIN information_schema.engines AS e ON e.engine = t.engine
+WHERE t.table_schema = {0} AND t.table_name = {1} AND COALESCE(e.transactions, 'NO') <> 'YES'"""
 _CASTS = {"DATE": "DATE", "TIMESTAMP": "DATETIME(6)"}
 
 
@@ -30,6 +40,7 @@ class MySQL(Writable):
         "VARCHAR": "TEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
     }
     placeholder = "%s"
+    no_such_table = r"\b1146\b|doesn't exist"
     declared = "SHOW COLUMNS FROM {0}"
 
     @classmethod
@@ -39,8 +50,8 @@ class MySQL(Writable):
         given = {"user": parts.username, "password": parts.password, "host": parts.hostname, "database": parts.path[1:]}
         settings: dict[str, Any] = {name: unquote(value) for name, value in given.items() if value}
         for name, value in parse_qsl(parts.query):
-            settings[name] = int(value) if value.isdecimal() and name.endswith("timeout") else value
-        return cls(optional("pymysql", "mysql").connect(port=parts.port or 0, **settings), owned=True)
+            settings[name] = urls.typed(name, value) if _NOT_TEXT.fullmatch(name) else value
+        return cls(optional("pymysql", "mysql").connect(**{"port": parts.port or 0} | settings), owned=True)
 
     @contextlib.contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -67,7 +78,7 @@ class MySQL(Writable):
             return super().describe(select)
 
     def stream(self, select: str) -> Generator[Sequence[Row]]:
-        with self.snapshot():
+        with self.snapshot(), self._all_rows():
             yield from super().stream(select)
 
     def load(self, name: str, columns: Mapping[str, str], rows: Sequence[Row]) -> None:
@@ -88,6 +99,12 @@ class MySQL(Writable):
             self.execute(f"RENAME TABLE {f'{table} TO {old}, ' * replace}{draft} TO {table}")
         finally:
             self.execute(f"DROP TABLE IF EXISTS {draft}, {old}")
+
+    def obstacle(self, table: str, exists: bool, replace: bool) -> str | None:
+        *schema, name = map(self.dialect.literal, name_parts(self.dialect, table))
+        if replace and self.fetch(_NO_TRANSACTIONS.format(schema[0] if schema else "DATABASE()", name)):
+            return "it is a view, or its engine has no transactions, so a failure would lose its rows. Use InnoDB."
+        return None
 
     def definitions(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -112,6 +129,16 @@ class MySQL(Writable):
         for package in packages_of(self.connection) & {"pymysql", "MySQLdb"}:
             return self.connection.cursor(importlib.import_module(f"{package}.cursors").SSCursor)
         return super()._cursor()
+
+    @contextlib.contextmanager
+    def _all_rows(self) -> Iterator[None]:
+        """The session's sql_select_limit would cut a result short in silence."""
+        (((limit,),),) = super().stream("SELECT @@sql_select_limit LIMIT 1")
+        self.execute(f"SET sql_select_limit = {2**64 - 1}")
+        try:
+            yield
+        finally:
+            self.execute(f"SET sql_select_limit = {int(limit)}")
 
     def _begin(self) -> bool:
         try:

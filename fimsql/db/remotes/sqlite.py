@@ -17,6 +17,7 @@ class SQLite(Writable):
     drivers: ClassVar = {"sqlite3"}
     types: ClassVar = {"BIGINT": "INTEGER", "DOUBLE": "REAL", "VARCHAR": "TEXT"}
     placeholder = "?"
+    no_such_table = "no such table"
     declared = "SELECT name, type FROM pragma_table_info('{0}')"
     #: The file, for as long as it is open read-only.
     _path: Path | None = None

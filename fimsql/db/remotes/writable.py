@@ -62,8 +62,7 @@ class Writable(DBAPI, Store):
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         with self.writing():
-            self.execute(f"DELETE FROM {table}")
-            self.execute(self.insert(table, columns, select))
+            self.delete_and_insert(table, columns, select)
 
     def append(self, table: str, columns: Sequence[str], select: str) -> None:
         with self.writing():

@@ -19,7 +19,7 @@ SELECT place, sum(cells), count(CASE WHEN {{ number }} = floor({{ number }}) THE
     min(CASE WHEN ({{ ticked }}) IS NULL THEN cell END)
 FROM (SELECT place, cell, count(*) AS cells FROM {{ cells }} AS filled WHERE cell IS NOT NULL GROUP BY place, cell) AS kinds
 GROUP BY place
-ORDER BY place
+ORDER BY place ASC
 {% endblock %}
 
 {% block items %}

@@ -2,7 +2,7 @@
 SELECT min(amount) AS low
 FROM (
     SELECT amount, floor(
-        (2 * sum(cells) OVER (ORDER BY amount) - cells) * CAST({{ count }} AS DOUBLE) / (2 * sum(cells) OVER ())
+        (2 * sum(cells) OVER (ORDER BY amount ASC) - cells) * CAST({{ count }} AS DOUBLE) / (2 * sum(cells) OVER ())
     ) AS quantile
     FROM (
         SELECT amount, sum(cells) AS cells
@@ -12,4 +12,4 @@ FROM (
     ) AS amounts
 ) AS ranked
 GROUP BY quantile
-ORDER BY low
+ORDER BY low ASC

@@ -1,0 +1,56 @@
+"""Tells a result of fimsql's from a user's own table, by the names of its columns.
+
+A new kind of result, or a new column, must be entered here. Take nothing out, as earlier releases have saved it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from fimsql.spec.measures import OPTIONAL_MEASURES
+
+#: The columns that every release has given each kind of result. Findings are rules with further columns.
+KINDS = {
+    "itemsets": "itemset length count support",
+    "rules": "antecedent consequent count antecedent_count consequent_count support confidence lift",
+    "sequences": "sequence length count support",
+    "scores": "antecedent consequent new_count new_support new_confidence new_lift new_leverage",
+    "changes": "antecedent consequent change count_a count_b confidence_a confidence_b",
+    "substitutes": "item substitute customers count expected adjusted_lift",
+    "items": "item count support",
+    "methods": "method baskets coverage hits hit_rate",
+    "baskets": "length itemset",
+    "recommendations": "rank item because confidence",
+    "companions": "item rank companion count confidence",
+}
+#: These start with columns that the user named: a basket's key, or segments. Other kinds do so only before `baskets`.
+_KEYED = ("baskets", "recommendations", "companions")
+#: The further columns that a result may have, depending on its kind and options.
+FURTHER = {
+    *OPTIONAL_MEASURES,
+    *("baskets", "mined_at", "value", "customer", "customers", "support_lower", "support_upper", "p_value"),
+    *("count", "support", "confidence", "lift", "leverage", "conviction", "expected", "adjusted_lift", "extra"),
+    *("related", "median_wait", "new_antecedent_count", "new_consequent_count", "adjusted_lift_a", "adjusted_lift_b"),
+    *("bought_before", "hit_rate_lower", "hit_rate_upper"),
+    *(f"{column}_label" for column in ("item", "companion", "substitute")),
+    *(f"{column}_labels" for column in ("itemset", "antecedent", "consequent", "sequence", "related", "because")),
+}
+#: Columns that a result has gained, with no option asking for them, since a release. An older table may lack them.
+GAINED = {"adjusted_lift", "extra_value", "same_range"}
+
+
+def kinds_in(names: Sequence[str]) -> list[str]:
+    """The kinds whose columns are all among these names, which are in lower case."""
+    return [kind for kind, columns in KINDS.items() if set(columns.split()) <= set(names)]
+
+
+def is_result(names: Sequence[str]) -> bool:
+    """Whether a table with these columns, in this order, is a result and holds nothing else."""
+    for kind in kinds_in(names):
+        own = set(KINDS[kind].split())
+        start = next(at for at, name in enumerate(names) if name in own)
+        leading = names[:start]
+        named_by_user = bool(leading) and (kind in _KEYED or leading[-1] == "baskets")
+        if (named_by_user or not leading) and set(names[start:]) <= own | FURTHER | GAINED:
+            return True
+    return False
