@@ -38,7 +38,10 @@ def findings(source: object, *, across: str | None = None, **options: Unpack[_Op
     if selection.sort == "value" and not asking.spec.value:
         raise OptionError("To sort by value, add `value=COL`.")
     longest = options.get("max_length")
-    longest = max(MAX_LENGTH, selection.min_length or 0) if longest is None else whole(longest, "max_length", 2)
+    if longest is None:
+        longest = max(MAX_LENGTH, selection.min_length or 0)
+    elif not asking.opened:  # a result of single items just has no findings
+        whole(longest, "max_length", 2)
     search = Search.of({**options, "max_length": longest})
     with asking.baskets(LEAST) as data:
         return find(data, selection, search)

@@ -154,7 +154,7 @@ class Result:
             antecedent=asked.antecedent,
             consequent=asked.consequent,
             min_length=asked.min_length,
-            max_length=max(2, min(longest, self._miner.search.max_length or longest)),
+            max_length=min(longest, self._miner.search.max_length or longest),
             sort=asked.sort,
             top=options.get("top"),
         )
