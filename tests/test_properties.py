@@ -12,7 +12,7 @@ import fimsql
 from fimsql.db.engines.duckdb import DUCKDB, DuckDB
 from fimsql.mining import tuning
 from fimsql.mining.plans import PLANS, choose
-from fimsql.mining.plans.base import Lines, Shares, Statistics
+from fimsql.mining.plans.survey import Lines, Shares, Statistics
 
 
 def mine(con, **options):

@@ -10,7 +10,7 @@ from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.sizes import Sizes
 from fimsql.baskets.transactions import Groups
 from fimsql.db.connect import connect
-from fimsql.mining.levels import apriori
+from fimsql.mining.methods.apriori import apriori
 from fimsql.output.display import aligned, distinct_names, framed, printable
 from fimsql.output.order import View
 from fimsql.output.table import Table

@@ -1,23 +1,18 @@
-"""Apriori's loop: one pass for each length, until no candidate is left."""
+"""Apriori's loop, for any kind of pattern: one pass for each length, until no candidate is left."""
 
 from __future__ import annotations
 
 import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fimsql.baskets.codes import Coded
 from fimsql.db.query import WorkTable
-from fimsql.db.workspace import Statement
+from fimsql.db.workspace import Statement, Workspace
 from fimsql.mining import tuning
 from fimsql.mining.budget import Depth, Thresholds
-from fimsql.mining.guard import Guard
-from fimsql.mining.itemsets import Itemsets
-from fimsql.mining.plans import choose
-from fimsql.mining.plans.base import Level, Passes, Plan, Survey
-from fimsql.mining.run import Pass, Run
-from fimsql.spec.methods import Search
+from fimsql.mining.passes import Level, Passes
+from fimsql.mining.run import Pass
 
 log = logging.getLogger("fimsql")
 
@@ -30,71 +25,73 @@ class Levels:
     depth: Depth | None
 
 
-def apriori(coded: Coded, search: Search) -> Run:
-    """All frequent itemsets of every group; or if the search allows it, perhaps only the closed or maximal ones."""
-    ws, chosen = coded.ws, []
+def climb(counter: Passes, thresholds: Thresholds | None = None, since: int | None = None) -> Levels:
+    """Count every level, or refuse a search that would pass its limit.
 
-    def first_pass() -> tuple[Plan, WorkTable]:
-        survey = Survey.of_masks(coded, search)
-        if choose(survey.statistics).reads_lists:
-            survey = survey.with_lists(coded)
-        chosen.append(plan := choose(survey.statistics)(coded, search))
-        return plan, plan.first(survey)
-
-    levels, (plan,) = climb(coded, search, first_pass), chosen
-    ws.heading("All the itemsets")
-    set_aside = [each.length for each in levels.passes if each.set_aside]
-    nodes = plan.nodes(levels.tables, set_aside)
-    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, bool(plan.only) or not set_aside, search.condensed)
-    return Run(itemsets, levels.passes, depth=levels.depth, only=plan.only)
-
-
-def climb(coded: Coded, search: Search, first_pass: Callable[[], tuple[Passes, WorkTable]]) -> Levels:
-    ws, start = coded.ws, len(coded.ws.statements)
-    ws.heading("Pass 1")
-    plan, table = first_pass()
-    thresholds = search.budget and Thresholds(ws, search.budget, coded.codes, coded.transactions.groups.table)
-    if thresholds:  # an extension that was set aside would escape the budget
-        plan.sets_aside = False
-    proves = plan.joins_siblings and not (plan.ancestors or (search.condensed and plan.sets_aside))
-    guard = Guard(ws, plan, search.limit, search.max_length, proves, search.condensed)
-    generated, pruned, found = coded.transactions.item_counts.rows, 0, 0
-    levels: list[WorkTable] = []
+    With `thresholds`, each level is cut to the budget before it is extended. `since` is the number of the first
+    statement that pass 1 reports, if that pass began before this call.
+    """
+    ws, max_length = counter.ws, counter.search.max_length
+    start = len(ws.statements) if since is None else since
+    (table, generated), pruned, found = counter.first(), 0, 0
+    tables: list[WorkTable] = []
     passes: list[Pass] = []
     for length in itertools.count(1):
         kept = table
         if thresholds:
             kept = thresholds.keep(table)
-            table = kept if length == search.max_length else thresholds.extend(kept)
-            plan.min_count = thresholds.lowest
-        plan.sets_aside &= length != search.max_length  # nothing is extended any more
-        level = Level(length, table, generated, pruned, *map(int, plan.families(table, length)))
-        levels.append(kept)
-        passes.append(_record(level, plan, ws.statements[start:]))
-        start, found = len(ws.statements), found + (level.live if plan.only else kept.rows)
+            table = kept if length == max_length else thresholds.extend(kept)
+            counter.min_count = thresholds.lowest
+        level = Level(length, table, generated, pruned, *map(int, counter.measure(table, length)))
+        tables.append(kept)
+        passes.append(_record(level, counter.name, ws.statements[start:]))
+        start, found = len(ws.statements), found + counter.found(kept, level)
         if ws.sees_data:
             log.info("%s", passes[-1])
-            guard.check_found(found)
-        if not level.candidates or length == search.max_length:
+            _check(counter, found)
+        if not level.candidates or length == max_length:
             break
         ws.heading(f"Pass {length + 1}")
-        guard.check_certain(level, found)
-        plan.prepare(level)
-        guard.check_trial(level, found)
-        (table, pruned), generated = plan.extend(level), level.candidates
-        if ws.sees_data and plan.slims and kept.rows > tuning.WORTH_SLIMMING:
-            levels[-1] = ws.make("mining/levels:slim", level=kept)
-    return Levels(levels, tuple(passes), thresholds.depth if thresholds else None)
+        _prepare_or_refuse(counter, level, found)
+        (table, pruned), generated = counter.extend(level), level.candidates
+        tables[-1] = counter.retire(kept)
+    return Levels(tables, tuple(passes), thresholds.depth if thresholds else None)
 
 
-def _record(level: Level, plan: Passes, statements: Sequence[Statement]) -> Pass:
+def slim(ws: Workspace, level: WorkTable) -> WorkTable:
+    """A large level of a trie with only its id, parent, last, n and lost. Its other columns served the next pass."""
+    return ws.make("mining/levels:slim", level=level) if ws.sees_data and level.rows > tuning.WORTH_SLIMMING else level
+
+
+def _prepare_or_refuse(counter: Passes, level: Level, found: int) -> None:
+    """The guard: it refuses a blow-up before the pass that would cause it, and never a run that would have fitted."""
+    if not counter.ws.sees_data:
+        return counter.prepare(level)
+    _check(counter, counter.proved(level, found))
+    counter.prepare(level)
+    _check(counter, counter.proved_by_sample(level, found))
+    # If the next pass could go far past the limit, a random share of it is run first.
+    room = counter.search.limit - found
+    one_in = min(1000, room // (tuning.TRIAL_FAMILIES * level.widest))
+    if counter.most(level) > 2 * room and one_in >= 10:
+        trial, _ = counter.extend(level, one_in)
+        if trial.rows * one_in > 2 * room:
+            raise counter.too_many()
+
+
+def _check(counter: Passes, patterns: int) -> None:
+    if patterns > counter.search.limit:
+        raise counter.too_many()
+
+
+def _record(level: Level, name: str, statements: Sequence[Statement]) -> Pass:
     return Pass(
         level.length,
         level.generated,
         level.pruned,
         level.table.rows,
         level.table.rows - level.live,
-        plan.name,
+        name,
         sum(statement.seconds for statement in statements),
         "\n\n".join(f"{statement.sql};" for statement in statements),
     )

@@ -15,8 +15,8 @@ from fimsql.db.workspace import Workspace
 from fimsql.mining import recount
 from fimsql.mining.closed import closed_or_maximal
 from fimsql.mining.itemsets import Itemsets, choices, too_many
-from fimsql.mining.levels import apriori
 from fimsql.mining.methods import top
+from fimsql.mining.methods.apriori import apriori
 from fimsql.mining.methods.deepest import within_budget
 from fimsql.mining.methods.son import son
 from fimsql.mining.methods.toivonen import toivonen
@@ -133,11 +133,8 @@ class Miner:
         except LimitError:
             if not selection.condensed:
                 raise
-            raise LimitError(
-                f"Rules need all the subsets of the closed or maximal itemsets, and those are more than "
-                f"{limit:,}. Raise `min_support=` or `min_count=`, set `max_length=`, or raise "
-                "`max_itemsets=`."
-            ) from None
+            cause = f"Rules need every subset of the closed or maximal itemsets, and there are more than {limit:,}."
+            raise LimitError(cause).advising(*too_many(limit, condensed=True).remedies) from None
 
     def _mine(self, selection: Selection, only: str | None) -> Frequent:
         """With `selection.top`, the threshold is found; otherwise it is the groups' own."""

@@ -64,7 +64,7 @@ COVER_ROWS = 4_000_000
 WORTH_BOUNDING = 200_000
 #: A trial has room for so many of the widest family. A run that would fit is then refused with a chance under 1e-10.
 TRIAL_FAMILIES = 60
-GLANCED_CANDIDATES = 2_000_000
+SAMPLED_CANDIDATES = 2_000_000
 #: A trial of the plan "intersections" goes through at most about this many candidates.
 TRIAL_INTERSECTIONS = 100_000_000
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fimsql.baskets.codes import Coded, encode
 from fimsql.baskets.transactions import Transactions
 from fimsql.mining.budget import commonest_items
-from fimsql.mining.levels import apriori
+from fimsql.mining.methods.apriori import apriori
 from fimsql.mining.run import Run
 from fimsql.spec.budget import Budget
 from fimsql.spec.errors import LimitError

@@ -11,7 +11,7 @@ from fimsql.db.query import Query, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import gather_part
 from fimsql.mining.itemsets import Itemsets, too_many
-from fimsql.mining.levels import apriori
+from fimsql.mining.methods.apriori import apriori
 from fimsql.mining.recount import count
 from fimsql.mining.run import Pass, Run
 from fimsql.spec.errors import LimitError

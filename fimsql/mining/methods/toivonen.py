@@ -14,7 +14,7 @@ from fimsql.db.query import Relation, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import gather
 from fimsql.mining.itemsets import Itemsets, too_many
-from fimsql.mining.levels import apriori
+from fimsql.mining.methods.apriori import apriori
 from fimsql.mining.recount import count
 from fimsql.mining.run import Run
 from fimsql.spec.arguments import fraction

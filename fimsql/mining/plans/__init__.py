@@ -1,6 +1,6 @@
 """Ways to count a level's candidates. To add one, write a `Plan` in a file of its own, and list it here."""
 
-from fimsql.mining.plans.base import Plan, Statistics
+from fimsql.mining.plans.base import Plan
 from fimsql.mining.plans.closures import Closures
 from fimsql.mining.plans.dense import DenseBitmaps
 from fimsql.mining.plans.intersections import Intersections
@@ -8,6 +8,7 @@ from fimsql.mining.plans.joins import Joins
 from fimsql.mining.plans.masks import MergedMasks
 from fimsql.mining.plans.projected import ProjectedBitmaps
 from fimsql.mining.plans.suffixes import Suffixes
+from fimsql.mining.plans.survey import Statistics
 
 PLANS: tuple[type[Plan], ...] = (Joins, Intersections, Closures, MergedMasks, DenseBitmaps, Suffixes, ProjectedBitmaps)
 

@@ -1,173 +1,85 @@
-"""What the level loop asks of a plan, and what a plan is chosen by."""
+"""What the counting plans have in common."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from itertools import islice
 from typing import ClassVar
 
 from fimsql.baskets.codes import Coded
 from fimsql.db.engines.base import Row
 from fimsql.db.query import MANY, WorkTable
 from fimsql.mining import tuning
-from fimsql.mining.basket_lists import BasketLists, gather
-from fimsql.mining.basket_masks import BasketMasks, merge
-from fimsql.mining.item_covers import ItemCovers, cover_items
+from fimsql.mining.itemsets import choices, too_many
+from fimsql.mining.levels import slim
+from fimsql.mining.passes import Level, Passes
+from fimsql.mining.plans.survey import Statistics, Survey
+from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import Search
 
 
-@dataclass(frozen=True)
-class Level:
-    """The frequent itemsets of one length: Agrawal and Srikant's L(k), as a layer of a trie."""
-
-    length: int
-    table: WorkTable  # id, parent, last, n, lost, min_count, and whatever the plan adds
-    generated: int  # the candidates that they came from
-    pruned: int
-    live: int  # those that were not set aside as perfect extensions
-    candidates: int  # the pairs of live siblings, which the next pass starts from
-    widest: int  # the most siblings of one parent
-
-
-@dataclass(frozen=True)
-class Lines:
-    """What the baskets' lists show. A line is an item in a basket."""
-
-    lines: int
-    #: The pairs of lines that share a basket.
-    pairs_of_lines: int
-    #: The pairs of frequent items, within each group.
-    pairs_of_items: int
-
-
-@dataclass(frozen=True)
-class Shares:
-    """What the baskets' masks show, as shares of the largest group's baskets."""
-
-    #: Each item's, the rarest first.
-    items: Sequence[float]
-    threshold: float
-    #: Those that are left when equal ones merge.
-    distinct: float
-
-
-@dataclass(frozen=True)
-class Statistics:
-    counting: str
-    #: Of the largest group.
-    baskets: int
-    #: None where they were not worth gathering, or in a script.
-    lines: Lines | None = None
-    #: The engine works a row at a time.
-    row_wise: bool = False
-    #: None where there are too many items for masks.
-    shares: Shares | None = None
-    max_length: int | None = None
-    #: "closed" or "maximal", where a plan may find only those.
-    only: str | None = None
-    #: Only closed or maximal itemsets are wanted, and the baskets are few enough for `ItemCovers`.
-    few_long_baskets: bool = False
-
-
-@dataclass(frozen=True)
-class Survey:
-    """The statistics, with the tables that were made to get them, for a plan to go on from."""
-
-    statistics: Statistics
-    masks: BasketMasks | None = None
-    lists: BasketLists | None = None
-    frequent_items: WorkTable | None = None
-    covers: ItemCovers | None = None
-
-    @classmethod
-    def of_masks(cls, coded: Coded, search: Search) -> Survey:
-        """The first look, which takes a scan only if there are few items."""
-        ws, source = coded.ws, coded.transactions
-        # A closure may hold an item with its own category, or be longer than the limit.
-        groups, only = source.groups, None if source.ancestors or search.max_length else search.only
-        statistics = Statistics(
-            search.counting, groups.largest, row_wise=ws.dialect.row_wise, max_length=search.max_length, only=only
-        )
-        if search.only and search.counting != "joins" and ws.sees_data and (covers := cover_items(coded)):
-            return cls(replace(statistics, few_long_baskets=True), covers=covers)
-        most = tuning.MASKED_ITEMS * (tuning.CLOSURE_WIDENING if only else 1)
-        if search.counting == "joins" or not (masks := merge(coded, most)):
-            return cls(statistics)
-        counts = ws.fetch("mining/probes:shares", counts=source.item_counts, codes=coded.codes)
-        items = [min(1, n / baskets) for n, baskets, _ in counts]
-        shares = Shares(items, counts[0][2] / counts[0][1], masks.root.rows / groups.baskets)
-        return cls(replace(statistics, shares=shares), masks)
-
-    def with_lists(self, coded: Coded) -> Survey:
-        """The second, for the plans that need it."""
-        ws, groups, statistics = coded.ws, coded.transactions.groups, self.statistics
-        lists = gather(coded)
-        items = ws.make("mining/plans/joins:items", lines=lists.lines, codes=coded.codes, min_count=groups.floor)
-        if not ws.sees_data:
-            return Survey(statistics, None, lists, items)
-        _, pairs_of_items, _ = map(int, ws.row("mining/probes:families", level=items, set_aside=False))
-        lines, pairs_of_lines = map(int, ws.row("mining/probes:lines", lists=lists))
-        return Survey(replace(statistics, lines=Lines(lines, pairs_of_lines, pairs_of_items)), None, lists, items)
-
-
-class Passes(ABC):
-    """Counts one level after another: of itemsets, or of sequences."""
-
-    #: As a pass reports it.
-    name: ClassVar[str]
-    #: Whether an item that costs its parent no basket is set aside, to be multiplied out at the end.
-    sets_aside = False
-    #: Whether any two siblings make a candidate, so that the guard can prove some of those frequent uncounted.
-    joins_siblings = True
-    #: Whether a level has words, which are worth shedding once it has been extended.
-    slims = True
-    #: "closed" or "maximal", if it finds only those.
-    only: str | None = None
-
-    def __init__(self, coded: Coded) -> None:
-        self.coded, self.ws = coded, coded.ws
-        self.ancestors = coded.ancestors()
-        self.min_count = coded.transactions.groups.floor
-
-    def families(self, table: WorkTable, length: int) -> Row:
-        """A `Level`'s last three figures."""
-        return self.ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=self.sets_aside and length > 1)
-
-    @abstractmethod
-    def prepare(self, level: Level) -> None:
-        """Get ready to extend `level`, which has just been counted."""
-
-    def most(self, level: Level) -> int:
-        """No more than this many of its candidates can be frequent."""
-        return level.candidates
-
-    @abstractmethod
-    def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
-        """The next level, and how many candidates were pruned. `one_in` extends only that share of `level`."""
-
-
 class Plan(Passes):
-    """A way to count itemsets."""
+    """A way to count itemsets. Its levels are the layers of a trie: id, parent, last, n, lost, min_count, and more."""
 
     #: Whether it starts from the baskets' lists, and is chosen by what they show.
     reads_lists: ClassVar[bool] = False
+    #: "closed" or "maximal", if it finds only those.
+    only: str | None = None
 
-    def __init__(self, coded: Coded, search: Search) -> None:
-        super().__init__(coded)
-        self.search = search
-        # One perfect extension could be another's ancestor; and multiplying them out takes a look at the data.
-        self.sets_aside = self.ancestors is None and self.ws.sees_data
+    def __init__(self, coded: Coded, search: Search, survey: Survey) -> None:
+        super().__init__(coded.ws, search, coded.transactions.groups.floor)
+        self.coded, self.ancestors, self._survey = coded, coded.ancestors(), survey
+        #: Whether a perfect extension, an item that costs its parent no basket, is set aside and added back at the end.
+        #: It cannot be under a taxonomy, where one may be another's ancestor, nor under a budget, which it would
+        #: escape, nor in a script, since adding them back takes a look at the data.
+        self.sets_aside = self.ws.sees_data and not (self.ancestors or search.budget)
 
     @staticmethod
     @abstractmethod
     def suits(statistics: Statistics) -> bool:
-        """A pure function."""
+        """Whether to choose this plan. It must depend on the statistics alone."""
 
     @abstractmethod
-    def first(self, survey: Survey) -> WorkTable:
-        """The frequent items."""
+    def items(self, survey: Survey) -> WorkTable:
+        """The first level. The survey's tables are dropped after this, unless the plan keeps them."""
 
     def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
-        """All that was found. `set_aside` has the lengths at which any perfect extension was."""
+        """All that was found. `set_aside` has the lengths at which any perfect extension was set aside."""
         return self.ws.make("mining/levels:nodes", levels=levels, set_aside=set_aside)
+
+    def first(self) -> tuple[WorkTable, int]:
+        items = self.items(self._survey)
+        del self._survey
+        return items, self.coded.transactions.item_counts.rows
+
+    def measure(self, table: WorkTable, length: int) -> Row:
+        set_aside = self.sets_aside and length not in (1, self.search.max_length)
+        return self.ws.row("mining/probes:families", (MANY,) * 3, level=table, set_aside=set_aside)
+
+    def retire(self, kept: WorkTable) -> WorkTable:
+        return slim(self.ws, kept)
+
+    def too_many(self) -> LimitError:
+        return too_many(self.search.limit, self.search.condensed)
+
+    def proved(self, level: Level, found: int) -> int:
+        costly = level.candidates >= max(min(tuning.WORTH_BOUNDING, self.search.limit), 2 * level.table.rows)
+        return found + self._certain(level.table, level.length) if costly and self._provable else found
+
+    def proved_by_sample(self, level: Level, found: int) -> int:
+        if not self._provable or (most := self.most(level)) <= 10 * tuning.SAMPLED_CANDIDATES:
+            return found
+        sample, _ = self.extend(level, most // tuning.SAMPLED_CANDIDATES)
+        return found + sample.rows + self._certain(sample, level.length + 1)
+
+    @property
+    def _provable(self) -> bool:
+        """Whether every set of items that is proved frequent would count towards the limit."""
+        return not (self.only or self.ancestors or (self.search.condensed and self.sets_aside))
+
+    def _certain(self, table: WorkTable, length: int) -> int:
+        """How many longer itemsets Bonferroni's inequality proves frequent, however many passes away they are."""
+        limit = self.search.limit
+        rows = self.ws.fetch("mining/probes:certain", level=table, room=(self.search.max_length or limit) - length + 1)
+        return sum(int(n) * sum(islice(choices(int(among), int(pick), limit), 2, None)) for among, pick, n in rows)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
-from fimsql.mining.plans.base import Level, Plan
+from fimsql.mining.passes import Level
+from fimsql.mining.plans.base import Plan
 
 
 @dataclass(frozen=True)

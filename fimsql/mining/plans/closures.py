@@ -8,8 +8,9 @@ from fimsql.db.engines.base import Row
 from fimsql.db.query import WorkTable
 from fimsql.mining.closed import closed_or_maximal
 from fimsql.mining.itemsets import Itemsets
-from fimsql.mining.plans.base import Statistics, Survey
+from fimsql.mining.passes import Level
 from fimsql.mining.plans.masks import MergedMasks
+from fimsql.mining.plans.survey import Statistics, Survey
 
 
 class Closures(MergedMasks):
@@ -19,12 +20,15 @@ class Closures(MergedMasks):
     def suits(statistics: Statistics) -> bool:
         return bool(statistics.only) and MergedMasks.suits(statistics)
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         self.only = survey.statistics.only
-        return super().first(survey)
+        return super().items(survey)
 
-    def families(self, table: WorkTable, length: int) -> Row:
+    def measure(self, table: WorkTable, length: int) -> Row:
         return self.ws.row("mining/plans/masks:families", level=table, width=self._width)
+
+    def found(self, kept: WorkTable, level: Level) -> int:
+        return level.live  # the other rows repeat closures that belong to another branch
 
     def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
         closures = self.ws.make("mining/plans/masks:closures", levels=levels, width=self._width, only=self.only)

@@ -7,8 +7,8 @@ from math import ceil
 from fimsql.db.dialect import WORD
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
-from fimsql.mining.plans.base import Statistics, Survey
 from fimsql.mining.plans.bitmaps import Bitmaps, Words
+from fimsql.mining.plans.survey import Statistics, Survey
 
 
 class DenseBitmaps(Bitmaps):
@@ -19,7 +19,7 @@ class DenseBitmaps(Bitmaps):
         lines, words = statistics.lines, ceil(statistics.baskets / WORD)
         return lines is not None and lines.pairs_of_items * words < tuning.PAIR_OF_LINES_COST * lines.pairs_of_lines
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         """Gives every basket a bit, once."""
         ws, codes, lists, strings = self.ws, self.coded.codes, survey.lists, self.ws.dialect.bit_strings
         assert lists

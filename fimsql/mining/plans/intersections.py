@@ -15,28 +15,28 @@ from fimsql.db.engines.base import Row
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.antichains import antichains
-from fimsql.mining.plans.base import Level, Plan, Statistics, Survey
+from fimsql.mining.passes import Level
+from fimsql.mining.plans.base import Plan
+from fimsql.mining.plans.survey import Statistics, Survey
 
 
 class Intersections(Plan):
     name = "intersections"
-    joins_siblings = False
-    slims = False
 
     @staticmethod
     def suits(statistics: Statistics) -> bool:
         return statistics.few_long_baskets
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         assert survey.covers
-        self.only, self.sets_aside, self._covers = self.search.only, False, survey.covers
+        self.only, self._covers = self.search.only, survey.covers
         # Other plans must count one item beyond the longest itemset wanted, to judge it. This one need not.
         self._longest = self.search.max_length and self.search.max_length - 1
         self._distinct = self._make("mining/plans/intersections:distinct", items=self._covers.items)
         self._found = [self._make("mining/plans/intersections:first", distinct=self._distinct)]
         return self._found[0]
 
-    def families(self, table: WorkTable, length: int) -> Row:
+    def measure(self, table: WorkTable, length: int) -> Row:
         found, candidates = self.ws.row("mining/plans/intersections:families", level=table)
         # A trial draws each new cover by itself, so it has no larger families to allow for.
         return found, 0 if length == self._longest else candidates, 1
@@ -67,6 +67,9 @@ class Intersections(Plan):
         if one_in == 1:
             self._found.append(covers)
         return covers, 0
+
+    def retire(self, kept: WorkTable) -> WorkTable:
+        return kept
 
     def nodes(self, levels: Sequence[WorkTable], set_aside: Sequence[int]) -> WorkTable:
         ws, items = self.ws, self._covers.items

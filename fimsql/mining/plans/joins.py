@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from fimsql.db.query import WorkTable
-from fimsql.mining.plans.base import Level, Plan, Statistics, Survey
+from fimsql.mining.passes import Level
+from fimsql.mining.plans.base import Plan
+from fimsql.mining.plans.survey import Statistics, Survey
 
 
 class Joins(Plan):
@@ -16,7 +18,7 @@ class Joins(Plan):
     def suits(statistics: Statistics) -> bool:
         return statistics.counting == "joins"
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         self._lines, self.sets_aside = self.coded.lines(), False
         return self.ws.make(
             "mining/plans/joins:items", lines=self._lines, codes=self.coded.codes, min_count=self.min_count

@@ -9,7 +9,9 @@ from fimsql.db.dialect import WORD
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.itemsets import choices
-from fimsql.mining.plans.base import Level, Plan, Shares, Statistics, Survey
+from fimsql.mining.passes import Level
+from fimsql.mining.plans.base import Plan
+from fimsql.mining.plans.survey import Shares, Statistics, Survey
 
 #: Supports are told apart in this many steps, from 1 down to the threshold.
 _STEPS = 60
@@ -19,7 +21,6 @@ _COUNTLESS = 2**200
 
 class MergedMasks(Plan):
     name = "merged masks"
-    slims = False
 
     @staticmethod
     def suits(statistics: Statistics) -> bool:
@@ -32,7 +33,7 @@ class MergedMasks(Plan):
         probes = statistics.baskets * shares.distinct * _early_probes(shares, depth)
         return probes * max(1, len(shares.items) / (2 * WORD)) <= worth * words
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         assert survey.masks
         self._width, self._bits, self._conditional = survey.masks.width, survey.masks.bits, survey.masks.root
         return self._count(1, None, None)
@@ -45,6 +46,9 @@ class MergedMasks(Plan):
         context = self._context(k := level.length + 1, level.table)
         candidates = self.ws.query("mining/plans/masks:candidates", ancestors=self.ancestors, one_in=one_in, **context)
         return self._count(k, level.table, candidates), 0
+
+    def retire(self, kept: WorkTable) -> WorkTable:
+        return kept  # its rows carry no baskets, so a copy would save little
 
     def _count(self, k: int, level: WorkTable | None, candidates: Query | None) -> WorkTable:
         return self.ws.make(

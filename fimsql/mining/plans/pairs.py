@@ -7,7 +7,7 @@ from math import ceil
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists, radix, tail
-from fimsql.mining.plans.base import Lines
+from fimsql.mining.plans.survey import Lines
 
 # The head's counters are packed three to a word, so each must stay under this.
 _LANE = 2**21

@@ -9,9 +9,10 @@ from fimsql.db.dialect import WORD
 from fimsql.db.query import MANY, WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import BasketLists
-from fimsql.mining.plans.base import Level, Lines, Statistics, Survey
+from fimsql.mining.passes import Level
 from fimsql.mining.plans.bitmaps import Bitmaps, Words
 from fimsql.mining.plans.pairs import count_pairs
+from fimsql.mining.plans.survey import Lines, Statistics, Survey
 from fimsql.mining.projection import Projection
 
 
@@ -27,7 +28,7 @@ class ProjectedBitmaps(Bitmaps):
     def suits(statistics: Statistics) -> bool:
         return True
 
-    def first(self, survey: Survey) -> WorkTable:
+    def items(self, survey: Survey) -> WorkTable:
         assert survey.frequent_items
         self._lists, self._lines = survey.lists, survey.statistics.lines
         return survey.frequent_items

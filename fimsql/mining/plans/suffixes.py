@@ -8,9 +8,10 @@ from __future__ import annotations
 from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.basket_lists import radix
-from fimsql.mining.plans.base import Level, Statistics
+from fimsql.mining.passes import Level
 from fimsql.mining.plans.bitmaps import Words
 from fimsql.mining.plans.projected import ProjectedBitmaps
+from fimsql.mining.plans.survey import Statistics
 
 
 class Suffixes(ProjectedBitmaps):

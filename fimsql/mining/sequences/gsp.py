@@ -12,10 +12,11 @@ from fimsql.baskets.codes import Coded
 from fimsql.db.engines.base import Row
 from fimsql.db.query import Relation, WorkTable
 from fimsql.mining import tuning
-from fimsql.mining.itemsets import too_many
-from fimsql.mining.plans.base import Level, Passes
+from fimsql.mining.levels import slim
+from fimsql.mining.passes import Level, Passes
 from fimsql.mining.sequences.histories import Histories
 from fimsql.mining.sequences.subsequences import distinct_subsequences
+from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import Search
 
 _DEEPEST_DIVE = 64
@@ -33,11 +34,10 @@ class Trail:
 
 class GSP(Passes):
     name = "masks of events"
-    joins_siblings = False
 
     def __init__(self, coded: Coded, histories: Histories, search: Search, trail: Trail | None = None) -> None:
-        super().__init__(coded)
-        self._histories, self._search, self._trail = histories, search, trail
+        super().__init__(coded.ws, search, coded.transactions.groups.floor)
+        self.coded, self._histories, self._trail = coded, histories, trail
         self._masks = histories.masks
         #: Of the level before, with its openings, and for each of its sequences those with an inner item dropped.
         self._before: WorkTable | None = None
@@ -45,25 +45,37 @@ class GSP(Passes):
         self._subsequences: WorkTable | None = None
         self._dived = False
 
-    def first(self) -> WorkTable:
+    def first(self) -> tuple[WorkTable, int]:
         items = self.ws.make("mining/sequences/gsp:items", masks=self._masks, codes=self.coded.codes)
         self._trim(items)
-        return items
+        return items, self.coded.transactions.item_counts.rows
 
-    def families(self, table: WorkTable, length: int) -> Row:
+    def measure(self, table: WorkTable, length: int) -> Row:
         return self.ws.row(
             "mining/sequences/gsp:families", level=table, length=length, itemsets=self._histories.itemsets
         )
 
+    def too_many(self) -> LimitError:
+        return LimitError(f"There are more than {self.search.limit:,} frequent sequences.").advising(
+            "raise `min_support=` or `min_count=`",
+            "set `max_length=`, `max_gap=` or `max_span=`",
+            "raise `max_itemsets=`",
+        )
+
+    def proved(self, level: Level, found: int) -> int:
+        """Seeks one long frequent sequence, whose subsequences are all frequent too unless gaps are limited."""
+        many = level.length > 1 and level.candidates > tuning.WORTH_DIVING * self.search.limit
+        if not many or self._dived or self._histories.limits.max_gap or self.search.budget:
+            return found
+        self._dived = True
+        return distinct_subsequences(self._dive(), self.search.max_length)
+
+    def retire(self, kept: WorkTable) -> WorkTable:
+        return slim(self.ws, kept)
+
     def prepare(self, level: Level) -> None:
-        limit, under_gap = self._search.limit, self._histories.limits.max_gap
-        many = level.length > 1 and level.candidates > tuning.WORTH_DIVING * limit
-        if many and not (self._dived or under_gap or self._search.budget):
-            self._dived = True
-            if distinct_subsequences(self._dive(), self._search.max_length) > limit:
-                raise too_many(limit)
-        # Under a limit on gaps, dropping an inner item can make a sequence rarer.
-        if level.length > 1 and not under_gap:
+        # Under a limit on gaps, dropping an inner item can make a sequence rarer, so nothing can be pruned that way.
+        if level.length > 1 and not self._histories.limits.max_gap:
             self._subsequences = self.ws.make(
                 "mining/sequences/gsp:subsequences", level=level.table, before=self._before, shorter=self._subsequences
             )

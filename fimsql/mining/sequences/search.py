@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fimsql.baskets.codes import Coded, encode
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import WorkTable
+from fimsql.mining.budget import Thresholds
 from fimsql.mining.levels import Levels, climb
 from fimsql.mining.sequences.gsp import GSP, Trail
 from fimsql.mining.sequences.histories import Histories
 from fimsql.sources.values.clock import Clock
-from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import Search
 from fimsql.spec.times import TimeLimits
 
@@ -38,15 +38,5 @@ def frequent_sequences(
 ) -> Sequences:
     coded = encode(transactions, by_item=True)
     histories = Histories.of(coded, clock, limits, timed=trail is not None)
-
-    def first_pass() -> tuple[GSP, WorkTable]:
-        passes = GSP(coded, histories, search, trail)
-        return passes, passes.first()
-
-    try:
-        return Sequences(coded, histories, climb(coded, search, first_pass))
-    except LimitError:
-        raise LimitError(
-            f"There are more than {search.limit:,} frequent sequences. Raise `min_support=` or `min_count=`, set "
-            "`max_length=`, `max_gap=` or `max_span=`, or raise `max_itemsets=`."
-        ) from None
+    thresholds = Thresholds(coded.ws, search.budget, coded.codes, transactions.groups.table) if search.budget else None
+    return Sequences(coded, histories, climb(GSP(coded, histories, search, trail), thresholds))
