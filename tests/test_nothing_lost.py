@@ -216,3 +216,14 @@ def test_a_full_disk_is_an_error(tmp_path):
             running = process("itemsets", path, *FLAGS, **settings)
             error = running.communicate()[1]
             assert running.returncode == 1 and words in error and "Traceback" not in error, error
+
+
+@pytest.mark.parametrize("name", ["rules.csv", "rules.json"])
+def test_a_full_disk_under_the_output_is_a_sentence_and_keeps_the_old_file(tmp_path, name):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5))
+
+    source, path = write(tmp_path, "a,b,c,d,e,f,g,h,i,j\n" * 2), write(tmp_path, "old", name)
+    running = process("rules", source, "--layout", "baskets", "--no-header", "-o", path, preexec_fn=small_disk)
+    assert running.communicate()[1].splitlines()[-1] == f"Error: Cannot write {path}: File too large."
+    assert running.returncode == 1 and path.read_text() == "old"

@@ -17,7 +17,8 @@ from fimsql.db.query import Query
 from fimsql.db.script import OneSelect, Script
 from fimsql.export.script_source import read_rows
 from fimsql.mining.search import Miner
-from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange
+from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange, key_titles, segment_titles
+from fimsql.sources.basket_rows import BasketRows
 from fimsql.spec.arguments import Fraction, choice
 from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import FORMS, SCRIPT_DEPTH, Apriori, Search
@@ -104,7 +105,8 @@ def sql(
     script.say(script.syntax.begin)
     script.heading("Baskets")
     support = Support.given({"min_support": min_support, "min_count": min_count})
-    baskets = number(script, read_rows(script, read), support or Support.usual(segmented=bool(spec.by)))
+    lines = read_rows(script, read)
+    baskets = number(script, lines, support or Support.usual(segmented=bool(spec.by)))
     miner = Miner(Vocabulary(baskets), search)
     rows = Derived.of(miner, selection, options).rows(None, options) if options else itemset_rows(miner, selection)
 
@@ -113,6 +115,8 @@ def sql(
         nodes = miner.frequent(selection, for_rules=False).itemsets.nodes
         message = f"there are itemsets of over {SCRIPT_DEPTH} items. Write the script again with --max-length."
         rows = _unless(script, rows, script.query("export/script:too_deep", nodes=nodes, depth=SCRIPT_DEPTH), message)
+    if script.syntax.binary == "{0}":  # a column cannot be freed of its collation without knowing its type
+        rows = _unless_merged(script, rows, lines)
     if replace:
         empty = script.query("export/script:no_basket", groups=baskets.groups.table)
         rows = _unless(script, rows, empty, f"the source gave no basket, so {into} is left as it is.")
@@ -158,9 +162,22 @@ def _unless(script: Script, rows: Query, fault: Query, message: str) -> Query:
     )
 
 
+def _unless_merged(script: Script, rows: Query, lines: BasketRows) -> Query:
+    """The rows, unless a collation takes two items, baskets or segments as one."""
+    names = ["item", *key_titles(lines.keys), *segment_titles(lines.segments, ())]
+    dialect = script.dialect
+    columns = {name: dialect.binary_text.format(dialect.translate(f"CAST({name} AS VARCHAR)")) for name in names}
+    merged = script.query("export/script:merged_values", rows=lines.table, columns=columns)
+    return _unless(script, rows, merged, "a collation takes different texts as one. Mine a SELECT with a binary one.")
+
+
 def _deliver(script: Script, view: View, into: str | None, replace: bool) -> None:
     table = into and table_name(script.dialect, into)
     select = view.select(script, ordered=not table)
+    if into and script.syntax.obstacles:
+        texts = map(script.dialect.literal, (str(table), *["", *name_parts(script.dialect, into)][-2:]))
+        reasons = script.query("export/script:obstacles", select=script.syntax.obstacles.format(*texts))
+        select = _unless(script, select, reasons, f"{into} is left as it is, for a reason that the script lists.")
     if into and replace:
         _replace(script, select, into, list(view.titles.values()))
     else:
@@ -173,10 +190,6 @@ def _replace(script: Script, select: Query, into: str, titles: list[str]) -> Non
     result, names = script.store(select), [dialect.quote(title) for title in titles]
     script.say(f"CREATE TABLE IF NOT EXISTS {table}{syntax.lasting} AS SELECT * FROM {result} LIMIT 0;")
     rows = script.query("export/script:fitting", rows=result, table=table, titles=names)
-    if syntax.obstacles:
-        texts = map(dialect.literal, (table, *["", *name_parts(dialect, into)][-2:]))
-        reasons = script.query("export/script:obstacles", select=syntax.obstacles.format(*texts))
-        rows = _unless(script, rows, reasons, f"{into} is left as it is, for a reason that the script lists.")
     result = script.store(rows)
     script.say(syntax.refill.format(table, result, ", ".join(names)).strip())
     miscounted = script.query("export/script:miscounted", rows=result, table=table)

@@ -21,6 +21,15 @@ WHERE {% for i in range(1, keys | length + 1) %}{{ " AND " if i > 1 }}{{ filled(
 SELECT count(*) AS faults FROM {{ nodes }} WHERE length > {{ depth }}
 {% endblock %}
 
+{% block merged_values %}
+SELECT 0
+    {% for column, text in columns.items() %}
+    + (SELECT count(*) FROM (SELECT DISTINCT {{ text | native }} AS spelling FROM {{ rows }}) AS spellings)
+    - (SELECT count(*) FROM (SELECT DISTINCT {{ column }} FROM {{ rows }}) AS collated)
+    {% endfor %}
+    AS faults
+{% endblock %}
+
 {% block no_basket %}
 SELECT CASE WHEN sum(baskets) > 0 THEN 0 ELSE 1 END AS faults FROM {{ groups }}
 {% endblock %}

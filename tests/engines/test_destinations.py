@@ -208,6 +208,7 @@ def test_a_clickhouse_with_replicas_gets_no_table_on_one_node(site):
     try:
         for how in ([], ["--replace"], ["--append"]):
             assert "replicas" in run(*job(f"chdb://memory/{site.connection.database}", *how), status=1).stderr
+        assert "left as it is" in run_script(site)[0]
     finally:
         site.run("DETACH DATABASE with_replicas")
     assert site.run("SHOW TABLES") == [("sales",)]

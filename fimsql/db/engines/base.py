@@ -55,8 +55,8 @@ class ScriptSyntax:
     drop: str = "DROP TABLE IF EXISTS {0};"
     begin: str = ""
     end: str = ""
-    #: Gives a row for each reason not to replace the rows of the table whose name is the text {0}. {1} and {2} are the
-    #: texts of its schema, which may be empty, and of its bare name.
+    #: Gives a row for each reason not to save in the table whose name is the text {0}, if it exists. {1} and {2} are
+    #: the texts of its schema, which may be empty, and of its bare name.
     obstacles: str = ""
     #: What follows the name of a lasting table.
     lasting: str = ""

@@ -224,8 +224,9 @@ class ClickHouse(Warehouse):
         self.connection, self._owned = connection, owned
         self._worker = ThreadPoolExecutor(1, "fimsql")
         self._id = f"fimsql_{secrets.token_hex(8)}"
-        # An older server refuses a setting that it does not have.
-        known = {name: value for name, value in pinned.ALL.items() if name in connection.server_settings}
+        # A read-only user can only be pulled from, and may change no setting. An older server lacks some.
+        wanted = pinned.READING if connection.server_settings["readonly"].value == "1" else pinned.ALL
+        known = {name: value for name, value in wanted.items() if name in connection.server_settings}
         self._settings: dict[str, object] = {**known, "query_id": self._id}
         if not connection.uri.startswith("chdb"):  # a server forgets a session after a minute's pause
             self._settings |= {

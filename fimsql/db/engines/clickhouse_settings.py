@@ -23,13 +23,16 @@ MEANING = {
     "least_greatest_legacy_null_behavior": 0,
 }
 _LIMITED = ("read", "group_by", "sort", "result", "timeout", "set", "join", "transfer", "distinct")
-#: All rows are read, returned and written, or the statement fails. A limit of the server's stays, but as an error.
-_WHOLE = {
+#: All rows are read and returned, or the statement fails. A limit of the server's stays, but as an error.
+READING = {
     **{f"{step}_overflow_mode": "throw" for step in _LIMITED},
     **{f"{step}_overflow_mode_leaf": "throw" for step in ("read", "timeout")},
     **dict.fromkeys(("limit", "offset", "page", "extremes", "use_query_cache", "skip_unavailable_shards"), 0),
     **dict.fromkeys(("select", "filter", "order", "sort", "additional_result_filter"), ""),
     "dialect": "clickhouse",
+}
+#: All rows have arrived by the time that an INSERT ends.
+_WRITING = {
     "insert_deduplicate": 0,
     "insert_deduplication_token": "",
     "materialized_views_ignore_errors": 0,
@@ -43,7 +46,7 @@ _ROOM = {
     # Work tables have no statistics, so the planner might begin with two tables that share only a block's number.
     "query_plan_optimize_join_order_limit": 0,
 }
-ALL: dict[str, object] = {**MEANING, **_WHOLE, **_ROOM}
+ALL: dict[str, object] = {**MEANING, **READING, **_WRITING, **_ROOM}
 #: A script cannot ask which settings its server has, so it leaves out those of recent versions.
 _RECENT = (
     "page",

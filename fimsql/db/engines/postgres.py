@@ -107,21 +107,21 @@ SELECT 'its grants' FROM pg_attribute WHERE attrelid = {0}::regclass AND attacl 
 _OBSTACLES = """
 WITH policies AS (
     SELECT polpermissive, pg_get_expr(polqual, polrelid) = 'true' AS always FROM pg_policy
-    WHERE polrelid = {0}::regclass AND polcmd IN ('d', '*') AND EXISTS (
+    WHERE polrelid = to_regclass({0}) AND polcmd IN ('d', '*') AND EXISTS (
         SELECT 1 FROM unnest(polroles) AS role WHERE CASE WHEN role = 0 THEN TRUE ELSE pg_has_role(role, 'USAGE') END
     )
 )
 SELECT 'it is a view or a foreign table.' AS reason FROM pg_class
-WHERE oid = {0}::regclass AND relkind NOT IN ('r', 'p')
+WHERE oid = to_regclass({0}) AND relkind NOT IN ('r', 'p')
 UNION
 SELECT 'deleting its rows would change those of another table.' FROM pg_constraint
-WHERE confrelid = {0}::regclass AND confdeltype NOT IN ('a', 'r')
+WHERE confrelid = to_regclass({0}) AND confdeltype NOT IN ('a', 'r')
 UNION
 SELECT 'deleting its rows would delete those of a table that inherits from it.' FROM pg_class
-WHERE oid = {0}::regclass AND relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
+WHERE oid = to_regclass({0}) AND relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
 UNION
 SELECT 'row-level security does not let this role delete all of its rows.'
-WHERE row_security_active({0}::regclass) AND (
+WHERE row_security_active(to_regclass({0})) AND (
     NOT EXISTS (SELECT 1 FROM policies WHERE polpermissive AND always)
     OR EXISTS (SELECT 1 FROM policies WHERE NOT polpermissive AND NOT always)
 )"""
