@@ -69,10 +69,18 @@ class Saving:
             else:
                 self._replace(store, table, old, select, inputs)
         if no_rows:
-            # A run that found nothing is a row with only its time. Otherwise the run before would pass for the latest.
-            (column,) = (name for name, _ in store.columns_of(table) or () if name.lower() == "mined_at")
+            self._record_empty_run(ws, store, table, now)
+
+    def _record_empty_run(self, ws: Session, store: Store, table: str, now: str) -> None:
+        """A row with only the time. Otherwise the run before would pass for the latest."""
+        (column,) = (name for name, _ in store.columns_of(table) or () if name.lower() == "mined_at")
+        try:
             with _select_in(store, ws, ws.query("output/table:stamp", now=now)) as select:
                 store.append(table, [column], select)
+        except EngineError as error:
+            raise self._cannot(
+                f"this run found nothing, which is recorded as a row with NULL in all but mined_at. {error.words}"
+            ) from None
 
     def _append(self, store: Store, table: str, old: Columns, select: str, no_rows: bool) -> None:
         new = store.columns_for(select)

@@ -269,3 +269,12 @@ def test_the_status_of_a_stopped_job_says_whether_it_saved(tmp_path, steps, grac
     done = subprocess.run([sys.executable, "-c", STOPPED.format(steps, grace), *job(path)], capture_output=True)
     with duckdb.connect(path) as con:
         assert (done.returncode, ("found",) in con.execute("SHOW TABLES").fetchall()) == (status, not status)
+
+
+def test_a_history_that_cannot_record_an_empty_run_says_so(con):
+    Site("duckdb", con).fill(BASKETS)
+    with fimsql.mine("sales", connection=con, basket="basket", item="item") as found:
+        found.rules().save("found", append=True)
+        con.execute("ALTER TABLE found ALTER lift SET NOT NULL")
+        with pytest.raises(fimsql.OptionError, match="found nothing"):
+            found.rules(min_lift=9).save("found", append=True)

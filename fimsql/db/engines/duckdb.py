@@ -165,8 +165,7 @@ class DuckDB(Engine):
 
     def refill(self, table: str, columns: Sequence[str], select: str) -> None:
         with self._writing(), self.snapshot():
-            self.fetch(f"DELETE FROM {table}")
-            self.fetch(self.insert(table, columns, select))
+            self.delete_and_insert(table, columns, select)
 
     def append(self, table: str, columns: Sequence[str], select: str) -> None:
         with self._writing():
