@@ -106,7 +106,7 @@ def test_spmf_s_names_stamps_and_output(tmp_path):
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        ("1 -1 2 -1 -2\n1 -1 2", "", "has a line that is not one: '1 -1 2'"),
+        ("1 -1 2 -1 -2\nthe end", "", "has a line that is not one: 'the end'"),
         ("1 -1 -2 2 -1 -2", "", "has a line that is not one"),
         ("1 10 2 A B\n1 11 2 C", "", "has a line that is not one"),
         ("who,day,what\n1,2,3", "", "--customer COL, --time COL and --item COL"),

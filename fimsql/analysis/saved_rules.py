@@ -101,6 +101,8 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
             return replace(_sent(open_rules(local, rules), ws), inputs=inputs)
     table = rules if isinstance(rules, SourceTable) else _open(ws, rules)
     names = {column.casefold(): column for column in table.titles}
+    if not names.keys() & set(_SIDES):  # mlxtend names the sides in the plural
+        names |= {side: names[f"{side}s"] for side in _SIDES if f"{side}s" in names}
     if "median_wait" in names:
         raise SourceError("These rules are from `next`, about what comes later. `rules=` takes those of a basket.")
     if not set(_SIDES) <= set(names):

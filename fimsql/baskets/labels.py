@@ -6,6 +6,8 @@ from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation
 from fimsql.db.workspace import Workspace
+from fimsql.sources.sql.expressions import UserSql
+from fimsql.sources.sql.fields import Field, field
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.source import SourceSpec
 
@@ -32,7 +34,12 @@ def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec)
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
     if not spec.label and len(names.others) > 1:
         raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
-    label = names.table.find(spec.label, "label") if spec.label else names.others[0]
-    return transactions.ws.query(
+    ws = transactions.ws
+    named = field(names.table, spec.label, "label") if spec.label else Field("label", "", names.others[0])
+    if named.column:
+        label = ws.dialect.native(ws.dialect.quote(named.column))
+    else:
+        label, _ = UserSql(ws, names.table).expression("label", named.title)
+    return ws.query(
         "baskets/labels:given", counts=transactions.item_counts, table=names, label=label, fold=spec.ignore_case
     )

@@ -100,7 +100,7 @@ LIKE_FOR_LIKE = [
     option("--test", None, "fisher tests all baskets together, whatever their size.", type=click.Choice(TESTS)),
 ]
 LABELS = [
-    option("--label", "COL", "The column of the items' names."),
+    option("--label", "COL_OR_SQL", "The items' names, in --labels or in the data."),
     option("--labels", "SOURCE", "A table of items and their names."),
 ]
 VALUE = option("--value", "COL", "Add the sum of this column, or of an expression such as qty*price, behind each row.")

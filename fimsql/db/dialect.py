@@ -31,6 +31,10 @@ class Dialect:
     #: Where arrays have no type: an element that is no integer, in the templates' dialect; and a whole array, in this.
     element: str = "{0}"
     array: str = "{0}"
+    #: Any of its timestamps may hold nanoseconds, which the primitive `epoch_ns` gives.
+    nanoseconds: bool = False
+    #: In the templates' dialect: what to cast to a decimal, so that the float nearest to 0.1 becomes just 0.1.
+    float_digits: str = "CAST({0} AS VARCHAR)"
     #: Two shortcuts that only DuckDB has: strings of bits as wide words, and lambdas over lists.
     bit_strings: bool = False
     lambdas: bool = False

@@ -107,7 +107,7 @@ class _Column:
         self._types: set[type] = set()
         self._elements: set[type] = set()
         self._scale = 0
-        self._wide = False
+        self._wide = self._zoned = False
 
     def encode(self, values: Sequence[Any]) -> str:
         if not set(map(type, values)) <= {*_TYPES, str, Decimal, type(None)}:
@@ -123,6 +123,8 @@ class _Column:
                 -int(value.as_tuple().exponent) for value in values if type(value) is Decimal and value.is_finite()
             )
             self._scale = max(self._scale, max(places, default=0))
+        if types == {datetime.datetime}:
+            self._zoned |= any(value.tzinfo for value in filter(None, values))
         if types == {int} and not self._wide:
             self._wide = max(map(abs, filter(None, values)), default=0) >= 2**63
         return json.dumps(values, default=_text)
@@ -136,6 +138,8 @@ class _Column:
     def _kind(self, types: set[type]) -> str:
         if self._wide:
             return "VARCHAR"
+        if self._zoned and len(types) == 1:  # a plain timestamp would drop each value's offset
+            return "TIMESTAMPTZ"
         if types == {int, float}:
             return "DOUBLE"
         if Decimal in self._types and types <= {int, Decimal}:

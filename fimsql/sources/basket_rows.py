@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fimsql.db.query import Relation
-from fimsql.sources.values.clock import Clock
+from fimsql.spec.times import Clock
 
 
 @dataclass(frozen=True)

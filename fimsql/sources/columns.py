@@ -42,7 +42,19 @@ def columns_found(titles: Collection[str]) -> str:
     shown = ", ".join(
         title if 0 < len(title) < 60 and title.isprintable() else repr(title[:60]) for title in list(titles)[:_SHOWN]
     )
-    return f"The columns found: {shown}{f' and {len(titles) - _SHOWN:,} more' if len(titles) > _SHOWN else ''}."
+    more = f" and {len(titles) - _SHOWN:,} more" if len(titles) > _SHOWN else ""
+    unsplit = len(titles) == 1 and re.search(r"\w\W+\w", next(iter(titles)))
+    advice = " If a file's fields are separated by something else, name it with `delimiter=`." if unsplit else ""
+    return f"The columns found: {shown}{more}.{advice}"
+
+
+def as_one_list(titles: Collection[str]) -> str:
+    """The options for a table with an item in each cell. Its columns are numbered, or else follow an id."""
+    numbered = [title for title in titles if title[-1:].isdigit()]
+    names = numbered if len(numbered) > 1 else list(titles)[1:]
+    listed = ", ".join(name if name.isidentifier() else f'"{name}"' for name in names[:_SHOWN])
+    mark = "'" if '"' in listed else '"'
+    return f"`layout=lists` `item={mark}[{listed}{', ...' * (len(names) > _SHOWN)}]{mark}`"
 
 
 def is_text(kind: str) -> bool:

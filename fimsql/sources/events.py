@@ -7,14 +7,14 @@ from dataclasses import replace
 from fimsql.db.session import Session
 from fimsql.sources import remote
 from fimsql.sources.basket_rows import BasketRows
-from fimsql.sources.columns import is_float, is_integer
+from fimsql.sources.columns import is_float, is_integer, is_moment, is_number
 from fimsql.sources.files.sequence_lines import open_sequences
 from fimsql.sources.layouts.rows import read_rows
 from fimsql.sources.sql.fields import field
-from fimsql.sources.values.clock import Clock
+from fimsql.sources.values.times import NAME_THE_FORMAT, exact_number
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.source import SourceSpec
-from fimsql.spec.times import Duration
+from fimsql.spec.times import EPOCHS, Clock, Duration
 
 
 def load(ws: Session, spec: SourceSpec) -> BasketRows:
@@ -25,7 +25,7 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
 
 
 def _sessions(ws: Session, spec: SourceSpec, gap: Duration) -> BasketRows:
-    rows, clock = _timed(ws, remote.load(ws, replace(spec, basket=(spec.customer or "",))), spec.time or "")
+    rows, clock = _timed(ws, remote.load(ws, replace(spec, basket=(spec.customer or "",))), spec)
     table = ws.make(
         "sources/events:sessions",
         rows=rows.table,
@@ -49,18 +49,34 @@ def _histories(ws: Session, spec: SourceSpec) -> BasketRows:
             raise
         found = error.words.splitlines()[-1]
         raise OptionError(f"Name the columns, with `customer=COL`, `time=COL` and `item=COL`.\n{found}") from None
-    return _timed(ws, rows, named.time or "")[0]
+    return _timed(ws, rows, named)[0]
 
 
-def _timed(ws: Session, rows: BasketRows, title: str) -> tuple[BasketRows, Clock]:
+def _timed(ws: Session, rows: BasketRows, spec: SourceSpec) -> tuple[BasketRows, Clock]:
     """Without the rows that have no time."""
-    clock = Clock(title, ws.kind(rows.table, "time"))
-    if is_integer(clock.kind) and ws.row("sources/events:date_keys", rows=rows.table)[0]:
+    kind = ws.kind(rows.table, "time")
+    clock = _clock(ws, spec.time or "", kind, EPOCHS.get(spec.time_format or ""))
+    timed = "time IS NOT NULL" + " AND NOT isnan(time)" * is_float(kind)
+    (untimed,) = ws.row("sources/select", source=rows.table, columns={"n": "count(*)"}, where=f"NOT ({timed})")
+    table = ws.query("sources/select", source=rows.table, columns={"": "*"}, where=timed) if untimed else rows.table
+    count, daylike, others = map(int, ws.row("sources/events:days", rows=table, clock=clock))
+    if not clock.dated and daylike > 2 * others:
         raise SourceError(
-            f"`time={title}` holds numbers that look like dates, such as 20240131, and would give wrong waits. "
-            "Give an expression that makes dates of them; or, if they are plain numbers, one that subtracts the least."
+            f"`time={clock.title}` holds numbers that look like dates, such as 20240131 or 202401, and would give "
+            f"wrong waits. {NAME_THE_FORMAT} If they are plain numbers, give an expression that subtracts the least."
         )
-    timed = "time IS NOT NULL" + " AND NOT isnan(time)" * is_float(clock.kind)
-    if untimed := int(ws.row("sources/events:untimed", rows=rows.table, timed=timed)[0]):
-        rows = replace(rows, table=ws.query("sources/events:timed", rows=rows.table, timed=timed))
-    return replace(rows, rows_without_time=untimed, clock=clock), clock
+    clock = replace(clock, whole_days=clock.dated and 0 < count == daylike, empty=not count)
+    return replace(rows, table=table, rows_without_time=int(untimed), clock=clock), clock
+
+
+def _clock(ws: Session, title: str, kind: str, per_second: int | None) -> Clock:
+    """`per_second` is for numbers that count from 1970."""
+    if kind == "TIME":
+        raise SourceError(f"`time={title}` holds only times of day. Add the date, as in `time=day + hour`.")
+    if kind.endswith("_NS") or (ws.dialect.nanoseconds and kind.startswith("TIMESTAMP")):
+        return Clock(title, "CAST(epoch_ns(time) AS DECIMAL(30, 0))", 10**9)
+    if is_moment(kind) or kind == "INTERVAL":
+        return Clock(title, "epoch_us(time)", 10**6)
+    if not is_number(kind):
+        raise SourceError(f"`time={title}` holds {kind}, not dates, timestamps or numbers.")
+    return Clock(title, exact_number(ws, "time", kind), per_second, whole_ticks=is_integer(kind))

@@ -15,6 +15,7 @@ from typing import Any
 import duckdb
 
 from fimsql.db.session import Session
+from fimsql.sources.files.header import is_qualtrics
 from fimsql.sources.files.paths import scratch_file
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.words import MARGIN
@@ -42,9 +43,11 @@ def is_frame(source: object) -> bool:
 
 def open_frame(ws: Session, frame: Any) -> SourceTable:
     titles: Sequence[object] = ()
+    # DuckDB has no periods, and drops the nanoseconds of durations and of times with a zone. These get a second column.
+    stamps: dict[int, Any] = {}
     loose = not isinstance(frame, duckdb.DuckDBPyRelation)
     if hasattr(type(frame), "iloc"):
-        frame = _plain_pandas(frame)
+        frame, stamps = _plain_pandas(frame)
         titles = list(frame.columns)
     elif type(frame).__module__.startswith("polars"):
         optional("pyarrow", "polars")
@@ -59,9 +62,18 @@ def open_frame(ws: Session, frame: Any) -> SourceTable:
         frame = frame.read_all() if hasattr(frame, "read_all") else frame  # a stream can be read only once
         titles = frame.schema.names
 
+    for at in range(len(titles)) if hasattr(frame, "append_column") else ():
+        if str(frame.schema.types[at]).startswith(("timestamp[ns, tz", "duration[ns")):
+            stamps[at] = frame.column(at).cast("int64").cast("timestamp[ns]")
+    for at, values in stamps.items():
+        hidden, pandas = f"fimsql_time{at}", hasattr(type(frame), "iloc")
+        frame = frame.assign(**{hidden: values}) if pandas else frame.append_column(hidden, values)
+
     name = ws.cleanup.enter_context(ws.engine.register(ws.name("frame"), frame))
     columns = ws.columns(name)
-    return SourceTable(name, columns, titles=dict(zip(columns, map(str, titles), strict=False)), loose=loose)
+    named = dict(zip(columns, map(str, titles), strict=False))
+    times = {list(columns)[at]: f"fimsql_time{at}" for at in stamps}
+    return SourceTable(name, columns, titles=named, loose=loose, times=times)
 
 
 def open_baskets(ws: Session, baskets: Sequence[Any]) -> SourceTable:
@@ -97,24 +109,33 @@ def dump_dicts(ws: Session, rows: Iterable[Mapping[Any, Any]]) -> Path:
     return path
 
 
-def _plain_pandas(frame: Any) -> Any:
-    """Without what DuckDB cannot read, or would take for text."""
+def _plain_pandas(frame: Any) -> tuple[Any, dict[int, Any]]:
+    """Without what DuckDB cannot read, or would take for text; and some columns as timestamps, by their places."""
+    if len(frame) > 1 and is_qualtrics(frame.iloc[1]):
+        raise SourceError("The frame's first two rows are the rest of Qualtrics' header. Give frame.iloc[2:].")
     if len(frame) and list(frame.columns[-1:]) == list(frame.index[-1:]) == [MARGIN]:  # from margins=True
         frame = frame.iloc[:-1, :-1]
     titles = frame.columns
     while titles.nlevels > 1 and titles.get_level_values(0).nunique() == 1:  # as pivot_table leaves them
         titles = titles.droplevel(0)
-    plain = frame.set_axis(range(len(titles)), axis="columns")
-    for at, kind in enumerate(frame.dtypes):
+    named = [name for name in frame.index.names if str(name) in index_names(frame)]
+    plain = frame.set_axis(range(len(named), len(named) + len(titles)), axis="columns").reset_index(drop=True)
+    for at, name in enumerate(named):
+        plain.insert(at, at, frame.index.get_level_values(name))
+    stamps = {}
+    for at, kind in enumerate(plain.dtypes):
+        values = str(kind.categories.dtype if kind.name == "category" else kind)
+        if values.startswith("period"):
+            stamps[at] = plain[at].astype(values).dt.start_time
+        elif values.startswith(("datetime64[ns, ", "timedelta64[ns")):
+            stamps[at] = plain[at].astype(values).array.asi8.view("datetime64[ns]")
         if hasattr(kind, "fill_value"):
             plain[at] = plain[at].sparse.to_dense()
-        elif str(kind.categories.dtype if kind.name == "category" else kind).startswith(("interval", "period")):
+        elif values.startswith(("interval", "period")):
             plain[at] = plain[at].astype(object).map(str, na_action="ignore")
         elif kind == "object":
             plain[at] = _one_type(plain[at])
-    plain = plain.set_axis(list(map(str, titles)), axis="columns")
-    named = [name for name in frame.index.names if str(name) in index_names(frame)]
-    return plain.reset_index(named) if named else plain
+    return plain.set_axis(list(map(str, [*named, *titles])), axis="columns"), stamps
 
 
 def _one_type(column: Any) -> Any:
@@ -122,9 +143,9 @@ def _one_type(column: Any) -> Any:
     filled = column.dropna()
     types = set(map(type, filled))
     if types and types <= {list, tuple, set, frozenset}:
-        mixed = _mixed(set(map(type, itertools.chain.from_iterable(filled))) - {type(None)})
-        plain = column.map(lambda cell: [_text(item) for item in cell], na_action="ignore") if mixed else column
-        return plain if mixed or types == {list} else column.map(list, na_action="ignore")
+        if _mixed(set(map(type, itertools.chain.from_iterable(filled))) - {type(None)}):
+            return column.map(lambda cell: [None if _value(x) is None else str(x) for x in cell], na_action="ignore")
+        return column if types == {list} else column.map(list, na_action="ignore")
     if types == {int, float} and max(map(abs, filled)) < _EXACT_DOUBLE:
         return column.astype(float)
     return column.map(str, na_action="ignore") if _mixed(types) and not any(map(_is_basket, filled)) else column
@@ -132,10 +153,6 @@ def _one_type(column: Any) -> Any:
 
 def _mixed(types: set[type]) -> bool:
     return len(types) > 1 and not all(issubclass(kind, numbers.Integral) for kind in types)
-
-
-def _text(item: object) -> str | None:
-    return None if _value(item) is None else str(item)
 
 
 def index_names(source: object) -> list[str]:

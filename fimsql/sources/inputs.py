@@ -15,6 +15,7 @@ from fimsql.db.names import is_select, table_name
 from fimsql.db.session import Session
 from fimsql.sources.files.paths import input_files
 from fimsql.spec.errors import EngineError
+from fimsql.spec.layouts import File
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Inputs:
         files = input_files(source)
         if isinstance(source, duckdb.DuckDBPyRelation):
             source = source.sql_query()
-        source = held.select_of(source) or source
+        source = held.select_of(source) or (source.path if isinstance(source, File) else source)
         if files or not isinstance(source, str):
             return replace(self, named=(*self.named, *files))
         select = source if is_select(source) else f"SELECT * FROM {table_name(self.ws.source_dialect, source)}"

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
+from fimsql.db.names import is_select
 from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
-from fimsql.sources.columns import columns_found, is_list, match_title
+from fimsql.sources.columns import as_one_list, columns_found, is_list, match_title
 from fimsql.sources.frames import index_names
 from fimsql.sources.layouts.attributes import read_attributes
 from fimsql.sources.layouts.lists import read_lists
@@ -17,8 +18,9 @@ from fimsql.sources.opening import open_source
 from fimsql.sources.sql.fields import field
 from fimsql.sources.table import SourceTable
 from fimsql.spec.errors import OptionError, SourceError
-from fimsql.spec.layouts import LAYOUTS, Attributes, Baskets, Layout, Lists, OneHot, Rows
+from fimsql.spec.layouts import LAYOUTS, Attributes, Baskets, File, Layout, Lists, OneHot, Rows
 from fimsql.spec.source import SourceSpec, option_of
+from fimsql.spec.times import date_order
 from fimsql.spec.wording import nearest
 
 _LAYOUT_HELP = """Say how the baskets are laid out:
@@ -34,6 +36,8 @@ def load(ws: Session, source: object, spec: SourceSpec) -> BasketRows:
     wanted = [*spec.basket, *([spec.item] if spec.item else []), *picked_columns(layout)]
     wanted += layout.bins if isinstance(layout, Attributes) else ()
     unsaid = not layout and not spec.item and wanted in ([], ["column1"])
+    if isinstance(source, str) and is_select(source) and ws.engine.reads_files and spec.time_format:
+        source = File(source, dates=date_order(spec.time_format))  # for the files that it reads
     table = open_source(ws, source, None if unsaid else isinstance(layout, Baskets), wanted)
     if table.layout == "baskets":
         rows = read_rows(ws, table, replace(spec, basket=("basket",)), field(table, "item", "item"))
@@ -88,13 +92,14 @@ def _read(ws: Session, table: SourceTable, spec: SourceSpec, layout: Layout | No
         raise OptionError(f"{remedy}With `layout=lists`, name the column of lists with `item=`.\n{found}")
     if spec.basket and spec.item:
         return read_rows(ws, table, spec, field(table, spec.item, "item"))
+    cells = f"\n  {as_one_list(table.titles.values())}, for an item in each cell" * (len(table.titles) > 2)
     if spec.basket and not spec.item:
-        raise OptionError(f"Add `item=COL`, or else `layout=onehot` or `layout=attributes`.\n{found}")
+        raise OptionError(f"Add `item=COL`, or else `layout=onehot` or `layout=attributes`.{cells}\n{found}")
     if spec.item:
         raise OptionError(f"Add `basket=COL`, or else `layout=lists` if each row is a basket.\n{found}")
     if isinstance(layout, Rows):
         raise OptionError(f"`layout=rows` needs `basket=COL` and `item=COL`.\n{found}")
-    raise OptionError(f"{found}\n{_LAYOUT_HELP}")
+    raise OptionError(f"{found}\n{_LAYOUT_HELP}{cells}")
 
 
 def _other_columns(table: SourceTable, spec: SourceSpec, source: object) -> list[str]:

@@ -8,15 +8,16 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from fimsql.db.grants import granted_columns
 from fimsql.db.names import is_select, table_name
 from fimsql.db.query import Query
 from fimsql.db.session import Session
 from fimsql.sources import frames
 from fimsql.sources.files import open_files
-from fimsql.sources.files.paths import Input, input_files, unpacked
+from fimsql.sources.files.paths import Input, as_file, input_files, unpacked
 from fimsql.sources.files.typed_files import open_json
 from fimsql.sources.table import SourceTable
-from fimsql.spec.errors import SourceError
+from fimsql.spec.errors import EngineError, SourceError
 from fimsql.spec.layouts import File
 from fimsql.spec.wording import nearest
 
@@ -38,15 +39,18 @@ def open_source(
             return _select(ws, source)
         name = table_name(ws.dialect, source)
         select = ws.engine.as_written(whole := f"SELECT * FROM {name}")  # it may be a view
-        return _named(ws, name if select == whole else f"({select})")
+        try:
+            return _named(ws, name if select == whole else f"({select})")
+        except EngineError as error:
+            return _select(ws, granted_columns(ws.engine, ws.engine.fetch, source, error))
 
-    if isinstance(source, str) and source != "-":
-        if is_select(source) and not os.path.isfile(source):
-            return _select(ws, source)
-        if table := _duckdb_table(ws, source):
-            return table
     if isinstance(source, str | os.PathLike | File):
-        file = source if isinstance(source, File) else File(source)
+        file = as_file(source)
+        text = os.fspath(file.path)
+        if is_select(text) and not os.path.isfile(text) and file == File(text, dates=file.dates):
+            return _select(ws, text, file)
+        if isinstance(source, str) and source != "-" and (table := _duckdb_table(ws, source)):
+            return table
         if not (inputs := unpacked(ws, file)):
             raise _not_found(ws, os.fspath(file.path))
         return open_files(ws, inputs, file, lines, wanted, as_text)
@@ -70,9 +74,13 @@ def open_source(
     return frames.open_baskets(ws, rows)
 
 
-def _select(ws: Session, select: str) -> SourceTable:
+def _select(ws: Session, select: str, file: File | None = None) -> SourceTable:
     select = re.sub(r";[;\s]*(--[^\n']*\s*)?\Z", "", select)
     ws.engine.describe(select)  # alone, so that it must be one whole SELECT
+    if file and re.search(r"(?i)(\.|read_)(csv|tsv|json|ndjson)", select):
+        from fimsql.sources.sql.selects import with_our_dates  # sqlglot is slow to import
+
+        select = with_our_dates(ws, select, file)
     rows = Query(ws.dialect.native(ws.engine.as_written(f"{select}\n")))
     return SourceTable(rows, ws.columns(rows))
 
@@ -96,9 +104,7 @@ def _duckdb_table(ws: Session, name: str) -> SourceTable | None:
 
 def _not_found(ws: Session, name: str) -> SourceError:
     if "://" in name:
-        return SourceError(
-            "The source is a URL, which fimsql does not fetch. Download it, or give a SELECT that reads it."
-        )
+        return SourceError("The source is a URL, which fimsql does not fetch. Download it, or read it in a SELECT.")
     if os.path.isdir(name):
         return SourceError(
             f"{name} is a folder with no Parquet files. Name a file, or a glob such as {Path(name, '*.csv')}."
@@ -122,5 +128,5 @@ def _not_found(ws: Session, name: str) -> SourceError:
 
 def settings_need_a_file() -> SourceError:
     return SourceError(
-        "Settings such as `missing=` and `dates=` are for files. In a table or a SELECT, use SQL such as nullif()."
+        "Settings such as `missing=` and `skip=` are for files. In a table or a SELECT, use SQL such as nullif()."
     )

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 
 from fimsql.db import held
 from fimsql.db.engines.base import Remote
+from fimsql.db.grants import granted_columns
 from fimsql.db.local import private_session
 from fimsql.db.names import is_select, table_name
 from fimsql.db.pull import pull
@@ -17,13 +19,10 @@ from fimsql.sources.basket_rows import BasketRows
 from fimsql.sources.files.paths import input_files
 from fimsql.sources.opening import open_source, settings_need_a_file
 from fimsql.sources.sql.fields import Field, field
-from fimsql.sources.table import SourceTable
+from fimsql.sources.table import MAX_LOADED, SourceTable
 from fimsql.spec.errors import EngineError, OptionError, SourceError
 from fimsql.spec.layouts import File
 from fimsql.spec.source import SourceSpec, option_of
-
-#: The most rows of a file or a frame that are sent to a warehouse.
-MAX_LOADED = 200_000
 
 
 def load(ws: Session, spec: SourceSpec) -> BasketRows:
@@ -105,7 +104,12 @@ class _RemoteTable:
             self._from = f"({source.strip().rstrip(';')}\n) pulled"
         else:
             self._from = table_name(dialect, source) if dialect.name else source
-        self.table = SourceTable(self._from, dict(self._remote.describe(f"SELECT * FROM {self._from}")))
+        try:
+            columns = remote.describe(f"SELECT * FROM {self._from}")
+        except EngineError as error:
+            select = granted_columns(remote, lambda sql: itertools.chain(*remote.stream(sql)), source, error)
+            self._from, columns = f"({select}) pulled", remote.describe(select)
+        self.table = SourceTable(self._from, dict(columns))
         self._quote = self._remote.quoting(self._from)
 
     def columns(self, fields: list[Field]) -> dict[str, str]:

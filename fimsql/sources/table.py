@@ -10,6 +10,9 @@ from fimsql.sources.columns import find_title
 from fimsql.spec.errors import SourceError
 from fimsql.spec.layouts import File
 
+#: The most rows of a file or a frame that are sent to a warehouse.
+MAX_LOADED = 200_000
+
 
 @dataclass(frozen=True)
 class Needs:
@@ -32,11 +35,7 @@ class Needs:
 
     @property
     def exact(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                column for column in (*self.keys, self.item, self.customer, self.order, *self.plain) if column
-            )
-        )
+        return list(dict.fromkeys(filter(None, (*self.keys, self.item, self.customer, self.order, *self.plain))))
 
 
 @dataclass
@@ -57,6 +56,8 @@ class SourceTable:
     semicolons: bool = False
     #: For columns of a text file, the column that holds their values without loss.
     exact: dict[str, str] = field(default_factory=dict)
+    #: For columns of a frame, the column that holds their values as exact timestamps.
+    times: Mapping[str, str] = field(default_factory=dict)
     #: A file's first rows as text, by column.
     head: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: Columns that the file declares to be categories, even if they look like numbers.

@@ -9,7 +9,7 @@ from typing import Any
 from fimsql.spec.arguments import texts, whole
 from fimsql.spec.errors import OptionError
 from fimsql.spec.layouts import Layout
-from fimsql.spec.times import Duration
+from fimsql.spec.times import Duration, check_time_format
 
 _ROLES = {"basket", "by", "customer", "time", "value", "within"}
 
@@ -78,6 +78,8 @@ class SourceSpec:
             whole(given[name], name)
         if not isinstance(given.get("taxonomy"), Taxonomy | None):
             given["taxonomy"] = Taxonomy(given["taxonomy"])
+        if "time_format" in given:
+            check_time_format(given["time_format"])
         if "session_gap" in given:
             given["session_gap"] = Duration.of(given["session_gap"], "session_gap")
         of_events = given.keys() >= {"customer", "time", "item"} and not given.get("basket")

@@ -1,18 +1,34 @@
-"""Lengths of time, as users write them."""
+"""Lengths and formats of time, as users write them, and those lengths in a column's own ticks."""
 
 from __future__ import annotations
 
 import datetime
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any
 
-from fimsql.spec.errors import OptionError
+from fimsql.spec.errors import OptionError, SourceError
+from fimsql.spec.layouts import DATE_ORDERS
 
 _UNITS = {"w|weeks?": 604_800, "d|days?": 86_400, "h|hours?": 3_600, "m|min|minutes?": 60, "s|sec|seconds?": 1}
 _LONGEST = 10**12
+_DAY = 86_400
+#: The formats of a time that is counted from 1970, each with how many of its units make a second.
+EPOCHS = {"epoch_s": 1, "epoch_ms": 10**3, "epoch_us": 10**6, "epoch_ns": 10**9}
+
+
+def check_time_format(text: object) -> None:
+    if not isinstance(text, str) or not (text in EPOCHS or "%" in text):
+        raise OptionError(f"`time_format={text}` is neither a format like %d/%m/%Y, nor one of {', '.join(EPOCHS)}.")
+
+
+def date_order(time_format: str | None) -> str | None:
+    """The order of the day, the month and the year in a format, as `dates=` names it."""
+    order = "".join(re.findall(r"%-?([dmyY])", time_format or "")).lower()
+    return order if order in DATE_ORDERS else None
 
 
 @dataclass(frozen=True)
@@ -26,7 +42,7 @@ class Duration:
     @classmethod
     def of(cls, value: object, option: str) -> Duration:
         """From "30d", "12h", "30m", "45s", a timedelta or a number."""
-        text = f"{value.total_seconds():f}s" if isinstance(value, datetime.timedelta) else str(value).strip()
+        text = f"{_seconds(value):f}s" if isinstance(value, datetime.timedelta) else str(value).strip()
         # A capital M could be meant for months.
         if match := re.fullmatch(r"(\d+\.?\d*(?:e[-+]?\d\d?)?|\.\d+) ?([a-z]*)", text if "M" in text else text.lower()):
             factors = [factor for unit, factor in _UNITS.items() if re.fullmatch(unit, match[2])]
@@ -36,6 +52,16 @@ class Duration:
         raise OptionError(
             f"`{option}={value}` is no length of time. Write it like 30d, 12h, 30m or 45s, or as a number."
         )
+
+    @property
+    def may_mean_months(self) -> bool:
+        return self.written.endswith("m") and self.amount <= 24 * 60
+
+
+def _seconds(length: datetime.timedelta) -> Decimal:
+    """Exactly, which `total_seconds` is not. One of pandas' also has nanoseconds."""
+    fraction = 1_000 * length.microseconds + getattr(length, "nanoseconds", 0)
+    return _DAY * length.days + length.seconds + Decimal(fraction) / 10**9
 
 
 @dataclass(frozen=True)
@@ -60,6 +86,53 @@ class TimeLimits:
     @property
     def given(self) -> list[Duration]:
         return [limit for limit in (self.max_gap, self.min_gap, self.max_span) if limit]
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A time of any type as a number that can be added to exactly."""
+
+    #: The user's name for the time.
+    title: str
+    #: SQL over the column `time`, which gives an integer or a decimal. In those, 0.1 + 0.2 is 0.3.
+    ticks: str
+    #: The ticks in a second, or None for plain numbers.
+    per_second: int | None
+    whole_ticks: bool = True
+    #: Every time is a midnight; no row has a time.
+    whole_days: bool = False
+    empty: bool = False
+
+    @property
+    def dated(self) -> bool:
+        return self.per_second is not None
+
+    @property
+    def ticks_per_unit(self) -> int:
+        """Waits are told in days, or in a numeric time's own unit."""
+        return _DAY * self.per_second if self.per_second else 1
+
+    def ticks_in(self, duration: Duration) -> str:
+        named, amount = f"`{duration.option}={duration.written}`", duration.amount
+        if duration.in_seconds and not self.dated:
+            if self.empty:
+                raise SourceError(f"There are no rows with a time in {self.title}, so {named} cannot be applied.")
+            raise OptionError(
+                f"{named} has a unit, but {self.title} holds plain numbers. Give a number in its unit; "
+                "or say what they count, as in `time_format=epoch_s` or `time_format=epoch_ms`."
+            )
+        if self.dated and not duration.in_seconds and amount:
+            raise OptionError(f"{named} needs a unit, as {self.title} holds times. Write it like 30d, 12h, 30m or 45s.")
+        if self.whole_days and 0 < amount < _DAY and (duration.option.startswith("max") or duration.may_mean_months):
+            raise OptionError(
+                f"{named} is under a day, but {self.title} holds whole days, so no gap can be so short. "
+                "The unit m is minutes: write three months as 90d, and the same day as 0."
+            )
+        ticks = amount * (self.per_second or 1)
+        if self.whole_ticks:
+            ticks = Decimal(math.ceil(ticks) if duration.option == "min_gap" else math.floor(ticks))
+        # Some engines take a literal with a point, or a very long one, for a float.
+        return f"{ticks:f}" if self.whole_ticks and ticks < 2**62 else f"CAST('{ticks:.9f}' AS DECIMAL(32, 9))"
 
 
 #: How a summary says that waits are in days, which a report goes by.

@@ -2,10 +2,12 @@
 
 {% block given %}
 -- Reads a table of names. Gives its rows for the items that occur.
-SELECT i.item, CAST(t.{{ label | name }} AS VARCHAR) AS label
+SELECT i.item, t.label
 FROM (SELECT DISTINCT item FROM {{ counts }}) AS i
-JOIN {{ table.rows }} AS t
-    ON {{ "lower" if fold }}(CAST(t.{{ table.key | name }} AS VARCHAR)) = {{ "lower" if fold }}(CAST(i.item AS VARCHAR))
+JOIN (
+    SELECT CAST({{ table.key | name }} AS VARCHAR) AS fimsql_key, CAST({{ label }} AS VARCHAR) AS label
+    FROM {{ table.rows }} AS source
+) AS t ON {{ "lower" if fold }}(t.fimsql_key) = {{ "lower" if fold }}(CAST(i.item AS VARCHAR))
 {% endblock %}
 
 {% block across %}

@@ -148,6 +148,8 @@ CLICKHOUSE = Dialect(
         "ordered_array_agg": "arrayMap(_pair -> _pair.2, arraySort(groupArray(({1}, {0}))))",
         "string_split": "splitByString({1}, ifNull({0}, ''))",
         "epoch_us": "toUnixTimestamp64Micro(toDateTime64({0}, 6, 'UTC'))",
+        "epoch_ns": "toUnixTimestamp64Nano({0})",
+        "regexp_extract_all": "extractAll(ifNull({0}, ''), {1})",
         "median": "quantileExactInclusive(0.5)({0})",
         "isnan": "isNaN({0})",
         "try_double": "toFloat64OrNull(trimBoth({0}))",
@@ -174,11 +176,13 @@ _TYPES = {
     "Float64": "DOUBLE",
     "Bool": "BOOLEAN",
     "Date|Date32": "DATE",
+    r"DateTime64\([789].*": "TIMESTAMP_NS",
     "DateTime.*": "TIMESTAMP",
     "Nothing": '"NULL"',
     "(Tuple|Map|Nested).*": "STRUCT",
 }
 _AS_ARROW = {"DATE": "toDate32({0})", "TIMESTAMP": "toDateTime64(toString({0}), 6, 'UTC')", "VARCHAR": "toString({0})"}
+_AS_ARROW["TIMESTAMP_NS"] = "toDateTime64(toString({0}), 9, 'UTC')"
 _LASTING = "ENGINE = MergeTree ORDER BY tuple()"
 _NAMED = "database = if({1} = '', currentDatabase(), {1}) AND name = {2}"
 #: A table that is made, exchanged or filled here stays on this node, unless its own engine spreads the rows.

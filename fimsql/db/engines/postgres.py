@@ -56,6 +56,7 @@ POSTGRES = Dialect(
         "try_double": "CASE WHEN {0} ~ '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[12]?[0-9]{{1,2}})? *$' "
         "OR {0} IN ('Infinity', '-Infinity') "
         "THEN CAST({0} AS DOUBLE PRECISION) END",
+        "regexp_extract_all": "ARRAY(SELECT (REGEXP_MATCHES({0}, {1}, 'g'))[1])",
         "regexp_matches": "({0} ~ {1})",
         "regexp_full_match": "({0} ~ ('^(' || {1} || ')$'))",
         # Under the collation "C" only ASCII letters have a case.

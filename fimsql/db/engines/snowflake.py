@@ -77,7 +77,9 @@ SNOWFLAKE = Dialect(
         "list_concat": "ARRAY_CAT(COALESCE({0}, ARRAY_CONSTRUCT()), COALESCE({1}, ARRAY_CONSTRUCT()))",
         "list_pack": "ARRAY_CONSTRUCT({0})",
         "array_push_back": "ARRAY_APPEND({0}, {1})",
-        "epoch_us": "DATE_PART(EPOCH_MICROSECOND, {0})",
+        # Only dates come here, and DATE_PART gives the fractions of a second for timestamps alone.
+        "epoch_us": "DATE_PART(EPOCH_MICROSECOND, CAST({0} AS TIMESTAMP_NTZ))",
+        "epoch_ns": "DATE_PART(EPOCH_NANOSECOND, {0})",
         "median": "MEDIAN({0})",
         "len": "ARRAY_SIZE({0})",
         "list_distinct": "ARRAY_DISTINCT({0})",
@@ -90,9 +92,14 @@ SNOWFLAKE = Dialect(
         "try_double": "TRY_CAST({0} AS DOUBLE)",
         "regexp_matches": "(REGEXP_INSTR({0}, {1}) > 0)",
         "regexp_full_match": "REGEXP_LIKE({0}, {1})",
+        "regexp_extract_all": "REGEXP_SUBSTR_ALL({0}, {1})",
         "regexp_replace": "REGEXP_REPLACE({0}, {1}, {2})",
     },
     binary_text="COLLATE({0}, '')",
+    nanoseconds=True,
+    # The text of a float may lack digits here. Past a million, a float's ninth decimal is noise.
+    float_digits="CAST(floor({0}) AS BIGINT) "
+    "+ CAST(round({0} - floor({0}), CASE WHEN abs({0}) < 1000000 THEN 9 ELSE 6 END) AS DECIMAL(10, 9))",
     element="CAST({0} AS VARCHAR)",
     array="CAST({0} AS ARRAY)",  # which changes nothing, but the emulator cannot describe an array without it
     rewrite=_rewrite,

@@ -66,6 +66,7 @@ SPARK = Dialect(
         "list_extract": "TRY_ELEMENT_AT({0}, CAST({1} AS INT))",
         "list_has_all": "(SIZE(ARRAY_EXCEPT({1}, {0})) = 0)",
         "ordered_array_agg": "SORT_ARRAY(COLLECT_LIST(NAMED_STRUCT('place', {1}, 'element', {0}))).element",
+        "regexp_extract_all": "REGEXP_EXTRACT_ALL({0}, {1}, 0)",
         "regexp_matches": "({0} RLIKE {1})",
         "regexp_full_match": "({0} RLIKE CONCAT('^(', {1}, ')$'))",
     },

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from fimsql.baskets.codes import Coded
 from fimsql.db.query import Relation, WorkTable
 from fimsql.db.workspace import Workspace
-from fimsql.sources.values.clock import Clock
-from fimsql.spec.times import TimeLimits
+from fimsql.spec.times import Clock, TimeLimits
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,8 @@ from fimsql.mining.budget import Thresholds
 from fimsql.mining.levels import Levels, climb
 from fimsql.mining.sequences.gsp import GSP, Trail
 from fimsql.mining.sequences.histories import Histories
-from fimsql.sources.values.clock import Clock
 from fimsql.spec.methods import Search
-from fimsql.spec.times import TimeLimits
+from fimsql.spec.times import Clock, TimeLimits
 
 
 @dataclass(frozen=True)

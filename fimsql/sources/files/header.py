@@ -19,8 +19,6 @@ from fimsql.spec.errors import SourceError
 from fimsql.spec.layouts import File
 
 MAX_COLUMNS = 20_000
-
-
 _ORANGE_TYPES = {"d", "discrete", "c", "continuous", "s", "string", "text", "t", "time", "basket"}
 _ORANGE_FLAGS = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 
@@ -34,8 +32,9 @@ class Sheet:
     #: The first records of data, and all of them.
     sample: list[Record]
     body: Callable[[], Iterable[Record]]
-    #: The lines above the header that are not blank.
+    #: The lines above the header that are not blank, and those below it that only describe the columns.
     passed_over: int = 0
+    described: int = 0
     delimiter: str = ","
     #: The file, if the engine can be given it as it is.
     plain: Input | None = None
@@ -82,6 +81,8 @@ def open_sheet(source: Input, file: File, wanted: Collection[str]) -> Sheet:
     sheet = replace(_sheet(source.name, head, body, wanted, file), delimiter=delimiter)
     if is_orange(source, head):
         return replace(sheet, sample=head[3:], body=lambda: body(3), header="declared", blanks=("?", "~"))
+    if len(head) > 2 and is_qualtrics(head[2][1]):
+        return Sheet(source.name, _titles(source.name, head[0]), head[3:], lambda: body(3), 0, 2, delimiter)
     if _has_row_names(head) and not file.headless:
         titles = ["", *_titles(source.name, head[0])]
         return Sheet(source.name, titles, head[1:], lambda: body(1), delimiter=delimiter, header="certain")
@@ -99,6 +100,11 @@ def _has_row_names(head: Sequence[Record]) -> bool:
     # Under a title of as many cells, the next line would be a header, which starts with no number.
     numbered = rows[0][0].isdecimal() or len(header) > 2
     return numbered and len({row[0] for row in rows}) == len(rows) and any(row[-1].strip() for row in rows)
+
+
+def is_qualtrics(cells: Iterable[object]) -> bool:
+    """Whether it is the third line of a survey's header. The second has the questions."""
+    return any(str(cell).startswith('{"ImportId":') for cell in cells)
 
 
 def is_orange(source: Input, head: Sequence[Record]) -> bool:

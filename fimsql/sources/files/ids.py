@@ -24,7 +24,7 @@ def without_summaries(ws: Session, rows: Relation, key: str, item: str | None, m
     summaries = suspects.rows and ws.make("sources/files/summaries:confirmed", suspects=suspects, **context)
     if not summaries or not summaries.rows:
         return rows
-    number, example = ws.row("sources/files/summaries:number", summaries=summaries)
+    number, example = ws.row("sources/select", source=summaries, columns={"n": "sum(n)", "id": "min(id)"}, where=None)
     ws.note(f"Passed over {counted(int(number), 'row')} of totals or remarks, such as {example[:60]!r}.")
     return ws.query("sources/files/summaries:without", summaries=summaries, **context)
 

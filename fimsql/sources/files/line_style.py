@@ -66,11 +66,8 @@ def line_style(ws: Session, source: Input, file: File, lines: list[str]) -> Line
     data = [line for line in lines if not line.startswith("# ")]
     if source.has_suffix(".basket"):  # Orange's, where an item may have a quantity
         return LineStyle(",", split=lambda line: [re.sub(r"=\s*[\d.]+\s*$", "", item) for item in line.split(",")])
-    if (
-        len(data) > 1
-        and all(map(_BRACKETED.fullmatch, data))
-        and not any(re.search(r"[\])}], ?[\[({]", x) for x in data)
-    ):
+    several = any(re.search(r"[\])}], ?[\[({]", line) for line in data)
+    if len(data) > 1 and all(map(_BRACKETED.fullmatch, data)) and not several:
         inner = single_quoted(LineStyle(given or ",")).split
         assert inner
         return LineStyle(given or ",", split=lambda line: inner(_BRACKETED.sub(r"\1\2\3", line.rstrip())))
@@ -78,6 +75,10 @@ def line_style(ws: Session, source: Input, file: File, lines: list[str]) -> Line
     if style.delimiter == " " and not given and not source.has_suffix(".dat"):
         ws.note("Spaces were taken to separate the items. If each line is one item, add `delimiter=comma`.")
     mark = re.escape(style.delimiter)
+    inside = (match[0] for line in data for match in re.finditer(records.BRACKETS, line))
+    if len(style.delimiter) == 1 and '"' not in "".join(data) and any(style.delimiter in text for text in inside):
+        item = re.compile(f"(?:{records.BRACKETS}|[^{mark}\n])+")
+        style = replace(style, split=lambda line: [match[0] for match in item.finditer(line)])
     all_quoted = re.compile(rf"(\s*'[^']*'\s*({mark}|$))+\s*")
     return single_quoted(style) if data and all(map(all_quoted.fullmatch, data)) else style
 

@@ -62,11 +62,22 @@ class Input:
         return any(suffix in suffixes for suffix in Path(self.name.lower()).suffixes[-2:])
 
 
+def as_file(source: str | os.PathLike[str] | File) -> File:
+    """book.xlsx#Sheet names a sheet, unless there is a file of just that name."""
+    file = source if isinstance(source, File) else File(source)
+    named = re.fullmatch(r"(?is)(.+?\.(?:xls[xmb]?|ods)(?:\.\w+)?)#(.+)", os.fspath(file.path))
+    if not named or os.path.exists(os.path.expanduser(file.path)):
+        return file
+    if file.sheet not in (None, named[2]):
+        raise OptionError(f"{named[0]} names a sheet, and `sheet={file.sheet}` another.")
+    return replace(file, path=named[1], sheet=named[2])
+
+
 def input_files(source: object) -> list[Path]:
     """The files that a source reads: a path, a glob's matches, or the Parquet files in a folder."""
-    source = source.path if isinstance(source, File) else source
-    if not isinstance(source, str | os.PathLike):
+    if not isinstance(source, str | os.PathLike | File):
         return []
+    source = as_file(source).path
     if source == "-":  # which the shell may have redirected from a file
         return [Path(os.path.realpath("/dev/stdin"))] if os.path.isfile("/dev/stdin") else []
     name = os.path.expanduser(source)
@@ -189,6 +200,8 @@ def _identify(name: str, path: Path) -> Input:
         raise SourceError(
             f"{name} must be unpacked first. Files packed by gzip, bzip2, xz or zstd are read as they are."
         )
+    if source.has_suffix(".xes") or re.match(rb"(\xef\xbb\xbf)?<(\?xml|log xes)", head):
+        raise SourceError(f"{name} is XML, such as an XES log, which is not read. Export it as CSV, a row per event.")
     if source.kind == "text" and source.has_suffix(".parquet"):
         raise SourceError(f"{name} is not a Parquet file, whatever its name says.")
     if source.kind == "text" and _SPMF_RULE.match(head):

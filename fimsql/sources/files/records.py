@@ -20,6 +20,8 @@ DELIMITERS = ("\t", ";", "|", ",")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 MAX_ROW_BYTES = 16 * 2**20
 _STAND_IN = "\ud800"  # which no decoded text holds
+#: Brackets with what they hold, which may be more of their kind. Every engine reads this pattern alike.
+BRACKETS = "|".join(rf"{a}[^{a}{b}]*({a}[^{a}{b}]*{b}[^{a}{b}]*)*{b}" for a, b in [(r"\(", r"\)"), (r"\[", r"\]")])
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 

@@ -67,6 +67,8 @@ class TextTable(SourceTable):
         for sheet in sheets:
             if sheet.passed_over:
                 ws.note(f"Passed over {counted(sheet.passed_over, 'line')} above the header of {sheet.name}.")
+            if sheet.described:
+                ws.note(f"Passed over the second and third lines of {sheet.name}, the rest of Qualtrics' header.")
 
     def read(self, needs: Needs) -> SourceTable:
         ws, index, first = self._ws, self._index, self._sheets[0]
@@ -93,11 +95,8 @@ class TextTable(SourceTable):
         }
         if key and first.header != "declared":
             item = needs.item and cells[needs.item]
-            rows = (
-                rows
-                if key in typed
-                else ids.without_summaries(ws, rows, cells[key], item, margins=first.titles[-1] == MARGIN)
-            )
+            if key not in typed:
+                rows = ids.without_summaries(ws, rows, cells[key], item, margins=first.titles[-1] == MARGIN)
             if item and not needs.order:
                 ids.check_filled(ws, rows, cells[key], item, self.titles[key])
         for column in (column for column in needs.exact if column not in typed):

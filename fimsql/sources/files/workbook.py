@@ -30,7 +30,8 @@ def read_sheet(source: Input, sheet: str | int | None, wanted: Collection[str] =
         filled = [name for name in filled if _has(sheets[name].to_python(nrows=200), wanted)] or filled
     if len(filled) > 1:
         raise SourceError(
-            f"{source.name} has several sheets: {', '.join(map(repr, filled))}. Choose one, as in `sheet={filled[0]}`."
+            f"{source.name} has several sheets: {', '.join(map(repr, filled))}. "
+            f"Choose one, as in {f'{source.name}#{filled[0]}'!r}."
         )
     rows = sheets[filled[0]].to_python(skip_empty_area=False)
     # An order's number, merged down over its lines, belongs to each of them.

@@ -64,7 +64,7 @@ def read_attributes(
         many = numeric and figures > MANY_VALUES and figures * 2 > size and column not in table.nominal
         if column not in asked and not many:
             continue
-        own = ws.query("sources/layouts/attributes:own", values=values, place=place)
+        own = ws.query("sources/select", source=values, columns={"": "*"}, where=f"place = {place}")
         text = TextColumn(ws, table, own, "cell", f"The column {title}")
         # An engine may cast before it filters, and so meet the cells of other columns.
         number = "TRY_CAST(cell AS DOUBLE)" if is_number(kind) else _number(text, required=column in asked)

@@ -13,11 +13,12 @@ from fimsql.sources.layouts import order_fields
 from fimsql.sources.sql.expressions import UserSql, mentioned
 from fimsql.sources.sql.fields import Field, field
 from fimsql.sources.table import Needs, SourceTable
-from fimsql.sources.values import dates
+from fimsql.sources.values import times
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn
 from fimsql.spec.errors import EngineError, SourceError
 from fimsql.spec.source import SourceSpec, option_of
+from fimsql.spec.times import EPOCHS
 
 
 class BasketColumns:
@@ -33,7 +34,7 @@ class BasketColumns:
         unticked: bool = False,
     ) -> None:
         """The layout will take its items from `item`, or from the many columns in `cells`."""
-        self._ws = ws
+        self._ws, self._time_title, self._time_format = ws, spec.time, spec.time_format
         keys = list(dict.fromkeys(field(table, entry, spec.key_option) for entry in spec.basket))
         by = [field(table, entry, "by") for entry in spec.by]
         carry = {role: field(table, entry, option_of(role)) for role, entry in spec.carry.items()}
@@ -60,12 +61,12 @@ class BasketColumns:
         of_baskets = columns([*keys, *where, *by, *of_orders])
         of_baskets = [column for column in of_baskets if column not in of_items]
         order = None
-        if keys and table.file:
+        if keys and table.loose:
             table.head = order_fields.head_of(ws, table)
             order = order_fields.order_column(table.head)
         self.table = table.read(replace(needs, order=order))
         self._user_sql = UserSql(ws, self.table)
-        if keys and table.file:
+        if keys and table.loose:
             orders = [self.column(order)[0]] if order else [self.value(key)[0] for key in keys]
             spread = [column for column in of_baskets if column not in ([order] if order else columns(keys))]
             order_fields.check_value(ws, self.table, orders, columns([carry.get("value")]))
@@ -75,7 +76,8 @@ class BasketColumns:
         self._source = self.table.rows
         if not keys:
             self._columns["key1"] = "fimsql_row", "BIGINT"
-            self._source = ws.query("sources/layouts/numbered", source=self._source)
+            numbered = {"fimsql_row": "row_number() OVER ()", "": "*"}
+            self._source = ws.query("sources/select", source=self._source, columns=numbered, where=None)
         self._keys = {name: kind for name, (_, kind) in self._columns.items()}
         self._where = self._user_sql.condition(where[0].title) if where else None
         self._columns |= {f"segment{at}": self.stored(segment) for at, segment in enumerate(by, 1)}
@@ -110,9 +112,7 @@ class BasketColumns:
         """Single values, fit to group by."""
         sql, kind = self.value(field)
         if is_nested(kind):
-            remedy = (
-                "If each row is a basket, add `layout=lists`." if field.option == "item" else "Name another column."
-            )
+            remedy = "If each row is a basket, add `layout=lists`." * (field.option == "item") or "Name another column."
             raise SourceError(f"`{field.option}={field.title}` holds {kind}, not single values. {remedy}")
         return self.comparable(sql, kind)
 
@@ -163,6 +163,8 @@ class BasketColumns:
         return self._ws.query("sources/layouts/cleaned:blank_items", rows=rows, names=self.names, kind=kind)
 
     def finish(self, rows: Relation, item_type: str, attributes: Sequence[str] = ()) -> BasketRows:
+        if self._time_title and self._time_format and self._time_format not in EPOCHS:
+            rows = times.by_format(self._ws, rows, self._time_title, self._time_format, self.table)
         return replace(self._shape, table=rows, item_type=item_type, attributes=tuple(attributes))
 
     def _carried(self, field: Field) -> Typed:
@@ -171,18 +173,26 @@ class BasketColumns:
             return self.comparable(f"CAST({self.value(field)[0]} AS VARCHAR)", "VARCHAR")
         if role in ("customer", "within", "between"):
             return self.stored(field)
-        if field.column and is_text(table.columns[field.column]):
-            column = TextColumn.of(ws, table, field.column)
-            if role == "value":
-                return numbers(column, padded=True), "DOUBLE"
-            if not (table.loose or ws.engine.remote):  # SQLite has times only as text
-                raise SourceError(f"`time={field.title}` holds text. Give an expression that casts it to a time.")
-            if dates.holds_dates(column, compact=True):
-                return dates.dates(column).instants()
-            return dates.times(column) or (numbers(column, padded=True), "DOUBLE")
-        sql, kind = self.value(field)
         if role == "time":
-            return sql, kind
+            return self._time(field)
+        if field.column and is_text(table.columns[field.column]):
+            return numbers(TextColumn.of(ws, table, field.column), padded=True), "DOUBLE"
+        sql, kind = self.value(field)
         if not is_number(kind):
             raise SourceError("\n".join([f"`value={field.title}` holds {kind}, not numbers.", *self._user_sql.doubts]))
         return ws.expression("sources/values/amount", cell=sql, floating=is_float(kind)), "DOUBLE"
+
+    def _time(self, field: Field) -> Typed:
+        """Text that has a strptime format stays text, until `finish`."""
+        ws, table, form = self._ws, self.table, self._time_format
+        if field.column in table.times:
+            return self.column(table.times[field.column])
+        sql, kind = self.value(field)
+        if not is_text(kind) or (form and form not in EPOCHS):
+            return self.comparable(sql, kind)
+        if ws.engine.reads_files and (form or table.loose or ws.engine.remote):  # SQLite has times only as text
+            column = TextColumn(ws, table, table.rows, f"trim(CAST({sql} AS VARCHAR))", f"`time={field.title}`")
+            return times.from_text(TextColumn.of(ws, table, field.column) if field.column else column, bool(form))
+        if form:
+            return f"CAST(nullif(trim({sql}), '') AS DECIMAL(30, 9))", "DECIMAL"
+        raise SourceError(f"`time={field.title}` holds text. {times.NAME_THE_FORMAT} Or cast it to a time.")

@@ -10,7 +10,7 @@ from fimsql.sources.files import records
 from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.sql.fields import Field
 from fimsql.sources.table import SourceTable
-from fimsql.sources.values.text_column import blanked, lossless
+from fimsql.sources.values.text_column import blanked, example, lossless
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.layouts import Lists
 from fimsql.spec.source import SourceSpec
@@ -39,8 +39,8 @@ def read_lists(ws: Session, table: SourceTable, spec: SourceSpec, layout: Lists,
         raise SourceError(f"`item={title}` holds {kind}, not lists or delimited text. Leave out `layout=lists`.")
 
     lists = basket.keyed(basket.stage("db/relations:all", rows=basket.select(items=f"CAST({sql} AS VARCHAR)")))
-    item, item_type = basket.comparable(blanked(ws, "item", blanks), "VARCHAR")
-    pieces = _pieces(ws, lists, records.spelled(layout.separator), title)
+    pieces, piece = _pieces(ws, lists, records.spelled(layout.separator), title)
+    item, item_type = basket.comparable(blanked(ws, piece, blanks), "VARCHAR")
     items = ws.make("sources/layouts/lists:items", lists=lists, names=basket.names, items=pieces, item=item)
     items = ws.make("sources/layouts/lists:typed", rows=items, names=basket.names, item=None, tidy=table.all_text)
     if table.all_text:
@@ -50,22 +50,21 @@ def read_lists(ws: Session, table: SourceTable, spec: SourceSpec, layout: Lists,
     return basket.finish(items, item_type)
 
 
-def _pieces(ws: Session, lists: Relation, separator: str | None, title: str) -> str:
-    """An expression that splits the column `items`."""
+def _pieces(ws: Session, lists: Relation, separator: str | None, title: str) -> tuple[str, str]:
+    """An expression that splits the column `items`, and one that gives an `item` of that list its text."""
     if separator == "":
         raise OptionError("`separator=` cannot be empty.")
     if separator is None:
-        filled, bracketed, spaced, *held = ws.row(
-            "sources/layouts/lists:separators", lists=lists, marks=records.DELIMITERS
-        )
+        patterns = {"marks": records.DELIMITERS, "brackets": records.BRACKETS}
+        filled, bracketed, spaced, *held = ws.row("sources/layouts/lists:separators", None, lists=lists, **patterns)
         if bracketed and 2 * bracketed >= filled:
             as_text = "To take the brackets as part of the names, add `separator=`."
             if not ws.engine.reads_files:
                 raise SourceError(f"The column {title} holds lists as text. Cast it to an array in a SELECT. {as_text}")
             pieces = ws.expression("sources/layouts/lists:bracketed")
-            for (text,) in ws.fetch("sources/layouts/lists:malformed", lists=lists, pieces=pieces):
+            if text := example(ws, lists, "items", f"trim(items) <> '' AND ({pieces}) IS NULL"):
                 raise SourceError(f"The column {title} holds {text[:80]!r}, which is not a well-formed list. {as_text}")
-            return pieces
+            return pieces, "item"
         counts = dict(zip(records.DELIMITERS, held, strict=True))
         separator = records.list_delimiter(counts, f"the column {title}", "separator")
         if separator is None and spaced:
@@ -73,4 +72,10 @@ def _pieces(ws: Session, lists: Relation, separator: str | None, title: str) -> 
                 f"No comma, semicolon, bar or tab separates the items in the column {title}. "
                 "Add `separator=space`, or name what does."
             )
-    return ws.expression("sources/layouts/lists:split", separator=separator or ",")
+    mark = ws.dialect.native(ws.dialect.literal(separator or ","))
+    held_brackets = example(ws, lists, "items", "strpos(items, '(') > 0 OR strpos(items, '[') > 0")
+    if not held_brackets or set(separator or "") & set("()[]"):
+        return f"string_split(items, {mark})", "item"
+    # A separator inside brackets is part of a name. One character stands in for it, as a pattern can exclude only that.
+    pattern = ws.dialect.native(ws.dialect.literal(f"(({records.BRACKETS}|[^\x1f])+)"))
+    return f"regexp_extract_all(replace(items, {mark}, '\x1f'), {pattern})", f"replace(item, '\x1f', {mark})"

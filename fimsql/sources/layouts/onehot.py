@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
-from fimsql.sources.columns import is_number, is_text
+from fimsql.sources.columns import as_one_list, is_number, is_text
 from fimsql.sources.layouts.basket_columns import BasketColumns
 from fimsql.sources.table import SourceTable
 from fimsql.sources.values.words import MARGIN, MISSING, NO, TOTALS, YES
@@ -33,15 +33,9 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
             raise SourceError(f"The column {title} holds {kind}, not 0/1 or yes/no. {_REMEDY.format(title)}")
 
     text = any(map(is_text, kinds))
-    cell_list = basket.cell_list(columns, text=text)
-    staged = basket.stage(
-        "sources/layouts/cells",
-        rows=basket.select(cells=cell_list),
-        names=basket.names,
-        text=text,
-        sparse=True,
-        tidy=table.all_text,
-    )
+    rows = basket.select(cells=basket.cell_list(columns, text=text))
+    shape = {"names": basket.names, "text": text, "sparse": True, "tidy": table.all_text}
+    staged = basket.stage("sources/layouts/cells", rows=rows, **shape)
     cells = basket.keyed(staged, counted="place = 0")
     ticked = ws.expression("sources/layouts/onehot:ticked", text=text, yes=YES, no=(*NO, *MISSING))
 
@@ -51,6 +45,7 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
         title = titles[place - 1]
         remedy = _REMEDY.format(title or columns[place - 1])
         if misfit is not None:
+            remedy += f" If each cell names an item, use {as_one_list(table.titles.values())}."
             raise SourceError(f"The column {title} holds {misfit!r}, not 0/1, a quantity or yes/no. {remedy}")
         numbered = distinct >= max(2, baskets - 1) and (baskets >= _ENOUGH_TO_TELL_IDS or _ID.fullmatch(title))
         if numbered and not picked:
@@ -63,9 +58,8 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
     present = ws.make(
         "sources/layouts/onehot:items", cells=cells, items=names, names=basket.names, ticked=ticked, item=item
     )
-    return basket.finish(
-        ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names), "VARCHAR"
-    )
+    whole = ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names)
+    return basket.finish(whole, "VARCHAR")
 
 
 def _is_total(table: SourceTable, columns: Sequence[str]) -> bool:

@@ -54,7 +54,8 @@ def fill(ws: Session, table: SourceTable, orders: Sequence[str], columns: Sequen
         title, sure = table.titles[column], _is_order_field(ws, table, orders, column)
         if sure or (sure is None and exported):
             ws.note(f"{title} stands on one row of each order, and was taken for all of that order's rows.")
-            filled += [name for name in (column, table.exact.get(column)) if name in table.columns]
+            forms = (column, table.exact.get(column), table.times.get(column))
+            filled += [name for name in forms if name in table.columns]
         elif sure is None:
             ws.note(f"{title} stands on one row of a few baskets, and was taken for those rows alone.")
     if not filled:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from fimsql.db.query import Query
 from fimsql.db.session import Session
-from fimsql.sources.columns import Typed, columns_found
+from fimsql.sources.columns import Typed, columns_found, is_list
 from fimsql.sources.table import SourceTable
 from fimsql.spec.errors import EngineError, OptionError, SourceError
 from fimsql.spec.wording import nearest
@@ -72,7 +72,10 @@ class UserSql:
                 raise OptionError(
                     f"`{option}=` mentions {unknown[1]!r}, which is not a column.{hint}\n{columns_found(titles)}"
                 ) from None
-            cause = error.words.splitlines()[0]
+            cause, (column, _, inner) = error.words.splitlines()[0], text.partition(".")
+            if is_list(self._table.columns.get(column, "")) and inner.isidentifier():
+                picked = f'`item="[x.{inner} FOR x IN {column}]"`'
+                cause = f"{column} holds lists. To take each element's {inner} as an item, use `layout=lists` {picked}."
             raise OptionError("\n".join([f"`{option}=` cannot take {text!r}. {cause}", *self.doubts])) from None
 
 

@@ -68,13 +68,8 @@ def without_tidying(sql: str) -> str:
         return sql
     for at, token in enumerate(tokens):
         words = ["''" if sql[each.start : each.end + 1] == "''" else each.text.lower() for each in tokens[at : at + 6]]
-        tidies = words[:2] + words[3:4] == ["trim", "(", ")"] or words[:2] + words[3:] == [
-            "nullif",
-            "(",
-            ",",
-            "''",
-            ")",
-        ]
+        trims = words[:2] + words[3:4] == ["trim", "(", ")"]
+        tidies = trims or words[:2] + words[3:] == ["nullif", "(", ",", "''", ")"]
         if tidies and sql[tokens[at + 2].start] != "'":
             for gone in (token, *tokens[at + 3 : at + 5] * (words[0] == "nullif")):
                 sql = sql[: gone.start] + " " * (gone.end - gone.start + 1) + sql[gone.end + 1 :]

@@ -135,7 +135,8 @@ def _orders(date: re.Match[str], given: str | None) -> dict[str, list[tuple[str,
 def _only_order(column: TextColumn, fitting: dict[str, str], dashes: bool) -> str:
     if "ymd" in fitting and len(fitting) > 1:
         # Days that are taken for years scatter the dates over decades.
-        spans = column.ws.row("sources/values/probes:spans", rows=column.rows, readings=list(fitting.values()))
+        days = {name: f"date_diff('day', min({reading}), max({reading}))" for name, reading in fitting.items()}
+        spans = column.ws.row("sources/select", source=column.rows, columns=days, where=None)
         if spans[-1] > min(spans[:-1]) or (spans[-1] == min(spans[:-1]) and not dashes):
             del fitting["ymd"]
     (name, reading), *others = fitting.items()

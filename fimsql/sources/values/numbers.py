@@ -13,15 +13,19 @@ class NotNumbers(SourceError):
     """A column holds something else."""
 
 
-def exact_numbers(column: TextColumn, padded: bool = False) -> Typed:
-    """As integers where all are, so that long ones lose no digit."""
+def exact_numbers(column: TextColumn, padded: bool = False, decimals: bool = False) -> Typed:
+    """As integers where all are, so that long ones lose no digit. With `decimals`, nor do long fractions."""
     whole = lossless(column.ws, column.rows, column.present(), ("BIGINT", "HUGEINT"))
-    return whole if whole[1] != "VARCHAR" else (numbers(column, padded), "DOUBLE")
+    if whole[1] != "VARCHAR":
+        return whole
+    long = decimals and column.example(f"regexp_matches({column.cell}, '(\\d\\D?){{16}}')")
+    kind = "DECIMAL(38,18)" if long else "DOUBLE"
+    return numbers(column, padded, kind), kind
 
 
-def numbers(column: TextColumn, padded: bool = False) -> str:
-    """As DOUBLEs, by the decimal mark with which every value is a number. With `padded`, 007 is one too."""
-    ways = readings(column, padded)
+def numbers(column: TextColumn, padded: bool = False, kind: str = "DOUBLE") -> str:
+    """By the decimal mark with which every value is a number. With `padded`, 007 is one too."""
+    ways = readings(column, padded, kind)
     misfits = column.misfits(ways)
     fitting = [reading for reading, misfit in zip(ways, misfits, strict=True) if misfit is None]
     if not fitting:
@@ -37,8 +41,9 @@ def numbers(column: TextColumn, padded: bool = False) -> str:
     return fitting[0]
 
 
-def readings(column: TextColumn, padded: bool = False) -> list[str]:
+def readings(column: TextColumn, padded: bool = False, kind: str = "DOUBLE") -> list[str]:
     """An expression for each decimal mark that it may have. Each is NULL where a value is no such number."""
     file = column.table.file
     marks = [file.decimal] if file and file.decimal else [".", ","]
-    return [column.ws.expression("sources/values/number", cell=column.cell, decimal=m, padded=padded) for m in marks]
+    context = {"cell": column.cell, "padded": padded, "kind": kind}
+    return [column.ws.expression("sources/values/number", decimal=mark, **context) for mark in marks]

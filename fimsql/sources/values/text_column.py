@@ -31,15 +31,16 @@ class TextColumn:
 
     @cached_property
     def sample(self) -> list[str]:
-        return [value for (value,) in self._fetch("sources/values/probes:first_values", missing=MISSING)]
+        found = self.ws.fetch("sources/values/probes:first_values", rows=self.rows, cell=self.cell, missing=MISSING)
+        return [value for (value,) in found]
 
     def misfits(self, readings: Sequence[str]) -> list[str | None]:
         """For each way of reading it, a value that cannot be read so."""
-        return list(self._fetch("sources/values/probes:misfits", readings=readings, missing=MISSING)[0])
+        context = {"rows": self.rows, "cell": self.cell, "readings": readings, "missing": MISSING}
+        return list(self.ws.row("sources/values/probes:misfits", None, **context))
 
     def example(self, condition: str) -> str | None:
-        """A value that meets the condition, if there is one."""
-        return next((value for (value,) in self._fetch("sources/values/probes:example", condition=condition)), None)
+        return example(self.ws, self.rows, self.cell, condition)
 
     def as_blank(self, value: str) -> str:
         """Advice for a value that may stand for none."""
@@ -49,15 +50,18 @@ class TextColumn:
         """NULL where it holds one of the words for a missing number or date."""
         return self.ws.expression("sources/values/blanked", cell=self.cell, blanks=MISSING, fold=True)
 
-    def _fetch(self, probe: str, **context: object) -> list[tuple[str]]:
-        return self.ws.fetch(probe, None, rows=self.rows, cell=self.cell, **context)
+
+def example(ws: Session, rows: Relation, cell: str, condition: str) -> str | None:
+    """A value that meets the condition, if there is one."""
+    found = ws.fetch("sources/values/probes:example", rows=rows, cell=cell, condition=condition)
+    return next((value for (value,) in found), None)
 
 
 def lossless(ws: Session, rows: Relation, cell: str, kinds: Sequence[str] = ("BIGINT",)) -> Typed:
     """The cell as a number if every value would be written back as it stands. So 007 keeps its column text."""
     for kind in kinds:
         changed = f"CAST(TRY_CAST({cell} AS {kind}) AS VARCHAR) IS DISTINCT FROM {cell}"
-        if not ws.fetch("sources/values/probes:example", rows=rows, cell=cell, condition=changed):
+        if example(ws, rows, cell, changed) is None:
             return f"CAST({cell} AS {kind})", kind
     return cell, "VARCHAR"
 

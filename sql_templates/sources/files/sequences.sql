@@ -14,13 +14,18 @@ WHERE line[1] NOT IN ('', '#', '%', '@')
 {% endblock %}
 
 {% block odd %}
--- Reads the lines. Gives one that is not of the format{{ ", or has another number of items than it says" if sized }}.
+-- Reads the lines. Gives one that is not of the format.
 SELECT line
 FROM {{ lines }}
-WHERE NOT regexp_full_match(line, {{ shape | text }}) OR regexp_matches(line, '(^| )(-2 [^S]|-2\d)')
+WHERE NOT regexp_full_match(line, {{ shape | text }})
+    {% if form == "spmf" %}
+    OR regexp_matches(line, '(^| )(-2 [^S]|-[12]\d|-[03-9])')
     -- A stamp is a whole number, and every itemset has one or none does.
     OR (contains(line, '<') AND NOT regexp_full_match(line, '(<-?\d{1,18}>( [^<\s-]\S*)*( -1)? ?)+(-2)?( SUtility:\d+)?'))
-    {{ "OR len(string_split(line, ' ')) - 3 <> TRY_CAST(split_part(line, ' ', 3) AS BIGINT)" if sized }}
+    {% else %}
+    {% set words = "regexp_extract_all(line, %s)" % (word | text) %}
+    OR len({{ words }}) - 3 IS DISTINCT FROM TRY_CAST({{ words }}[3] AS BIGINT)
+    {% endif %}
 LIMIT 1
 {% endblock %}
 
@@ -46,6 +51,7 @@ LEFT JOIN {{ names }} AS n ON n.code = f.item
 
 {% block cspade %}
 -- Reads lines of a sequence's id, a time, a number of items, and those items. Gives a row for each item.
-SELECT CAST(words[1] AS BIGINT) AS customer, CAST(words[2] AS BIGINT) AS time, unnest(words[4:]) AS item
-FROM (SELECT string_split(line, ' ') AS words FROM {{ lines }})
+SELECT trim(words[1], '"') AS customer, CAST(words[2] AS BIGINT) AS time,
+    regexp_replace(unnest(words[4:]), '^"(.*)"$', '\1') AS item
+FROM (SELECT regexp_extract_all(line, {{ word | text }}) AS words FROM {{ lines }})
 {% endblock %}

@@ -22,11 +22,6 @@ WHERE n = 1 AND (total OR (stem <> id AND stem IN (SELECT id FROM ids)))
     ))
 {% endblock %}
 
-{% block number %}
--- Their rows, and one of them.
-SELECT sum(n), min(id) FROM {{ summaries }}
-{% endblock %}
-
 {% block without %}
 -- Reads the rows. Gives the others.
 SELECT * FROM {{ rows }} WHERE ({{ key }} IN (SELECT id FROM {{ summaries }})) IS NOT TRUE

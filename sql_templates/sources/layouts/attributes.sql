@@ -17,11 +17,6 @@ FROM {{ values }}
 GROUP BY place
 {% endblock %}
 
-{% block own %}
--- Reads attributes' values; gives those of one.
-SELECT * FROM {{ values }} WHERE place = {{ place }}
-{% endblock %}
-
 {% block words %}
 -- Reads an attribute's values; gives some that are no number.
 SELECT cell FROM {{ values }} AS own WHERE {{ number }} IS NULL LIMIT 20

@@ -1,32 +1,24 @@
 {# The lists layout. #}
 
 {% block separators %}
--- Reads delimited text; gives how many values are filled, are in brackets, and hold a space and each separator.
+-- Reads delimited text; gives how many values are filled, are in brackets, and hold a space, and each separator
+-- outside brackets.
 SELECT
     count(*),
     count(CASE WHEN items LIKE '[%]' OR items LIKE {{ '{%}' | text }} OR items LIKE '(%)' THEN 1 END),
     count(CASE WHEN items LIKE '% %' THEN 1 END)
     {% for mark in marks %}
-    , count(CASE WHEN strpos(items, {{ mark | text }}) > 0 THEN 1 END)
+    , count(CASE WHEN strpos(items, {{ mark | text }}) = 0 THEN NULL
+        WHEN regexp_matches(items, {{ ("^[^\\(\\[]*((%s)[^\\(\\[]*)*[%s]" % (brackets, mark)) | text }}) THEN 1 END)
     {% endfor %}
 FROM (SELECT trim(items) AS items FROM {{ lists }} AS lists) AS trimmed
 WHERE items <> ''
-{% endblock %}
-
-{% block split %}
-{# An expression: `items`, delimited text, as an array. #}
-string_split(items, {{ separator | text }})
 {% endblock %}
 
 {% block bracketed %}
 {# An expression: `items`, a list as JSON, Python or PostgreSQL writes it, as an array. #}
 CASE WHEN prefix(trim(items), '[') AND json_valid(items) THEN items ->> '$[*]'
     WHEN regexp_full_match(trim(items), '(?s)\[.*\]|\{.*\}|\(.*\)') THEN TRY_CAST('[' || trim(items)[2:-2] || ']' AS VARCHAR[]) END
-{% endblock %}
-
-{% block malformed %}
--- Reads lists written as text; gives one that cannot be read, if there is one.
-SELECT items FROM {{ lists }} AS lists WHERE trim(items) <> '' AND ({{ pieces }}) IS NULL LIMIT 1
 {% endblock %}
 
 {% block items %}

@@ -18,9 +18,3 @@ SELECT
     {% endfor %}
 FROM {{ rows }} AS probed
 {% endblock %}
-
-{% block spans %}
--- For each way of reading it as dates, the days from the first to the last.
-SELECT {% for reading in readings %}date_diff('day', min({{ reading }}), max({{ reading }})){{ ', ' if not loop.last }}{% endfor +%}
-FROM {{ rows }} AS probed
-{% endblock %}

@@ -1,0 +1,72 @@
+"""Times, lists and labels are read alike on every engine. The data is made up."""
+
+import pytest
+from test_times import FINE, check_gap, follows, wait
+
+import fimsql
+from engines.servers import on
+
+
+def events(site, name, kind, first, second):
+    rows = [(who, time, item) for who in (1, 2) for time, item in [(first, "view"), (second, "buy")]]
+    site.table(name, {"who": "INTEGER", "at_time": kind, "item": "VARCHAR"}, rows)
+    return {"source": name, "connection": site.connection, "customer": "who", "time": "at_time", "item": "item"}
+
+
+def test_floats_and_epochs(site):
+    data = events(site, "floats", "DOUBLE", 1700000000.1, 1700000060.3)
+    assert follows(**data, max_gap="60.2s", min_gap="60.2s", time_format="epoch_s")
+
+
+def test_a_format(site):
+    assert wait(**events(site, "months", "INTEGER", 202312, 202401), time_format="%Y%m", max_gap="31d") == 31
+
+
+@on("duckdb", "postgres", "clickhouse", "snowflake")
+def test_other_times(site):
+    data = events(site, "nanos", "BIGINT", 1700000000000000001, 1700000000000000004)
+    assert follows(**data, max_gap=3.5, min_gap=2.5) and not follows(**data, max_gap=2.5)
+    data = events(site, "texts", "VARCHAR", "04DEC2014 18:00", "05DEC2014 00:00")
+    assert wait(**data, time_format="%d%b%Y %H:%M") == 0.25
+    with pytest.raises(fimsql.SourceError, match="time_format="):
+        follows(**data)
+    with pytest.raises(fimsql.SourceError, match="does not fit"):
+        follows(**data, time_format="%d%b%Y")
+    with pytest.raises(fimsql.SourceError, match="look like dates"):
+        follows(**events(site, "keys", "DOUBLE", 20240131, 20240201))
+    with pytest.raises(fimsql.OptionError, match="whole days"):
+        follows(**events(site, "days", "TIMESTAMP", "2024-01-31 00:00:00", "2024-02-01 00:00:00"), max_gap="3m")
+
+
+@on("clickhouse")
+@pytest.mark.parametrize("pull", [False, True])
+def test_nanoseconds(site, pull):
+    data = events(site, "texts", "VARCHAR", *FINE) | {"pull": pull}
+    data["source"] = "SELECT who, toDateTime64(texts.at_time, 9, 'UTC') AS at_time, item FROM texts"
+    check_gap(gap="0.000000003s", less="0.000000002s", more="0.000000004s", **data)
+
+
+@on("snowflake")
+def test_snowflake_takes_no_microseconds_of_a_date(site, caplog):
+    """The emulator would, so the statement is looked at too."""
+    with caplog.at_level("DEBUG", "fimsql"):
+        assert wait(**events(site, "days", "DATE", "2024-01-31", "2024-02-01")) == 1
+    assert caplog.text.count("EPOCH_MICROSECOND, CAST(time AS TIMESTAMP_NTZ)") == caplog.text.count("EPOCH_MICRO") > 0
+
+
+def test_brackets_and_labels(site):
+    site.table("lists", {"items": "VARCHAR"}, [("Tea (black, green), Milk",), (None,)])
+    site.table("goods", {"item": "VARCHAR", "brand": "VARCHAR"}, [("Milk", "Daisy")])
+    labels = {"labels": "goods", "label": "brand || ' ' || item"}
+    found = fimsql.mine("lists", connection=site.connection, layout="lists", item="items", min_count=1, **labels)
+    pair = found.itemsets().fetchall()[-1]
+    assert pair[:4] == (["Milk", "Tea (black, green)"], 2, 1, 0.5) and pair[4][0] == "Daisy Milk"
+
+
+@pytest.mark.parametrize("pull", [False, True])
+def test_only_the_columns_used_are_granted(pg, pull):
+    role = f"reader_{pg.info.dbname}"
+    pg.execute("CREATE TABLE sales AS SELECT basket, 'tea' AS item, 'secret' AS card FROM generate_series(1, 3) basket")
+    pg.execute(f"CREATE ROLE {role}; GRANT SELECT (basket, item), INSERT (card) ON sales TO {role}; SET ROLE {role}")
+    found = fimsql.mine("sales", connection=pg, pull=pull, basket="basket", item="item", where="basket > 1")
+    assert found.itemsets().fetchall() == [(["tea"], 1, 2, 1.0)]
