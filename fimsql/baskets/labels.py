@@ -5,6 +5,7 @@ from __future__ import annotations
 from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation
+from fimsql.db.session import Session
 from fimsql.db.workspace import Workspace
 from fimsql.sources.sql.expressions import UserSql
 from fimsql.sources.sql.fields import Field, field
@@ -35,6 +36,7 @@ def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec)
     if not spec.label and len(names.others) > 1:
         raise OptionError(f"Say which column of `labels=` holds the names, with `label=`: {', '.join(names.others)}.")
     ws = transactions.ws
+    assert isinstance(ws, Session)  # a script takes no labels
     named = field(names.table, spec.label, "label") if spec.label else Field("label", "", names.others[0])
     if named.column:
         label = ws.dialect.native(ws.dialect.quote(named.column))

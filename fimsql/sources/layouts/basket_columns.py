@@ -185,7 +185,7 @@ class BasketColumns:
     def _time(self, field: Field) -> Typed:
         """Text that has a strptime format stays text, until `finish`."""
         ws, table, form = self._ws, self.table, self._time_format
-        if field.column in table.times:
+        if field.column and field.column in table.times:
             return self.column(table.times[field.column])
         sql, kind = self.value(field)
         if not is_text(kind) or (form and form not in EPOCHS):
