@@ -57,7 +57,13 @@ def pull(engine: Engine, table: str, select: str, names: Sequence[str]) -> str:
 
 def _by_arrow(engine: Puller, table: str, batches: Iterable[Any]) -> list[str]:
     cells: list[str] = []
+    kinds: list[Any] = []
     for batch in batches:
+        # The first batch has the types. DuckDB would move a later one's UTC into its own zone, and drop nanoseconds.
+        kinds = kinds or batch.schema.types
+        for at, kind in enumerate(kinds):
+            if str(kind).startswith("timestamp") and not kind.tz and getattr(batch.schema.types[at], "tz", None):
+                batch = batch.set_column(at, f"c{at}", batch.column(at).cast(kind, safe=False))
         verb = f"INSERT INTO {table}" if cells else f"CREATE TEMP TABLE {table} AS"
         cells = [f"c{at}" for at in range(batch.num_columns)]
         with engine.register("batch", batch.rename_columns(cells)):
