@@ -47,7 +47,7 @@ def values_and_customers(
 
 
 def consequent_values(frequent: Frequent, rules: WorkTable, values: Relation) -> WorkTable:
-    """id, consequent_id, value."""
+    """id, consequent_id, value: what each rule's consequent is worth in the baskets that hold the whole rule."""
     itemsets = frequent.exact.complete
     return frequent.ws.make("analysis/behind:consequent_values", rules=rules, itemsets=itemsets, values=values)
 

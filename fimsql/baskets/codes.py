@@ -23,7 +23,7 @@ class Coded:
 
     @cached_property
     def rows(self) -> Query:
-        """basket, code and the columns carried, with repeats: a subquery."""
+        """A subquery of basket, code and the columns carried. Repeated rows remain."""
         source = self.transactions
         grouped = source.groups.table.rows > 1
         return self.ws.query(
@@ -31,7 +31,7 @@ class Coded:
         )
 
     def rows_of(self, itemsets: Relation) -> Query:
-        """Those of the items that these itemsets hold."""
+        """The same rows, but only for the items that occur in these itemsets."""
         return Coded(self.transactions, self.ws.make("baskets/codes:held", codes=self.codes, itemsets=itemsets)).rows
 
     @cached_property
@@ -57,7 +57,7 @@ class Coded:
 
 
 def encode(transactions: Transactions, by_item: bool = False) -> Coded:
-    """`by_item` gives the codes the items' own order instead."""
+    """Give a code to each item that may be frequent: the rarest first, or with `by_item` in the items' own order."""
     codes = transactions.ws.make(
         "baskets/codes:codes", counts=transactions.item_counts, groups=transactions.groups.table, by_item=by_item
     )

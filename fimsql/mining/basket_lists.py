@@ -13,7 +13,7 @@ from fimsql.mining import tuning
 
 
 def radix(coded: Coded) -> str:
-    """SQL for the factor that packs two codes into one integer, as narrow a one as will do."""
+    """SQL for the factor that packs two codes into one integer, which is a BIGINT only if it has to be."""
     size = coded.codes.rows + 1
     return str(size) if size * size < 2**31 else f"CAST({size} AS BIGINT)"
 
@@ -21,25 +21,26 @@ def radix(coded: Coded) -> str:
 @dataclass(frozen=True)
 class BasketLists:
     coded: Coded
-    shards: Sequence[WorkTable]  # basket, codes, and their marks: head, even, odd
+    shards: Sequence[WorkTable]  # basket, codes, and the marks of the codes: head, even, odd
 
     def __str__(self) -> str:
         return str(self.coded.ws.union(self.shards))
 
     @property
     def lines(self) -> Query:
-        """basket, code: a subquery."""
+        """A subquery with a row of basket and code for each item of each basket."""
         return self.coded.ws.query("mining/basket_lists:lines", lists=self)
 
 
 def gather(coded: Coded, itemsets: Relation | None = None) -> BasketLists:
-    """With `itemsets`, only their items."""
+    """The baskets' lists. Given `itemsets`, the lists hold only the items that occur in those."""
     ws, source, held = coded.ws, coded.transactions, coded.rows_of(itemsets) if itemsets else coded.rows
     memory = ws.memory
     shards = ceil(coded.size / min(tuning.SHARD_ROWS, memory // tuning.BYTES_PER_ROW)) if memory else 1
     if shards < 2:
         return gather_part(coded, held)
-    # Shards are ranges, so that each reads only its own part of a table that is in order. Keys are looked up just once.
+    # A shard is a range of baskets, so it reads only its own part of a table that is in order. Rows whose basket
+    # numbers come from a join are stored first, so that the join runs once.
     rows = ws.store(held) if source.keys else held
     one_in = max(1, min(coded.size // (shards * tuning.SAMPLED_PER_SHARD), source.groups.baskets // (shards * 100)))
     sampled = rows if source.keys else source.rows
@@ -51,7 +52,7 @@ def gather(coded: Coded, itemsets: Relation | None = None) -> BasketLists:
 
 
 def gather_part(coded: Coded, rows: Query) -> BasketLists:
-    """One shard, from a subquery of basket, code."""
+    """The lists of these rows of basket and code, as one shard."""
     return BasketLists(coded, [_shard(coded, rows, None, None)])
 
 
@@ -61,5 +62,5 @@ def _shard(coded: Coded, rows: Relation, low: int | None, high: int | None) -> W
 
 
 def tail(coded: Coded) -> int:
-    """The last code that is not among the commonest, which share one word."""
+    """The highest code of the tail. The codes above it are the commonest items, which make the head."""
     return max(0, coded.codes.rows - tuning.HEAD_ITEMS)

@@ -1,4 +1,4 @@
-"""Each distinct basket as one mask of its items, where a group has few enough of those."""
+"""Each distinct basket as one mask of its items, for data with few frequent items."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from fimsql.db.query import WorkTable
 
 @dataclass(frozen=True)
 class BasketMasks:
-    #: The words of a mask.
+    #: The number of words in a mask.
     width: int
     bits: WorkTable  # code, group_id, bit0, ...
     root: WorkTable  # node (the group), mask0, ..., weight
 
 
 def merge(coded: Coded, most: int) -> BasketMasks | None:
-    """None if a group has more items than `most`."""
+    """The masks, with equal baskets merged into one row. None if a group has more than `most` items."""
     ws, items, groups = coded.ws, coded.codes.rows, coded.transactions.groups.table.rows
     if ws.sees_data and groups > 1 and items <= groups * most:
         items = int(ws.row("mining/probes:most_codes", codes=coded.codes)[0])

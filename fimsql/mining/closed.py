@@ -1,4 +1,4 @@
-"""Closed and maximal itemsets."""
+"""Picks the closed or maximal itemsets from the frequent ones."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from fimsql.db.query import WorkTable
 from fimsql.mining import tuning
 from fimsql.mining.itemsets import Itemsets
 
-#: Two of every three bits of a word.
+#: A mask of two bits in every three. Itemsets that agree on this part of their signatures are compared together.
 _PART = int("011" * (WORD // 3), 2)
 
 
@@ -18,7 +18,8 @@ def closed_or_maximal(coded: Coded, itemsets: Itemsets, maximal: bool, closed: b
     """The itemsets with no superset of the same count, or if `maximal` with none at all, as expanded nodes.
 
     `closed` says that `itemsets` already holds only closed ones.
-    Where mining stopped at a length, the itemsets of that length are not judged rightly.
+    If mining stopped at some length, the itemsets of that length all seem closed and maximal, so the caller must mine
+    one item further than it shows.
     """
     ws = itemsets.ws
     width = min(tuning.SIGNATURE_WORDS, max(1, ceil(coded.codes.rows / WORD)))

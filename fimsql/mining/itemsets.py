@@ -1,4 +1,4 @@
-"""A family of frequent itemsets in the database, as nodes until someone needs them all."""
+"""Frequent itemsets in the database. They are held compactly, as nodes, and listed one by one only on demand."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def too_many(limit: int, condensed: bool = False) -> LimitError:
 
 
 def choices(among: int, most: int, ceiling: int) -> Iterator[int]:
-    """The ways to pick 0, 1, ... `most` of `among`, ending early with the first that passes `ceiling`."""
+    """The number of ways to pick 0, 1, ... `most` of `among` things. It stops after the first above `ceiling`."""
     for picked in range(min(among, most) + 1):
         yield (ways := comb(among, picked))
         if ways > ceiling:
@@ -32,7 +32,11 @@ def choices(among: int, most: int, ceiling: int) -> Iterator[int]:
 
 @dataclass
 class Itemsets:
-    """Each node stands for its codes plus any of its perfect extensions, at one count. No two share an itemset."""
+    """A node stands for its codes with any subset of its perfect extensions, all at the same count.
+
+    The node {a} with the perfect extensions {b, c} stands for {a}, {a, b}, {a, c} and {a, b, c}. No itemset belongs to
+    two nodes.
+    """
 
     ws: Workspace
     nodes: WorkTable  # id, codes, length, n, perfect, perfect_count
@@ -40,13 +44,13 @@ class Itemsets:
     limit: int
     #: The nodes have no perfect extensions, and their codes ascend.
     expanded: bool = False
-    #: They were mined for the closed or maximal ones among them.
+    #: The user asked only for the closed or maximal ones, which changes the advice in a refusal.
     condensed: bool = False
     _subsets: dict[tuple[int, int], WorkTable] = field(default_factory=dict)
 
     @cached_property
     def shapes(self) -> list[tuple[int, int, int]]:
-        """length, perfect_count, and the number of such nodes."""
+        """Each length and number of perfect extensions that occurs, with how many nodes have it."""
         every_length = [(length, 0, 1) for length in range(1, (self.max_length or 0) + 1)]
         rows = self.ws.fetch("mining/itemsets:shapes", every_length, nodes=self.nodes)
         return [(int(length), int(perfect_count), int(nodes)) for length, perfect_count, nodes in rows]
@@ -89,7 +93,10 @@ class Itemsets:
         return self.nodes if self.expanded else self.ws.make("mining/itemsets:numbered", itemsets=self.expansion())
 
     def subsets(self) -> Iterator[WorkTable]:
-        """id, length, n, dropped, subset_id, subset_n for `complete`, in parts that are built as they are needed."""
+        """Each itemset of `complete` with its subsets that lack one item: id, length, n, dropped, subset_id, subset_n.
+
+        They come in parts, each of which is built only when it is asked for.
+        """
         shortest, rows = 2, 0
         for length in range(2, self.longest + 1):
             rows += length * self.by_length[length]
@@ -109,7 +116,7 @@ class Itemsets:
 
     def _look_up(self, shortest: int, longest: int) -> WorkTable:
         ws, lengths = self.ws, {"shortest": shortest, "longest": longest}
-        if ws.sees_data and ws.dialect.lambdas:  # joining on lists takes several times as long
+        if ws.sees_data and ws.dialect.lambdas:  # a join on hashes is several times quicker than one on lists
             subsets = ws.make("mining/itemsets:subsets_by_key", keyed=self._keyed, **lengths)
             if subsets.rows == sum(length * self.by_length[length] for length in range(shortest, longest + 1)):
                 return subsets
@@ -121,7 +128,8 @@ class Itemsets:
 
     @cached_property
     def _picks(self) -> WorkTable | None:
-        # The most perfect extensions of any node that has room for one, two, ... of them.
+        """The positions of each choice of perfect extensions, for engines that have no lambdas over lists."""
+        # For one, two, ... picks: the most perfect extensions of any node that is short enough to take so many.
         widths = [
             most
             for picked in range(1, self.longest)

@@ -46,7 +46,7 @@ class Run:
     itemsets: Itemsets
     passes: tuple[Pass, ...]
     method: str = "Apriori"
-    #: What the method has to say of its work, such as the number of chunks.
+    #: Figures that are particular to the method, such as the number of chunks.
     details: Mapping[str, float] = field(default_factory=dict)
     #: Under a budget, the thresholds that it came to.
     depth: Depth | None = None

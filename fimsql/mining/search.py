@@ -1,4 +1,4 @@
-"""From transactions to frequent itemsets: pushes constraints in, and runs the chosen method."""
+"""From transactions to frequent itemsets: narrows the search to what was asked, and runs the chosen method."""
 
 from __future__ import annotations
 
@@ -28,7 +28,11 @@ from fimsql.spec.selection import Selection, sort_key
 
 @dataclass
 class Frequent:
-    """What one search found. If it was narrowed to wanted items, only the counts of wanted itemsets are final."""
+    """What one search found.
+
+    A search for particular items sees only the baskets that hold them. Other itemsets then have counts that are too
+    low, until `exact` counts them again.
+    """
 
     coded: Coded
     run: Run
@@ -36,7 +40,7 @@ class Frequent:
     max_length: int | None
     #: All the baskets, where the search saw only some.
     everything: Transactions | None = None
-    #: The number of itemsets that the threshold was found for, where none was given.
+    #: If the user gave no threshold but asked for the top itemsets, how many. The threshold was found to fit.
     top: int | None = None
 
     @property
@@ -69,13 +73,16 @@ class Frequent:
         return self.itemsets.nodes if self.run.only else closed_or_maximal(self.coded, self.itemsets, maximal=True)
 
     def shown(self, selection: Selection) -> Itemsets:
-        """All of them, or the closed or maximal ones."""
+        """All the itemsets, or only the closed or maximal ones if the selection asks for those."""
         if not selection.condensed:
             return self.itemsets
         return Itemsets(self.ws, self.maximal if selection.maximal else self.closed, None, self.itemsets.limit, True)
 
     def select(self, selection: Selection, wanted: Wanted | None, among: WorkTable | None = None) -> WorkTable:
-        """id, group_id, codes, length, n, and how many items are `open` to be consequents. Ids are `among`'s."""
+        """The itemsets to show: id, group_id, codes, length, n, and how many items are `open` to be consequents.
+
+        Given `among`, they are picked from that table and keep its ids.
+        """
         condensed = self.shown(selection).nodes if selection.condensed else None
         return self.ws.make(
             "mining/search:selected",
@@ -90,12 +97,12 @@ class Frequent:
 
 @dataclass
 class Miner:
-    """Mines for a selection, unless the itemsets in hand can tell."""
+    """Mines for a selection, unless an earlier search already holds the answer."""
 
     vocabulary: Vocabulary
     search: Search
     method: Method = field(default_factory=Apriori)
-    #: What every later selection is narrowed by.
+    #: The selection that was given with the source. Every later one lies within it.
     asked: Selection = field(default_factory=Selection)
     #: The user gave no threshold, so one may be found for `top`.
     free_threshold: bool = False
@@ -137,20 +144,20 @@ class Miner:
             raise LimitError(cause).advising(*too_many(limit, condensed=True).remedies) from None
 
     def _mine(self, selection: Selection, only: str | None) -> Frequent:
-        """With `selection.top`, the threshold is found; otherwise it is the groups' own."""
+        """Mine at the groups' own thresholds, or with `selection.top` at thresholds that are found to fit it."""
         everything = self.vocabulary.transactions
         wanted = self.vocabulary.wanted(selection)
         transactions = self.vocabulary.holding(wanted) if wanted else everything
         max_length = self.search.max_length
         if selection.top and not selection.condensed:
-            # A longer itemset comes after more than `top` of its own subsets.
+            # An itemset ranks below its own subsets, and a longer one than this has more than `top` of those.
             enough = (
                 selection.top.bit_length()
                 + (selection.min_length or 0)
                 + (wanted.required + wanted.families + wanted.consequent if wanted else 0)
             )
             max_length = min(max_length or enough, enough)
-        # Whether an itemset is closed or maximal shows in those one item longer.
+        # To tell whether an itemset is closed or maximal, those that are one item longer must be counted too.
         depth = max_length + 1 if max_length and selection.condensed else max_length
         search = replace(self.search, max_length=depth, condensed=bool(only), only=only)
 

@@ -1,90 +1,111 @@
-"""Every number by which mining chooses between ways to the same answer."""
+"""The numbers by which mining chooses between ways to the same answer. They affect time and memory, not results.
+
+The words head, tail, marks, shard, cover and projection are explained in the glossary of docs/architecture.md.
+"""
 
 from fimsql.db.dialect import WORD
 
-# Lists of baskets.
-#: The commonest items, which a basket also holds as the bits of one word.
+# Each basket as a list of its items.
+#: A basket also holds this many of the commonest items, the head, as the bits of one word.
 HEAD_ITEMS = WORD
-#: Gathering lists does not spill. This is what a row costs there and in projection, with room to spare.
+#: The memory that one row needs while lists are gathered and projected, with room to spare. Gathering cannot spill to
+#: disk, so the baskets are cut into shards that fit.
 BYTES_PER_ROW = 100
-#: Larger shards are no quicker, and take more memory.
+#: The most rows in a shard. Larger shards take more memory and are no quicker.
 SHARD_ROWS = 12_000_000
+#: The cuts between shards are chosen from a sample of about this many rows for each shard.
 SAMPLED_PER_SHARD = 10_000
 
-# The choice of a plan. Costs are in ANDs of one word.
-#: With no more frequent items than these in any group, a basket can be a mask.
+# The choice of a plan. Unless it says otherwise, a cost is a multiple of the time to AND two words.
+#: Baskets can be held as masks of their items if no group has more frequent items than this.
 MASKED_ITEMS = 2 * WORD
-#: A search for closed sets may have this many times more, since it can spare nearly all the work.
+#: A search for closed itemsets allows this many times more items, since masks let it skip nearly all the work.
 CLOSURE_WIDENING = 8
-#: With no more baskets than this in any group, and more items than baskets, closed itemsets are found by their covers.
+#: Closed itemsets are found by their covers if no group has more baskets than this, and items outnumber baskets.
 FEW_BASKETS = 8 * WORD
 #: Intersecting two covers and looking up the result costs about this many tests of one cover against another.
 INTERSECTION_COST = 50
-#: Masks are taken though they foresee this many times the work: rows merge, and real items are not independent.
+#: Prefer masks unless their estimated cost is over this many times that of bitmaps. The estimate runs high, as it
+#: ignores that rows merge and that real items are not independent.
 MASKS_PER_WORD = 8
+#: Masks cost this many times more on an engine that works a row at a time.
 ROW_WISE_MASK_COST = 8
+#: The cost of listing and counting one pair of items in one basket.
 PAIR_OF_LINES_COST = 2
+#: The cost of looking up one subset of a candidate, in order to prune it.
 SUBSET_LOOKUP_COST = 8
-#: A pass that costs less is not worth spreading over the threads.
+#: A pass is spread over the threads only if it costs more than this,
 WORTH_SHARING = 500_000
-#: Nor is one with fewer candidates for each itemset.
+#: and has more than this many candidates for each itemset, since spreading copies the itemsets' words.
 SHARED_CANDIDATES = 6
 
-# Words.
-#: The baskets of one row: in BIGINT columns, or in strings of bits.
+# Baskets as the bits of words.
+#: The most baskets that one row of dense bitmaps holds: in BIGINT columns, and in a string of bits.
 ROW_OF_WORDS, ROW_OF_STRINGS = 56 * WORD, 16_384
-#: After projection, strings are built in three sizes: these shares of the longest.
+#: Projection builds strings of at most this many bits. They come in three sizes: the longest needed, divided by these.
 LONGEST_STRING, STRING_SHARES = 2**19, (1, 6, 36)
-#: Strings cannot skip empty words. They pay while a pair holds one in this many of its first item's baskets.
+#: A string cannot skip its empty words. So strings are used only while the average pair is in at least one in this
+#: many of its first item's baskets.
 SPARSEST_STRING = 2 * WORD
-#: Words to a row after projection; and the words of a first item from which the second and third apply.
+#: Otherwise a projected row has one of these numbers of words. The second and the third are chosen when the average
+#: first item fills as many words as `WIDER_FROM` says.
 ROW_WIDTHS, WIDER_FROM = (1, 4, 8), (8, 64)
+#: The words in a row when given itemsets are recounted.
 RECOUNT_WIDTH = 4
-#: On sparse data nearly all pairs fail, but few of those whose items are frequent with a third.
+#: The largest share of triples that pruning is expected to remove. On sparse data nearly all pairs are infrequent, but
+#: few of those whose two items are both frequent with the same third.
 PAIRS_FAILED = 0.2
-#: A smaller level is not worth copying just to be rid of its words.
+#: A finished table with more rows than this is copied without the part that later passes do not need.
 WORTH_SLIMMING = 50_000
 
-# Pairs.
-#: The counters that stay in a core's cache, and the most slices that are cut to make them fit.
+# Counting pairs.
+#: About this many counters stay in a core's cache. Pairs are counted in slices of that size, up to a number of slices.
 SLICE_COUNTERS, MOST_SLICES = 100_000, 16
-#: With fewer pairs of lines, counting the head apart costs more than it saves.
+#: Pairs with an item of the head are counted separately only if the baskets hold more pairs than this in all.
 WORTH_SPLITTING = 10_000_000
-#: A warehouse shares more lines than this among its workers anyway, and reads them at a higher price.
+#: In a warehouse, more lines than this are not sliced. It shares them among its workers anyway, and each slice would
+#: read them all again.
 REREAD_LINES = 2_000_000
-#: So many pairs are counted by cell from the pairs of lines, with no words.
+#: When at least this many pairs, and nothing longer, are counted by cell, listing each basket's pairs beats words.
 PAIRS_WORTH_LISTING = 10_000
 
-# Covers.
-#: Money and customers are counted in slices of first items, whose pairs have about so many baskets.
+# Values and customers.
+#: To bound memory they are counted in slices of the first items. A slice's pairs have about this many baskets in all.
 COVER_ROWS = 4_000_000
 
-# The guard.
-#: With fewer candidates than this, a pass costs little more than asking about it.
+# The guard against a blow-up.
+#: With fewer candidates than this, running a pass costs little more than working out a bound on it.
 WORTH_BOUNDING = 200_000
-#: A trial has room for so many of the widest family. A run that would fit is then refused with a chance under 1e-10.
+#: A trial is large enough that the room left under the limit, scaled down to it, holds this many of the largest family
+#: of siblings. A run that would fit is then refused with a chance under 1e-10.
 TRIAL_FAMILIES = 60
+#: Before a pass of over ten times this many candidates, about this many are counted, to see what they prove.
 SAMPLED_CANDIDATES = 2_000_000
 #: A trial of the plan "intersections" goes through at most about this many candidates.
 TRIAL_INTERSECTIONS = 100_000_000
 
 # Closed itemsets, and rules.
-#: Looking up subsets is linear in the itemsets; comparing nodes is not, but never multiplies them out.
+#: With at most this many itemsets for each node, closed itemsets are found by looking up subsets, which takes linear
+#: time. With more, nodes are compared with each other, which never has to list the itemsets.
 ITEMSETS_PER_NODE = 4
+#: The most words in a signature: the bits of an itemset's items, which rule out most supersets quickly.
 SIGNATURE_WORDS = 4
 #: Subsets are looked up for this many rows at a time, so that a limit on rules can stop the work early.
 SUBSET_BATCH = 2_000_000
 
-# Methods.
-#: Under this count, a chunk of SON lets through nearly every subset of its longer baskets.
+# Methods that mine a part of the data.
+#: The lowest threshold for a chunk of SON. Under it, nearly every subset of a long basket becomes a candidate.
 LEAST_CHUNK_COUNT = 3
-#: By default an itemset at the threshold is expected this often in Toivonen's sample, which lowers it by about a fifth.
+#: By default Toivonen's sample is so large that an itemset at the threshold is expected this many times. The threshold
+#: then has to be lowered by about a fifth.
 EXPECTED_IN_SAMPLE = 250
-#: Past this many baskets, a basket's size is its number of rows: as sure a bound, without the cost of a DISTINCT.
+#: With more baskets than this, a sample's bound counts each basket's rows in place of its distinct items. That is just
+#: as safe, and saves a DISTINCT.
 EXACT_SIZES = 1_000_000
 
 # Sequences.
 #: Looking up one candidate in a history costs as much as going through this many of the history's own items.
 LOOKUP_COST = 1.5
-#: From this share of the limit in candidates, one long sequence is sought whose own subsequences would pass it.
+#: Once a pass has this share of the limit in candidates, the guard seeks one long frequent sequence whose subsequences
+#: alone would pass the limit.
 WORTH_DIVING = 0.05

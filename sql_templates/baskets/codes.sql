@@ -1,7 +1,7 @@
 {# Integer codes for the items. #}
 
 {% block codes %}
--- Reads the items' row counts. Gives a code{{ ", rarest first," if not by_item }} to each item that may be frequent in its group.
+-- Reads the items' row counts. Gives a code to each item that may be frequent{{ ", rarest first" if not by_item }}.
 SELECT CAST(row_number() OVER (ORDER BY {{ "c.n ASC, " if not by_item }}c.group_id ASC, c.item ASC) AS INTEGER) AS code,
     c.group_id, c.item, g.min_count, g.baskets
 FROM {{ counts }} AS c

@@ -2,7 +2,9 @@
 
 {% block pairs %}
 -- Reads the rows. Gives each basket with each customer that its rows name.
-SELECT basket, customer, min(group_id) AS group_id{{ ", min(time) AS started" if timed }} FROM {{ rows }} AS r GROUP BY basket, customer
+SELECT basket, customer, min(group_id) AS group_id{{ ", min(time) AS started" if timed }}
+FROM {{ rows }} AS r
+GROUP BY basket, customer
 {% endblock %}
 
 {% block numbers %}

@@ -117,7 +117,10 @@ barred AS (
 SELECT s.id, s.codes, s.length, CAST(s.n AS BIGINT) AS n, {{ no_perfect_extensions("s.codes") }}
 FROM {{ itemsets }} AS s
 LEFT JOIN (
-    SELECT DISTINCT e.id FROM extensions AS e LEFT JOIN barred AS b ON b.id = e.id AND b.code = e.code WHERE b.id IS NULL
+    SELECT DISTINCT e.id
+    FROM extensions AS e
+    LEFT JOIN barred AS b ON b.id = e.id AND b.code = e.code
+    WHERE b.id IS NULL
 ) AS extended ON extended.id = s.id
 WHERE extended.id IS NULL
 {% endblock %}

@@ -1,14 +1,15 @@
-{# Each basket as one row; and projection, which turns those into words. #}
+{# Each basket as one row, with the list of its codes. #}
 
 {% block gather %}
--- Reads the coded rows. Gives each basket{{ " of one shard" if low is not none or high is not none }} as one row: the set of its codes, and their marks.
--- Where every row sets a bit of its own, there is no repeat to remove.
+-- Reads the coded rows. Gives each basket of a shard as one row: the set of its codes, and their marks.
+-- If a basket has as many bits in its marks as it has rows, no item is repeated and the list needs no cleaning.
 {% from "mining/_words.sql" import marks %}
 SELECT basket, head, even, odd,
     {% if sorted %}
     codes
     {% else %}
-    CASE WHEN size = CAST(bit_count(head) AS INTEGER) + bit_count(even) + bit_count(odd) THEN codes ELSE list_distinct(codes) END AS codes
+    CASE WHEN size = CAST(bit_count(head) AS INTEGER) + bit_count(even) + bit_count(odd)
+        THEN codes ELSE list_distinct(codes) END AS codes
     {% endif %}
 FROM (
     SELECT r.basket, bit_or(b.head) AS head, bit_or(b.even) AS even, bit_or(b.odd) AS odd,

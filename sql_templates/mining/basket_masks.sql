@@ -1,10 +1,12 @@
 {# Each distinct basket as one mask. #}
 
 {% block bits %}
--- Reads the codes. Gives each a bit that is its own in its group.
+-- Reads the codes. Gives each a bit that no other code of its group has.
 {% import "mining/_words.sql" as words %}
 SELECT code, group_id, {{ words.one_bit("place", "bit", width) }}
-FROM (SELECT code, group_id, row_number() OVER (PARTITION BY group_id ORDER BY code DESC) - 1 AS place FROM {{ codes }}) AS places
+FROM (
+    SELECT code, group_id, row_number() OVER (PARTITION BY group_id ORDER BY code DESC) - 1 AS place FROM {{ codes }}
+) AS places
 {% endblock %}
 
 {% block root %}

@@ -1,35 +1,41 @@
-{# Closed and maximal itemsets. #}
+{# Picking closed and maximal itemsets. An itemset's signature, w0, w1, ..., has a bit for each of its items, so a
+   superset's signature has all of those bits. #}
 
 {% block by_subsets %}
--- Reads the itemsets and their subsets. Gives those that are no subset of another{{ " with the same count" if not maximal }}.
+-- Reads the itemsets and their subsets. Gives those inside no other{{ " of the same count" if not maximal }}.
 SELECT *
 FROM {{ itemsets }} AS s
 WHERE NOT EXISTS (SELECT 1 FROM {{ subsets }} AS u WHERE u.subset_id = s.id{{ " AND u.n = u.subset_n" if not maximal }})
 {% endblock %}
 
 {% block fullest %}
--- Reads nodes. Gives each with all of its perfect extensions, and a signature that every superset's covers.
+-- Reads nodes. Gives each with all of its perfect extensions, its rarest item and its signature.
 {% from "mining/_masks.sql" import each %}
 {% import "mining/_words.sql" as words %}
 WITH fullest AS (
-    SELECT id, list_sort(list_concat(codes, perfect), 'ASC') AS codes, length + perfect_count AS length, n FROM {{ nodes }}
+    SELECT id, list_sort(list_concat(codes, perfect), 'ASC') AS codes, length + perfect_count AS length, n
+    FROM {{ nodes }}
 )
 SELECT f.*, m.rarest, {{ each("m.w#", width) }}
 FROM fullest AS f
 JOIN (
-    SELECT id, min(code) AS rarest, {{ words.gather(width, "divide(code - 1, %d) %% %d" % (WORD, width), words.bit_of("code")) }}
+    SELECT id, min(code) AS rarest,
+        {{ words.gather(width, "divide(code - 1, %d) %% %d" % (WORD, width), words.bit_of("code")) }}
     FROM (SELECT id, unnest(codes) AS code FROM fullest) AS members
     GROUP BY id
 ) AS m ON m.id = f.id
 {% endblock %}
 
 {% block parts %}
--- Reads itemsets with signatures. Gives each rarest code, with a part of a signature, the parts of those that hold both.
--- Dense data has far fewer parts than itemsets, and few of their pairs are left.
+-- Reads itemsets, of whose signatures it takes a part. Gives the pairs of parts in which an inner itemset could lie
+-- inside an outer one, which must also hold its rarest item. Dense data has far fewer parts than itemsets.
 {% from "mining/_masks.sql" import each %}
 {% set picked = each("w# & %d AS part#" % part, width) %}
 SELECT a.rarest, {{ each("a.part# AS inner#, b.part# AS outer#", width) }}
-FROM (SELECT DISTINCT code, {{ each("part#", width) }} FROM (SELECT {{ picked }}, unnest(codes) AS code FROM {{ itemsets }}) AS members) AS b
+FROM (
+    SELECT DISTINCT code, {{ each("part#", width) }}
+    FROM (SELECT {{ picked }}, unnest(codes) AS code FROM {{ itemsets }}) AS members
+) AS b
 JOIN (SELECT DISTINCT rarest, {{ picked }} FROM {{ itemsets }}) AS a ON a.rarest = b.code
 WHERE {{ each("(a.part# & b.part#) = a.part#", width, " AND ") }}
 {% endblock %}

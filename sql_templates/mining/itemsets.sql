@@ -39,7 +39,8 @@ FROM {{ nodes }}
 WHERE length <= {{ longest }}
 {% if picks %}
 UNION ALL
-SELECT {{ "s.group_id, " if decoded }}list_sort(list_concat(s.codes, list_select(s.perfect, p.positions)), 'ASC') AS codes,
+SELECT {{ "s.group_id," if decoded }}
+    list_sort(list_concat(s.codes, list_select(s.perfect, p.positions)), 'ASC') AS codes,
     s.length + p.chosen AS length, s.n
 FROM {{ nodes }} AS s
 JOIN {{ picks }} AS p ON p.length = s.length AND p.perfect_count = s.perfect_count
@@ -48,16 +49,18 @@ JOIN {{ picks }} AS p ON p.length = s.length AND p.perfect_count = s.perfect_cou
 
 {% block expand_sorted %}
 -- Reads nodes. Gives every itemset that they stand for{{ ", as items" if codes }}.
--- Each node is sorted once, by keys: a rank, and below it a bit for each perfect extension. The bits of `absent` then say
--- which of those to leave out.
+-- Each node is sorted only once. A key has the item's rank in its high half, and in its low half a bit if the item is a
+-- perfect extension. Each number `absent` then makes one itemset, by leaving out the extensions whose bits it has.
 {% set ranks = "list_select(ranks, %s)" if codes else "list_transform(%s, lambda code: code::BIGINT << 32)" %}
-{% set kept = "list_transform(%s, lambda key: key >> 32)" % ("keys" if expanded else "list_filter(keys, lambda key: key & absent = 0)") %}
+{% set kept = "list_transform(%s, lambda key: key >> 32)"
+    % ("keys" if expanded else "list_filter(keys, lambda key: key & absent = 0)") %}
 SELECT {{ "group_id, list_select(items, %s)" % kept if codes else "CAST(%s AS INTEGER[])" % kept }} AS codes,
     length{{ " + perfect_count - bit_count(absent)" if not expanded }} AS length, n
 FROM (
     SELECT *{{ ", unnest(range(1 << perfect_count)) AS absent" if not expanded }}
     FROM (
-        SELECT length, n, perfect_count, {{ "items, group_ids[codes[1]] AS group_id, " if codes }}list_sort({{ ranks % "codes" }}
+        SELECT length, n, perfect_count, {{ "items, group_ids[codes[1]] AS group_id," if codes }}
+            list_sort({{ ranks % "codes" }}
             {% if not expanded %}
             || list_transform({{ ranks % "coalesce(perfect, [])" }}, lambda rank, i: rank + (1 << (i - 1)))
             {% endif %}
@@ -65,7 +68,8 @@ FROM (
         FROM {{ nodes }} AS s
         {% if codes %}
         CROSS JOIN (
-            SELECT list(item ORDER BY rank ASC) AS items, list(rank << 32 ORDER BY code ASC) AS ranks, list(group_id ORDER BY code ASC) AS group_ids
+            SELECT list(item ORDER BY rank ASC) AS items, list(rank << 32 ORDER BY code ASC) AS ranks,
+                list(group_id ORDER BY code ASC) AS group_ids
             FROM (SELECT *, row_number() OVER (ORDER BY item ASC) AS rank FROM {{ codes }})
         ) AS dictionary
         {% endif %}
@@ -96,7 +100,7 @@ FROM (
 {% endblock %}
 
 {% block subsets %}
--- Reads the itemsets. Gives those of {{ shortest }} to {{ longest }} items, each with its subsets `within` that lack just one.
+-- Reads the itemsets. Gives those of {{ shortest }} to {{ longest }} items, each with its subsets that lack one.
 WITH positions AS (SELECT CAST(i + 1 AS INTEGER) AS i FROM range({{ longest }}) AS t(i)),
 drops AS (
     SELECT k.i AS length, d.i AS dropped, list_sort(array_agg(p.i), 'ASC') AS kept
@@ -124,13 +128,19 @@ GROUP BY length, perfect_count
 {% endblock %}
 
 {% block keyed %}
--- Reads the itemsets. Gives each a key, from which one item's hash can be taken out again.
+-- Reads the itemsets. Gives each a key: the XOR of its items' hashes, so that one item can be taken out again.
 SELECT id, codes, length, n, list_bit_xor(list_transform(codes, lambda code: hash(code))) AS key FROM {{ itemsets }}
 {% endblock %}
 
 {% block subsets_by_key %}
--- The same as `subsets`, where every subset is there. Two that share a key would show as rows too many.
+-- Gives the same as `subsets`, if every subset is among the itemsets. Two itemsets that share a key would give extra
+-- rows, which the caller checks for.
 SELECT s.id, s.length, s.n, s.dropped, t.id AS subset_id, t.n AS subset_n
-FROM (SELECT id, length, n, key, unnest(codes) AS dropped FROM {{ keyed }} WHERE length BETWEEN {{ shortest }} AND {{ longest }}) AS s
-JOIN (SELECT id, key, n FROM {{ keyed }} WHERE length BETWEEN {{ shortest - 1 }} AND {{ longest - 1 }}) AS t ON t.key = xor(s.key, hash(s.dropped))
+FROM (
+    SELECT id, length, n, key, unnest(codes) AS dropped
+    FROM {{ keyed }}
+    WHERE length BETWEEN {{ shortest }} AND {{ longest }}
+) AS s
+JOIN (SELECT id, key, n FROM {{ keyed }} WHERE length BETWEEN {{ shortest - 1 }} AND {{ longest - 1 }}) AS t
+    ON t.key = xor(s.key, hash(s.dropped))
 {% endblock %}

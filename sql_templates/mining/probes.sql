@@ -8,16 +8,18 @@ FROM (SELECT count(*) AS size FROM {{ level }}{{ " WHERE lost > 0" if set_aside 
 {% endblock %}
 
 {% block certain %}
--- Reads a level. Gives, without counting, longer itemsets that must be frequent: a parent with any `pick` of its
--- `among` cheapest extensions, which even together cannot cost it more baskets than it has to spare.
+-- Reads a level. Gives, without counting, longer itemsets that must be frequent. Take the `among` extensions that cost
+-- a parent the fewest baskets. Even if their losses do not overlap, any `pick` of them leave it above the threshold.
 SELECT among, pick, count(*) AS parents
 FROM (
     SELECT among, pick,
         row_number() OVER (PARTITION BY parent ORDER BY pick * ln(2.0 * among / pick) DESC) AS best
     FROM (
-        SELECT parent, among, least(among, {{ room }}, CASE WHEN lost = 0 THEN among ELSE divide(slack, lost) END) AS pick
+        SELECT parent, among,
+            least(among, {{ room }}, CASE WHEN lost = 0 THEN among ELSE divide(slack, lost) END) AS pick
         FROM (
-            SELECT parent, lost, n + lost - min_count AS slack, row_number() OVER (PARTITION BY parent ORDER BY lost ASC) AS among
+            SELECT parent, lost, n + lost - min_count AS slack,
+                row_number() OVER (PARTITION BY parent ORDER BY lost ASC) AS among
             FROM {{ level }}
         ) AS ranked
     ) AS picks
@@ -65,8 +67,8 @@ ORDER BY i.n ASC
 {% endblock %}
 
 {% block span %}
--- Reads pairs. Gives the mean and the highest count of a first item; and for the pairs in a candidate, the mean count of
--- a pair and of its first item.
+-- Reads pairs. Gives the mean and the highest count of a first item. Also gives the mean count of a pair and of its
+-- first item, where each pair is weighted by the number of candidates that it is in.
 SELECT avg(CAST(n + lost AS DOUBLE)) AS mean, max(n + lost) AS most,
     sum(CAST(n AS DOUBLE) * family) / sum(CAST(family AS DOUBLE)) AS pair_count,
     sum(CAST(n + lost AS DOUBLE) * family) / sum(CAST(family AS DOUBLE)) AS first_count

@@ -16,7 +16,7 @@ from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import Sample
 from fimsql.spec.thresholds import Support
 
-#: So many standard deviations more are drawn than are needed.
+#: The first draw aims this many standard deviations above the size needed, so that it almost never falls short.
 _SPARE = 4
 
 
@@ -38,7 +38,7 @@ class Estimate:
 def estimate(
     transactions: Transactions, method: Sample, support: Support, max_length: int | None
 ) -> tuple[Transactions, Estimate | None]:
-    """The sample to mine in place of the transactions; or they themselves, where it would be no smaller."""
+    """A sample and what it promises. If it would be no smaller than the data, the data itself and None."""
     ws, population = transactions.ws, transactions.groups.baskets
     threshold = max(support.fraction or 0, support.count / max(population, 1))
     if threshold > 1:  # nothing is frequent
@@ -52,7 +52,8 @@ def estimate(
     lowered = Support(float(Decimal(repr(threshold)) - Decimal(repr(epsilon))))
     start = random.Random(method.seed).getrandbits(61)
     drawing = {"rows": transactions.rows, "keys": transactions.keys, "columns": transactions.key_columns}
-    # The lowest lots are a uniform sample. A filter finds a few more than are needed, with no sort and no join.
+    # Each basket has a random number, its lot, and those with the lowest lots are a uniform sample. A filter finds a
+    # few more than are needed, with no sort and no join, and the spare ones are then dropped.
     aim = size + _SPARE * sqrt(size)
     while size < population:
         drawn = ws.make("mining/methods/sample:drawn", start=start, share=min(1, aim / population), **drawing)
@@ -68,7 +69,10 @@ def estimate(
 
 
 def _log_itemsets(transactions: Transactions, max_length: int | None) -> float:
-    """A bound on the itemsets that occur. On much data it reads no items unless it must, and counts rows for them."""
+    """The logarithm of an upper bound on the number of itemsets that occur.
+
+    On large data the bound is looser but cheaper: it counts rows in place of distinct items where it can.
+    """
     ws, groups = transactions.ws, transactions.groups
     if small := groups.baskets <= tuning.EXACT_SIZES:
         sizes = Sizes.of(transactions).baskets

@@ -1,4 +1,8 @@
-"""Savasere, Omiecinski and Navathe: an itemset that is frequent in all the data is frequent in some chunk of it."""
+"""The method of Savasere, Omiecinski and Navathe (SON).
+
+An itemset that is frequent in all the data is frequent in some chunk of it. So the chunks are mined apart, and all that
+they find is then counted in the whole. A batch is as many chunks as fit the memory together.
+"""
 
 from __future__ import annotations
 

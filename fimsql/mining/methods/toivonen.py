@@ -1,4 +1,8 @@
-"""Toivonen: if nothing in the negative border of a sample's itemsets is frequent, nothing beyond it is."""
+"""Toivonen's method: mine a sample at a lowered threshold, then check the result on all the data.
+
+The negative border holds the itemsets that were not found, though all their subsets were. If none of those is frequent
+in all the data, nothing was missed. Otherwise the border moves outwards, and is counted again in another round.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +36,7 @@ def toivonen(coded: Coded, search: Search, method: Toivonen) -> Run:
 
 
 def _sample(coded: Coded, method: Toivonen) -> tuple[Coded, dict[str, float]] | None:
-    """A sample whose items are the codes of all the data, with lowered thresholds; and its details."""
+    """A sample with lowered thresholds, and its details. Its items are the codes. None if a sample would not help."""
     ws, source = coded.ws, coded.transactions
     baskets = ws.make("mining/methods/toivonen:baskets", rows=source.rows)
     groups = {
@@ -59,7 +63,7 @@ def _sample(coded: Coded, method: Toivonen) -> tuple[Coded, dict[str, float]] | 
     @functools.cache
     def min_count(support: float, drawn: int) -> int:
         lowered = bounds.lowered_threshold(support, drawn, miss, method.bound)
-        # A segment too small to say anything about is left to the repair rounds.
+        # If too few of a segment's baskets were drawn, nothing is mined there, and the later rounds find its itemsets.
         return max(1, ceil(lowered * drawn - 1e-6)) if lowered > 0 else drawn + 1
 
     start, keys = random.Random(method.seed).getrandbits(61), source.keys

@@ -11,9 +11,10 @@ from fimsql.db.query import WorkTable
 
 
 def lower_until(transactions: Transactions, top: int, tally: Callable[[Transactions], WorkTable]) -> Transactions:
-    """`tally` mines, and gives a row with its group_id for each itemset that could be shown.
+    """The same baskets, with thresholds that give at least `top` itemsets in each group that has so many.
 
-    The threshold walks down the items' own counts, since on dense data each one more item can double the itemsets.
+    `tally` mines, and gives a row with a group_id for each itemset that could be shown. The threshold steps down
+    through the items' own counts, since on dense data one more frequent item can double the number of itemsets.
     """
     ws, counts = transactions.ws, transactions.item_counts
     rank = max(2, top.bit_length())
@@ -26,6 +27,7 @@ def lower_until(transactions: Transactions, top: int, tally: Callable[[Transacti
         short, most = ws.row("mining/methods/top:short", groups=groups, shown=shown, top=top)
         if not short:
             return trial
+        # Itemsets grow roughly as a power of the number of items. Aim a fifth past `top`, with at most 4 times as many.
         found = max(2, int(most))
         growth = max(1.0, 2 * log(found) / log(rank) - 1)
         rank = max(rank + 1, ceil(rank * min(4.0, (1.2 * top / found) ** (1 / growth))))

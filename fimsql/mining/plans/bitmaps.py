@@ -15,10 +15,10 @@ from fimsql.mining.plans.base import Plan
 class Words:
     """How a level's baskets are held."""
 
-    #: A row's columns, and the BIGINTs that they come to.
+    #: The number of columns of bits in a row, and how many BIGINTs they amount to. A string of bits is one column.
     columns: int
     width: int
-    #: Rows of id, parent, last, block and the words. With none, the level's own row holds all of its words.
+    #: Tables of id, parent, last, block and the words. If there are none, the level's own rows hold all the words.
     blocks: Sequence[WorkTable] = ()
     #: Each first item numbers only its own baskets.
     projected: bool = False
@@ -43,7 +43,7 @@ class Bitmaps(Plan):
             )
 
     def advance(self, level: Level) -> None:
-        """From the words of the level before to those of this one."""
+        """Replace the words of the level before with those of this one."""
         ws, words = self.ws, self.words
         if words.blocks:
             context = {"level_words": ws.union(words.blocks), "columns": words.columns, "sparse": words.projected}
@@ -73,12 +73,12 @@ class Bitmaps(Plan):
         return frequent, level.candidates - candidates.rows if candidates else 0
 
     def _sharing_pays(self, level: Level) -> bool:
-        """Sharing copies the words of each itemset that goes in or comes out, so most candidates must fail."""
+        """Spreading a pass over the threads copies the itemsets' words, so it pays only if most candidates fail."""
         costly = level.candidates * self.words.width > tuning.WORTH_SHARING
         return costly and level.candidates > tuning.SHARED_CANDIDATES * level.live
 
     def _pruning_pays(self, level: Level) -> bool:
-        """On dense data few candidates fail, and counting one is quicker than looking up its subsets."""
+        """Whether to look up subsets before counting. On dense data few candidates fail, so counting is quicker."""
         if level.length == 1 or not self.ws.sees_data:
             return False
         # A candidate's subset is about as likely to have failed as any other candidate of the last pass.

@@ -1,4 +1,7 @@
-"""Merged masks that go straight from one closed itemset to the next, as LCM does. A pass may add several items."""
+"""Merged masks that go straight from one closed itemset to the next, as LCM does.
+
+An itemset's closure is all the items that its baskets have in common, so one pass may add several items.
+"""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ class DenseBitmaps(Bitmaps):
         return lines is not None and lines.pairs_of_items * words < tuning.PAIR_OF_LINES_COST * lines.pairs_of_lines
 
     def items(self, survey: Survey) -> WorkTable:
-        """Gives every basket a bit, once."""
+        """Give every basket a bit, which it keeps in all passes, and count the items by their words."""
         ws, codes, lists, strings = self.ws, self.coded.codes, survey.lists, self.ws.dialect.bit_strings
         assert lists
         blocks = ceil(survey.statistics.baskets / (tuning.ROW_OF_STRINGS if strings else tuning.ROW_OF_WORDS))

@@ -13,9 +13,9 @@ from fimsql.mining.passes import Level
 from fimsql.mining.plans.base import Plan
 from fimsql.mining.plans.survey import Shares, Statistics, Survey
 
-#: Supports are told apart in this many steps, from 1 down to the threshold.
+#: To estimate the itemsets, the logarithm of a support is rounded to this many steps between 1 and the threshold.
 _STEPS = 60
-#: More itemsets than any plan could count, and few enough for a float.
+#: A cap on that estimate. It is more than any plan could count, and still fits a float.
 _COUNTLESS = 2**200
 
 
@@ -24,7 +24,7 @@ class MergedMasks(Plan):
 
     @staticmethod
     def suits(statistics: Statistics) -> bool:
-        """Masks cost most in the first passes, before rows merge. Words cost the same for every candidate."""
+        """Compares the cost of masks in the first passes, before rows merge, with that of bitmaps in all passes."""
         if not (shares := statistics.shares):
             return False
         depth = statistics.max_length or len(shares.items)
@@ -67,7 +67,7 @@ class MergedMasks(Plan):
 
 
 def _independent_itemsets(shares: Shares, depth: int) -> int:
-    """About how many would be frequent if the items were independent."""
+    """About how many itemsets would be frequent if the items were independent."""
     ways = [1] + [0] * _STEPS
     for share in shares.items:
         steps = round(_STEPS * log(share) / log(min(shares.threshold, 0.999)))
@@ -76,7 +76,7 @@ def _independent_itemsets(shares: Shares, depth: int) -> int:
 
 
 def _early_probes(shares: Shares, depth: int) -> float:
-    """The candidates that one basket meets in the first three passes, if no rows merge."""
+    """How many candidates the average basket is tested against in the first three passes, if no rows merge."""
     items = shares.items
     rarer = accumulate(items, initial=0) if depth > 2 else [0] * len(items)
     later = range(len(items) - 1, -1, -1)

@@ -1,4 +1,4 @@
-"""Pass 2 on sparse data, which is most of its time: every pair of lines in a basket adds one to a counter."""
+"""Pass 2, which takes most of the time on sparse data. Every pair of items in a basket adds one to a counter."""
 
 from __future__ import annotations
 
@@ -27,9 +27,10 @@ def count_pairs(lists: BasketLists, lines: Lines | None, one_in: int, **context:
 
 
 def _slices(lines: Lines, shared: bool) -> int:
-    """First items are counted in slices, side by side and each in the cache; but each slice reads every line.
+    """How many slices of the first items to count apart.
 
-    A slice is picked by a remainder, since sorting the lists to cut them costs more than it saves.
+    Slices run in parallel, and each one's counters fit a core's cache, but every slice reads all the lines. An item's
+    slice is a remainder of its code, since sorting the lists to cut them would cost more than it saves.
     """
     wanted = min(lines.pairs_of_items, lines.pairs_of_lines) / tuning.SLICE_COUNTERS
     if wanted < 1 or (shared and lines.lines > tuning.REREAD_LINES):

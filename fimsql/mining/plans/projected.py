@@ -1,4 +1,4 @@
-"""For sparse data, and where nothing is known: pairs are counted by rows, and only then turned into words."""
+"""For sparse data, and for scripts: pairs are counted from the baskets' lists, and only then turned into words."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ from fimsql.mining.projection import Projection
 
 class ProjectedBitmaps(Bitmaps):
     name = "projected bitmaps"
-    #: Until the pairs have words.
+    #: The lists are kept only until the pairs have their words.
     _lists: BasketLists | None
     _lines: Lines | None
-    #: The pairs with their words, where one row holds them all.
+    #: The pairs with their words, if one string of bits holds all of a pair's baskets.
     _pairs: WorkTable | None = None
 
     @staticmethod
@@ -58,14 +58,14 @@ class ProjectedBitmaps(Bitmaps):
     def _project(self, lists: BasketLists, pairs: WorkTable) -> Words:
         ws, shards, projection = self.ws, len(lists.shards), Projection(lists, pairs, least=2)
         mean, most, pair_count, first_count = ws.row("mining/probes:span", (MANY, MANY, 1, 1), pairs=pairs)
-        # One string for each pair spares every later pass a GROUP BY, but building them does not spill.
+        # One string for each pair saves every later pass a GROUP BY. Building them cannot spill, so they must fit.
         padded = pairs.rows * (most / tuning.STRING_SHARES[-1] + 3 * mean) / 8
         fit = shards == 1 and most <= tuning.LONGEST_STRING and padded < min(ws.memory or 0, 2**31) / 8
         if ws.dialect.bit_strings and fit and first_count < tuning.SPARSEST_STRING * pair_count:
             sizes = sorted({8 * ceil(max(256, most / share) / 8) for share in tuning.STRING_SHARES})
             self._pairs = projection.strings(sizes)
             return Words(1, ceil(first_count / WORD), projected=True)
-        # Several words to a row, unless most of them would be empty or past the item's baskets.
+        # A row holds several words, unless most of those would be empty.
         words, (narrow, middle, wide) = first_count / shards / WORD, tuning.ROW_WIDTHS
         few, many = tuning.WIDER_FROM
         width = narrow if words < few else middle if words < many or pair_count / shards < words else wide

@@ -1,6 +1,7 @@
 """Projected bitmaps for an engine that works a row at a time: each line carries the rest of its sorted basket.
 
-Pairs then come out of one unnest, with no join, no row that is thrown away, and each first item's counters together.
+Pairs then come out of one unnest. No join is needed, no row is thrown away, and each first item's counters are updated
+together.
 """
 
 from __future__ import annotations

@@ -16,7 +16,7 @@ from fimsql.spec.methods import Search
 
 @dataclass(frozen=True)
 class Lines:
-    """What the baskets' lists show. A line is an item in a basket."""
+    """Statistics from the baskets' lists. A line is one item in one basket."""
 
     lines: int
     #: The pairs of lines that share a basket.
@@ -27,19 +27,19 @@ class Lines:
 
 @dataclass(frozen=True)
 class Shares:
-    """What the baskets' masks show, as shares of the largest group's baskets."""
+    """Statistics from the baskets' masks. Each is a share of the largest group's baskets."""
 
-    #: Each item's, the rarest first.
+    #: The support of each item, the rarest first.
     items: Sequence[float]
     threshold: float
-    #: Those that are left when equal ones merge.
+    #: The share of baskets that is left when equal ones merge.
     distinct: float
 
 
 @dataclass(frozen=True)
 class Statistics:
     counting: str
-    #: Of the largest group.
+    #: The size of the largest group.
     baskets: int
     #: None where they were not worth gathering, or in a script.
     lines: Lines | None = None
@@ -66,7 +66,7 @@ class Survey:
 
     @classmethod
     def of(cls, coded: Coded, search: Search) -> Survey:
-        """The first look, which takes a scan only if there are few items."""
+        """The first look at the data. It reads the rows only if there are few items or few baskets."""
         ws, source = coded.ws, coded.transactions
         # A closure may hold an item with its own category, or be longer than the limit.
         groups, only = source.groups, None if source.ancestors or search.max_length else search.only
@@ -84,7 +84,7 @@ class Survey:
         return cls(replace(statistics, shares=shares), masks)
 
     def with_lists(self, coded: Coded) -> Survey:
-        """The second, for the plans that need it."""
+        """The second look, which gathers the baskets' lists for the plans that start from them."""
         ws, groups, statistics = coded.ws, coded.transactions.groups, self.statistics
         lists = gather(coded)
         items = ws.make("mining/plans/joins:items", lines=lists.lines, codes=coded.codes, min_count=groups.floor)

@@ -1,7 +1,9 @@
-"""The passes over sequences.
+"""The passes over sequences, after Srikant and Agrawal's GSP.
 
-A sequence grows by one item: in a later event, or in the same event as its last. Its id times 2, plus 1 for the same
-event, is a *stem*: the `parent` of what grows from it. A stem's *openings* are the events where that item may be.
+A sequence grows by one item, in one of two ways: in a later event (an S-step), or in the same event as its last item
+(an I-step). A *stem* is a sequence together with one of those steps. Its number is the sequence's id times 2, plus 1
+for an I-step, and it is the `parent` of the sequences that grow from it. A stem's *openings* are the events in each
+history where the new item may be.
 """
 
 from __future__ import annotations
@@ -26,9 +28,9 @@ _DEEPEST_DIVE = 64
 class Trail:
     """What `next` needs of each pass, for the sequences that a later item could follow."""
 
-    #: id, customer, event, lo, hi: where each ends, and the events that may follow.
+    #: stem, customer, event, lo, hi: where each sequence ends, and the first and last event that may follow.
     ends: list[WorkTable] = field(default_factory=list)
-    #: stem, customer, lane, bits.
+    #: stem, lane, bits: the same events as words.
     openings: list[WorkTable] = field(default_factory=list)
 
 
@@ -39,7 +41,7 @@ class GSP(Passes):
         super().__init__(coded.ws, search, coded.transactions.groups.floor)
         self.coded, self._histories, self._trail = coded, histories, trail
         self._masks = histories.masks
-        #: Of the level before, with its openings, and for each of its sequences those with an inner item dropped.
+        #: The level before, its openings, and the subsequences of each of its sequences that lack one item.
         self._before: WorkTable | None = None
         self._openings: WorkTable | None = None
         self._subsequences: WorkTable | None = None
@@ -106,12 +108,12 @@ class GSP(Passes):
         return frequent, level.candidates - candidates.rows if candidates else 0
 
     def _trim(self, level: WorkTable) -> None:
-        """Only the items that end a sequence here can end a longer one."""
+        """Drop the masks of items that end no sequence of this level, since they cannot end a longer one."""
         if self._masks.rows > tuning.WORTH_SLIMMING:
             self._masks = self.ws.make("mining/sequences/gsp:trimmed", masks=self._masks, level=level)
 
     def _ways(self, extensions: WorkTable) -> dict[str, object]:
-        """For a template's `hits`: a stem looks up its extensions in a history, or goes through that one's items."""
+        """The arguments of the macro `hits`. A stem with many extensions scans a history; others look each one up."""
         most = round(self._histories.width / tuning.LOOKUP_COST)
         scanning = self.ws.make("mining/sequences/gsp:scanning", extensions=extensions, most=most)
         return {"extensions": extensions, "scanning": scanning if scanning.rows else None}
@@ -163,7 +165,7 @@ class GSP(Passes):
     def _count(
         self, openings: WorkTable, level: WorkTable, candidates: WorkTable | None, dive: bool = False
     ) -> WorkTable:
-        """With no candidates, every item is tried."""
+        """The frequent sequences that are one item longer. If `candidates` is None, every item is tried."""
         return self.ws.make(
             "mining/sequences/gsp:count",
             openings=openings,

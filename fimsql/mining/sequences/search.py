@@ -22,10 +22,10 @@ class Sequences:
     levels: Levels
 
     def nodes(self, labels: WorkTable | None = None) -> WorkTable:
-        """id, prefix_id, together, last, group_id, length, n; and its `itemsets`, their `labels`, and `codes`.
+        """All the sequences: id, prefix_id, together, last, group_id, length, n, codes, itemsets, and their labels.
 
-        A 0 parts the codes of two itemsets, so that they sort as the items do. A level's id i at length k becomes
-        i times the number of levels, plus k - 1.
+        In `codes` a 0 separates one itemset from the next, so that the lists sort as the items do. To make the ids
+        distinct, the id i of the level of length k becomes i times the number of levels, plus k - 1.
         """
         return self.coded.ws.make(
             "mining/sequences/nodes", levels=self.levels.tables, codes=self.coded.codes, labels=labels

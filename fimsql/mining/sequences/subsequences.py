@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 def distinct_subsequences(items: Sequence[int], max_length: int | None) -> int:
     longest = min(len(items), max_length or len(items))
-    # Of each length, by their last item.
+    # For each item, how many distinct subsequences of each length end in it.
     ending: dict[int, list[int]] = {}
     for item in items:
         shorter = [1, *(sum(counts[length] for counts in ending.values()) for length in range(longest - 1))]

@@ -9,7 +9,10 @@ FROM (
     SELECT *, CAST(sum(baskets) OVER (PARTITION BY group_id) AS BIGINT) AS total
     FROM (
         SELECT group_id, chunk, count(*) AS baskets
-        FROM (SELECT group_id, {{ chunk(chunks) }} AS chunk FROM (SELECT DISTINCT group_id, basket FROM {{ rows }} AS r) AS b) AS c
+        FROM (
+            SELECT group_id, {{ chunk(chunks) }} AS chunk
+            FROM (SELECT DISTINCT group_id, basket FROM {{ rows }} AS r) AS b
+        ) AS c
         GROUP BY group_id, chunk
     ) AS sizes
 ) AS s
@@ -17,12 +20,13 @@ JOIN {{ groups }} AS g ON g.group_id = s.group_id
 {% endblock %}
 
 {% block rows %}
--- Reads the coded rows. Gives them with their chunk's group and batch{{ ", in order, so that a batch reads only its own" if batches > 1 }}.
+-- Reads the coded rows. Gives them with their chunk's group and batch.
 {% from "mining/methods/_chunk.sql" import chunk %}
 SELECT r.basket, c.group_id * {{ chunks }} + r.chunk AS group_id, r.code, r.chunk % {{ batches }} AS batch
 FROM (SELECT basket, code, {{ chunk(chunks) }} AS chunk FROM {{ rows }} AS r) AS r
 JOIN {{ codes }} AS c ON c.code = r.code
 {% if batches > 1 %}
+-- Sorting lets each batch read only its own part of the table.
 ORDER BY batch ASC
 {% endif %}
 {% endblock %}
@@ -38,7 +42,11 @@ SELECT s.id, s.codes, s.length, t.n, s.perfect, s.perfect_count
 FROM {{ counts[0] }} AS s
 JOIN (
     SELECT id, CAST(sum(n) AS BIGINT) AS n
-    FROM ({% for part in counts %}{{ " UNION ALL " if not loop.first }}SELECT id, n FROM {{ part }}{% endfor %}) AS parts
+    FROM (
+        {% for part in counts %}
+        {{ "UNION ALL " if not loop.first }}SELECT id, n FROM {{ part }}
+        {% endfor %}
+    ) AS parts
     GROUP BY id
 ) AS t ON t.id = s.id
 JOIN {{ codes }} AS c ON c.code = list_extract(s.codes, 1)

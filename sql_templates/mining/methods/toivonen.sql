@@ -58,10 +58,12 @@ SELECT basket, min(group_id) AS group_id FROM {{ rows }} AS r GROUP BY basket
 
 {% block draws %}
 -- Reads the baskets. Gives {{ size }} uniform draws from them, with replacement.
--- Baskets are ranked by the user's keys, so that a seed always picks the same ones; and in buckets, to sort in parallel.
+-- Baskets are ranked by the user's keys, so that a seed always picks the same ones.
+-- They are first dealt into buckets, which can be sorted in parallel.
 WITH bucketed AS (
     {% if keys %}
-    SELECT k.*, CAST(hash(k.key1) % 256 AS INTEGER) AS bucket FROM {{ keys }} AS k JOIN {{ baskets }} AS b ON b.basket = k.basket
+    SELECT k.*, CAST(hash(k.key1) % 256 AS INTEGER) AS bucket
+    FROM {{ keys }} AS k JOIN {{ baskets }} AS b ON b.basket = k.basket
     {% else %}
     SELECT basket, group_id, CAST(hash(basket) % 256 AS INTEGER) AS bucket FROM {{ baskets }}
     {% endif %}
@@ -72,11 +74,12 @@ starts AS (
 )
 SELECT d.draw, r.basket, r.group_id
 FROM (
-    SELECT i AS draw, CAST(hash(i + {{ start }}) % {{ baskets.rows }} AS BIGINT) + 1 AS place FROM range({{ size }}) AS t(i)
+    SELECT i AS draw, CAST(hash(i + {{ start }}) % {{ baskets.rows }} AS BIGINT) + 1 AS place
+    FROM range({{ size }}) AS t(i)
 ) AS d
 JOIN (
     SELECT b.basket, b.group_id,
-        s.earlier + row_number() OVER (PARTITION BY b.bucket ORDER BY {% for key in order %}{{ ", " if not loop.first }}b.{{ key }} ASC{% endfor %}) AS place
+        s.earlier + row_number() OVER (PARTITION BY b.bucket ORDER BY b.{{ order | join(" ASC, b.") }} ASC) AS place
     FROM bucketed AS b
     JOIN starts AS s ON s.bucket = b.bucket
 ) AS r ON r.place = d.place

@@ -1,7 +1,7 @@
 {# The passes over words of baskets. #}
 
 {% block live %}
--- Reads a level. Gives the itemsets that the next pass joins: those with a sibling{{ ", less the perfect extensions" if set_aside }}.
+-- Reads a level. Gives the itemsets that the next pass joins: those with a sibling that were not set aside.
 SELECT id, parent, sibling, last, n, lost, min_count, family
 FROM (SELECT *, count(*) OVER (PARTITION BY parent) AS family FROM {{ level }}{{ " WHERE lost > 0" if set_aside }}) AS s
 WHERE family > 1
@@ -20,7 +20,7 @@ WHERE {{ meet("a.w", "b.w", columns) }}
 {% endblock %}
 
 {% block apriori_gen %}
--- Pass {{ k }}, apriori-gen. Reads the frequent {{ k - 1 }}-itemsets. Gives the pairs of siblings that are worth counting.
+-- Pass {{ k }}, apriori-gen. Reads the last level. Gives the pairs of siblings that are worth counting.
 SELECT row_number() OVER () AS id, a.id AS parent, b.id AS sibling
 FROM {{ level }} AS a
 JOIN {{ level }} AS b ON b.parent = a.parent AND b.last > a.last
@@ -36,7 +36,8 @@ WHERE EXISTS (SELECT 1 FROM {{ level }} AS s WHERE s.parent = a.sibling AND s.la
 {% endblock %}
 
 {% block count %}
--- Pass {{ k }}. Reads the words of the {{ k - 1 }}-itemsets. Gives the frequent {{ k }}-itemsets: two siblings' common baskets.
+-- Pass {{ k }}. Reads the words of the {{ k - 1 }}-itemsets. Gives the frequent {{ k }}-itemsets.
+-- A candidate's baskets are those that its two siblings have in common.
 {% from "mining/_masks.sql" import shared %}
 SELECT row_number() OVER () AS id, s.parent, s.sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
 FROM (
@@ -66,11 +67,14 @@ WHERE s.n >= p.min_count
 -- The DISTINCT changes no row. Without it, numbering the rows would hold the whole statement to one thread.
 SELECT row_number() OVER () AS id, * FROM (
 {% endif %}
-SELECT {{ "DISTINCT" if spread else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count, {{ each("s.w#", columns) }}
+SELECT {{ "DISTINCT" if spread else "id," }} parent, sibling, last, n, parent_n - n AS lost, min_count,
+    {{ each("s.w#", columns) }}
 FROM (
-    SELECT {{ "row_number() OVER () AS id, " if not (spread or candidates) }}w.*, CAST({{ size("w.w", columns) }} AS BIGINT) AS n
+    SELECT {{ "row_number() OVER () AS id, " if not (spread or candidates) }}w.*,
+        CAST({{ size("w.w", columns) }} AS BIGINT) AS n
     FROM (
-        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count, {{ each("a.w# & b.w# AS w#", columns) }}
+        SELECT {{ "c.id, " if candidates }}a.id AS parent, b.id AS sibling, b.last, a.n AS parent_n, a.min_count,
+            {{ each("a.w# & b.w# AS w#", columns) }}
         {% if candidates %}
         FROM {{ candidates }} AS c
         JOIN {{ level }} AS a ON a.id = c.parent

@@ -1,4 +1,4 @@
-{# Giving every basket a bit, once. #}
+{# Dense bitmaps. A basket has the same bit for every item: its `slot`, within its `block` of baskets. #}
 
 {% block slots %}
 -- Reads the baskets' lists. Gives each basket a block, and a slot there.
@@ -25,7 +25,9 @@ GROUP BY c.code, c.group_id, s.block
 SELECT code AS id, group_id AS parent, code AS last, block, {{ words.gather(columns, "word", "bits") }}
 FROM (
     SELECT c.code, c.group_id, s.block, s.word, bit_or(s.bits) AS bits
-    FROM (SELECT basket, block, {{ words.bit_of("slot") }} AS bits, divide(slot, {{ WORD }}) AS word FROM {{ slots }}) AS s
+    FROM (
+        SELECT basket, block, {{ words.bit_of("slot") }} AS bits, divide(slot, {{ WORD }}) AS word FROM {{ slots }}
+    ) AS s
     JOIN {{ lines }} AS l ON l.basket = s.basket
     JOIN {{ codes }} AS c ON c.code = l.code
     GROUP BY c.code, c.group_id, s.block, s.word

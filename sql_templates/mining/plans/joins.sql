@@ -11,7 +11,8 @@ WHERE s.n >= c.min_count
 
 {% block pairs %}
 -- Pass 2. Reads the basket lines. Gives the frequent pairs. Any two items are a candidate, so none are listed.
-SELECT row_number() OVER ({{ "ORDER BY s.item1, s.item2" if repeatable }}) AS id, s.item1 AS parent, s.item2 AS last, s.n, p.n - s.n AS lost, p.min_count, s.item1, s.item2
+SELECT row_number() OVER ({{ "ORDER BY s.item1, s.item2" if repeatable }}) AS id, s.item1 AS parent, s.item2 AS last,
+    s.n, p.n - s.n AS lost, p.min_count, s.item1, s.item2
 FROM (
     SELECT a.code AS item1, b.code AS item2, count(*) AS n
     FROM {{ lines }} AS a
@@ -30,13 +31,14 @@ WHERE s.n >= p.min_count
 {% endblock %}
 
 {% block apriori_gen %}
--- Pass {{ k }}, apriori-gen. Reads the frequent {{ k - 1 }}-itemsets. Gives the candidates, as a parent and a last item.
+-- Pass {{ k }}, apriori-gen. Reads the last level. Gives the candidates, as a parent and a last item.
 {% set all = range(1, k + 1) | list %}
 -- The join step: two itemsets that differ only in their last item.
 WITH joined AS (
     SELECT p.id AS parent, {% for i in all[:-1] %}p.item{{ i }}, {% endfor %}q.item{{ k - 1 }} AS item{{ k }}
     FROM {{ level }} AS p
-    JOIN {{ level }} AS q ON {% for i in all[:-2] %}q.item{{ i }} = p.item{{ i }} AND {% endfor %}q.item{{ k - 1 }} > p.item{{ k - 1 }}
+    JOIN {{ level }} AS q ON {% for i in all[:-2] %}q.item{{ i }} = p.item{{ i }} AND {% endfor +%}
+        q.item{{ k - 1 }} > p.item{{ k - 1 }}
     {% if one_in > 1 %}
     WHERE hash(p.id) % {{ one_in }} = 0
     {% endif %}
@@ -45,7 +47,8 @@ WITH joined AS (
 SELECT c.parent, c.item{{ k - 1 }} AS last
 FROM (
     {% for dropped in all[:-2] %}
-    {{ "UNION ALL " if not loop.first }}SELECT parent{% for i in all if i != dropped %}, item{{ i }} AS item{{ loop.index }}{% endfor %} FROM joined
+    {{ "UNION ALL " if not loop.first }}SELECT parent
+        {%- for i in all if i != dropped %}, item{{ i }} AS item{{ loop.index }}{% endfor %} FROM joined
     {% endfor %}
 ) AS c
 JOIN {{ level }} AS s ON {% for i in all[:-1] %}{{ " AND " if i > 1 }}s.item{{ i }} = c.item{{ i }}{% endfor +%}
@@ -62,9 +65,9 @@ JOIN {{ lines }} AS l ON l.basket = h.basket AND l.code = s.last
 {% endblock %}
 
 {% block count %}
--- Pass {{ k }}, counting. A basket holds a candidate when it holds its parent and its last item. Gives the frequent ones.
-SELECT row_number() OVER ({{ "ORDER BY s.parent, s.last" if repeatable }}) AS id, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count,
-    {%+ for i in range(1, k) %}p.item{{ i }}, {% endfor %}s.last AS item{{ k }}
+-- Pass {{ k }}, counting. Gives the frequent candidates. A basket holds one if it holds its parent and its last item.
+SELECT row_number() OVER ({{ "ORDER BY s.parent, s.last" if repeatable }}) AS id, s.parent, s.last, s.n,
+    p.n - s.n AS lost, p.min_count, {% for i in range(1, k) %}p.item{{ i }}, {% endfor %}s.last AS item{{ k }}
 FROM (
     {% if repeatable %}
     {# Knowing no sizes, a planner may first join each candidate to every line of its last item. #}

@@ -1,12 +1,14 @@
 {# Conditional databases, as rows of a node, a mask of items, and the number of baskets that have that mask.
-   In a level, `bit` is the last item's, and `later` has the siblings that may still be added. In a search for closed sets,
-   `common` has the items that all of a row's baskets hold, which for an itemset is its closure. #}
+   In a level, `bit` is the last item's bit, and `later` has the siblings that may still be added.
+   In a search for closed sets, `common` has the items that all of a row's baskets hold, which for an itemset is its
+   closure. `own` is 1 where the closure belongs to this branch of the search, so that each is found once. #}
 
 {% block conditional %}
 -- Reads a level, and its parents' conditional databases. Gives each itemset its own: the rows that hold its last item,
 -- with only its later siblings left. Equal masks merge, so the data shrinks as the search deepens.
 {% from "mining/_masks.sql" import each, meet, size %}
-SELECT node, {{ each("mask#", width) }}, CAST(sum(weight) AS BIGINT) AS weight{{ ", " ~ each("bit_and(common#) AS common#", width) if only }}
+SELECT node, {{ each("mask#", width) }}, CAST(sum(weight) AS BIGINT) AS weight
+    {{- ", " ~ each("bit_and(common#) AS common#", width) if only }}
 FROM (
     SELECT s.id AS node, {{ each("d.mask# & s.later# AS mask#", width) }}, d.weight
         {{- ", " ~ each("d.%s# AS common#" % ("common" if k > 1 else "mask"), width) if only }}
@@ -29,9 +31,11 @@ WHERE {{ meet("a.later", "b.bit", width) }}{{ share }}
     AND NOT EXISTS (SELECT 1 FROM {{ ancestors }} AS k WHERE k.low = a.last AND k.high = b.last)
     {% endif %}
 {% if only == "maximal" %}
--- Bayardo's look-ahead: all of them at once, as the item 0.
+-- Bayardo's look-ahead also tries all of the later siblings at once. That candidate has the item 0.
 UNION ALL
-SELECT a.id AS parent, 0 AS last, {{ each("a.later# AS bit#", width) }} FROM {{ level }} AS a WHERE {{ size("later", width) }} > 1{{ share }}
+SELECT a.id AS parent, 0 AS last, {{ each("a.later# AS bit#", width) }}
+FROM {{ level }} AS a
+WHERE {{ size("later", width) }} > 1{{ share }}
 {% endif %}
 {{ fence() }}
 {% endblock %}
@@ -50,7 +54,8 @@ WITH counted AS (
     HAVING sum(d.weight) >= {{ min_count }}
 ),
 frequent AS (
-    SELECT s.*, p.n - s.n AS lost, p.min_count, p.group_id, {{ each(("coalesce(b.bit#, p.later#)" if k > 1 else "b.bit#") ~ " AS bit#", width) }}
+    SELECT s.*, p.n - s.n AS lost, p.min_count, p.group_id,
+        {{ each(("coalesce(b.bit#, p.later#)" if k > 1 else "b.bit#") ~ " AS bit#", width) }}
         {{- ", " ~ each(("p.common#" if k > 1 else "0") ~ " AS given#", width) if only }}
     FROM counted AS s
     JOIN {{ level or "(SELECT *, group_id AS id, baskets AS n FROM %s)" % groups }} AS p ON p.id = s.parent
@@ -59,7 +64,8 @@ frequent AS (
 ),
 -- The siblings' bits are distinct, so their sum is their union. Closed sets take the rarest sibling first.
 ordered AS (
-    SELECT s.*{% for i in range(width) %}, CAST(sum(CAST(CASE WHEN {{ live }} THEN bit{{ i }} ELSE 0 END AS BIGINT)) OVER (
+    SELECT s.*{% for i in range(width) %},
+    CAST(sum(CAST(CASE WHEN {{ live }} THEN bit{{ i }} ELSE 0 END AS BIGINT)) OVER (
         PARTITION BY parent ORDER BY {{ "n DESC, " if only }}last DESC ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
     ) AS BIGINT) AS onward{{ i }}{% endfor +%}
     FROM frequent AS s
@@ -73,7 +79,8 @@ SELECT row_number() OVER () AS id, parent, last, n, lost, min_count, group_id, {
     {{ each("common#, CASE WHEN own = 1 THEN onward# - (onward# & common#) ELSE 0 END AS later#", width) }}, own
 FROM (
     -- As in LCM, a closure that gains an earlier item is another branch's.
-    SELECT o.*, CASE WHEN {{ each("(common# & (given# + onward#)) = common#", width, " AND ") }} THEN 1 ELSE 0 END AS own
+    SELECT o.*, CASE WHEN {{ each("(common# & (given# + onward#)) = common#", width, " AND ") }}
+        THEN 1 ELSE 0 END AS own
     FROM ordered AS o
 ) AS judged
     {% else %}
@@ -83,9 +90,10 @@ FROM ordered
 {% endblock %}
 
 {% block families %}
--- Reads a level of closures. Gives one row: the closed sets, the candidates that they make, and the most that one makes.
+-- Reads a level of closures. Gives one row: the closed sets, their candidates, and the most that one has.
 {% from "mining/_masks.sql" import size %}
-SELECT coalesce(sum(own), 0) AS live, coalesce(sum({{ size("later", width) }}), 0) AS candidates, coalesce(max({{ size("later", width) }}), 0) AS widest
+SELECT coalesce(sum(own), 0) AS live, coalesce(sum({{ size("later", width) }}), 0) AS candidates,
+    coalesce(max({{ size("later", width) }}), 0) AS widest
 FROM {{ level }}
 {% endblock %}
 
@@ -93,7 +101,8 @@ FROM {{ level }}
 -- Reads every level. Gives the closed sets{{ " that no later sibling extends" if only == "maximal" }}, as masks.
 {% from "mining/_masks.sql" import each %}
 {% for level in levels %}
-{{ "UNION ALL " if not loop.first }}SELECT id * {{ loop.length }} + {{ loop.index0 }} AS id, group_id, n, {{ each("common#", width) }}
+{{ "UNION ALL " if not loop.first }}SELECT id * {{ loop.length }} + {{ loop.index0 }} AS id, group_id, n,
+    {{ each("common#", width) }}
 FROM {{ level }}
 WHERE own = 1{{ " AND id NOT IN (SELECT parent FROM %s)" % loop.nextitem if only == "maximal" and not loop.last }}
 {% endfor %}

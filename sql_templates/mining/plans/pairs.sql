@@ -1,16 +1,23 @@
 {# Pass 2, from the baskets' lists. #}
 
 {% block head_pairs %}
--- Reads the baskets' lists. Gives the count of each pair whose commoner item is in the head, with no row for each of its
--- baskets: a mask is spread over 21 words of three counters each, and those are added up for each first item.
+-- Reads the baskets' lists. Counts the pairs whose commoner item is in the head, without listing them.
+-- A basket's head is spread over 21 words, each of which is three counters of 21 bits. Adding up those words for a
+-- first item counts all of its 63 pairs at once.
 {% set ones = 1 + 2 ** 21 + 2 ** 42 %}
-SELECT low * {{ radix }} + high AS pair, sum((lanes[high % 21 + 1] >> high % {{ WORD }} // 21 * 21) & {{ 2 ** 21 - 1 }})::BIGINT AS n
+SELECT low * {{ radix }} + high AS pair,
+    sum((lanes[high % 21 + 1] >> high % {{ WORD }} // 21 * 21) & {{ 2 ** 21 - 1 }})::BIGINT AS n
 FROM (
     {% for shard in shards %}
-    {{ "UNION ALL " if not loop.first }}SELECT low, [{% for i in range(21) %}{{ ", " if i }}sum(lane{{ i }})::BIGINT{% endfor %}] AS lanes
+    {{ "UNION ALL " if not loop.first }}SELECT low,
+        [{% for i in range(21) %}{{ ", " if i }}sum(lane{{ i }})::BIGINT{% endfor %}] AS lanes
     FROM (
         SELECT unnest(codes) AS low, * EXCLUDE (codes)
-        FROM (SELECT codes{% for i in range(21) %}, (head >> {{ i }}) & {{ ones }} AS lane{{ i }}{% endfor %} FROM {{ shard }} WHERE head <> 0)
+        FROM (
+            SELECT codes{% for i in range(21) %}, (head >> {{ i }}) & {{ ones }} AS lane{{ i }}{% endfor +%}
+            FROM {{ shard }}
+            WHERE head <> 0
+        )
     )
     GROUP BY low
     {% endfor %}
@@ -21,8 +28,9 @@ HAVING n >= {{ min_count }}
 {% endblock %}
 
 {% block tails %}
--- Reads the baskets' lists. Gives them without the codes of the head, where a pair is left.
-SELECT * FROM (SELECT list_filter(codes, lambda code: code <= {{ tail }}) AS codes FROM {{ lists }}) WHERE len(codes) > 1
+-- Reads the baskets' lists. Gives them without the codes of the head, if at least two codes are left.
+SELECT * FROM (SELECT list_filter(codes, lambda code: code <= {{ tail }}) AS codes FROM {{ lists }})
+WHERE len(codes) > 1
 {% endblock %}
 
 {% block counted %}

@@ -2,7 +2,8 @@
 
 {% block items %}
 -- Pass 1. Reads the masks. Gives the frequent items.
-SELECT CAST(c.code AS BIGINT) AS id, c.group_id * 2 AS parent, c.code AS last, s.n, c.baskets - s.n AS lost, c.min_count, s.n AS room
+SELECT CAST(c.code AS BIGINT) AS id, c.group_id * 2 AS parent, c.code AS last, s.n,
+    c.baskets - s.n AS lost, c.min_count, s.n AS room
 FROM (SELECT code, count(*) AS n FROM {{ masks }} WHERE is_last = 1 GROUP BY code) AS s
 JOIN {{ codes }} AS c ON c.code = s.code
 WHERE s.n >= c.min_count
@@ -16,7 +17,8 @@ SELECT * FROM {{ masks }} WHERE code IN (SELECT last FROM {{ level }})
 {% block families %}
 -- Reads a level. Gives one row: its sequences, the candidates that they make, and the most that one makes.
 {% if length == 1 %}
-SELECT coalesce(sum(size), 0) AS live, coalesce(sum(size * size{{ " + divide(size * (size - 1), 2)" if itemsets }}), 0) AS candidates,
+SELECT coalesce(sum(size), 0) AS live,
+    coalesce(sum(size * size{{ " + divide(size * (size - 1), 2)" if itemsets }}), 0) AS candidates,
     coalesce(max(2 * size), 0) AS widest
 FROM (SELECT count(*) AS size FROM {{ level }} GROUP BY parent) AS families
 {% else %}
@@ -27,8 +29,8 @@ LEFT JOIN (SELECT divide(parent, 2) AS prefix, count(*) AS size FROM {{ level }}
 {% endblock %}
 
 {% block subsequences %}
--- Reads a level. Gives each sequence those that lack one item, other than its first. An item that joins its last event
--- stays in the same event there only if `same` is 1.
+-- Reads a level. Gives each sequence with its subsequences that lack one item, other than the first. `same` is 0 if the
+-- dropped item was alone in the last event. An item that joins that event then starts a new one in the subsequence.
 SELECT id, divide(parent, 2) AS shorter, parent % 2 AS same FROM {{ level }}
 {% if shorter %}
 UNION ALL
@@ -40,8 +42,9 @@ JOIN {{ before }} AS b ON b.parent = u.shorter * 2 + s.parent % 2 * u.same AND b
 {% endblock %}
 
 {% block candidates %}
--- Pass {{ length + 1 }}, the join step. A sequence is extended as its suffix was: both parts are contiguous, so this loses
--- nothing under any limit.{{ " The prune step then asks for its other subsequences." if subsequences }}
+-- Pass {{ length + 1 }}, the join step. A sequence is extended in each way that its suffix was.
+-- The sequence and the extended suffix are both contiguous parts of the candidate, so they are frequent under any limit
+-- on time.{{ " The prune step then asks for its other subsequences." if subsequences }}
 SELECT row_number() OVER () AS id, parent, last, suffix
 FROM (
     SELECT a.id * 2 + b.parent % 2 AS parent, b.last, b.id AS suffix
@@ -49,7 +52,8 @@ FROM (
     JOIN {{ level }} AS b ON divide(b.parent, 2) = a.suffix
     {% if subsequences %}
     JOIN {{ subsequences }} AS u ON u.id = a.id
-    JOIN {{ level }} AS s ON s.parent * {{ radix }} + s.last = (u.shorter * 2 + b.parent % 2 * u.same) * {{ radix }} + b.last
+    JOIN {{ level }} AS s
+        ON s.parent * {{ radix }} + s.last = (u.shorter * 2 + b.parent % 2 * u.same) * {{ radix }} + b.last
     {% endif %}
     {% if one_in > 1 %}
     WHERE hash(a.id) % {{ one_in }} = 0
@@ -62,7 +66,8 @@ FROM (
 {% endblock %}
 
 {% block stems %}
--- Reads a level. Gives the stems that {{ "its candidates grow from" if candidates else "anything could grow from" }}, each with its sequence's own stem and last item.
+-- Reads a level. Gives the stems that {{ "its candidates grow from" if candidates else "anything could grow from" }}.
+-- Each comes with the stem that its sequence grew from, and that sequence's last item.
 {% if candidates %}
 SELECT k.id, s.parent, s.last
 FROM (SELECT DISTINCT parent AS id FROM {{ candidates }}) AS k
@@ -84,7 +89,7 @@ SELECT parent FROM {{ extensions }} GROUP BY parent HAVING count(*) > {{ most }}
 
 {% block count %}
 -- Reads the openings. Gives the frequent sequences that are one item longer.
--- A customer is counted by a row where they can have only one. Otherwise their rows are made distinct first.
+-- Where a customer can have only one row for a candidate, rows are counted. Otherwise they are made distinct first.
 {% from "mining/sequences/_hits.sql" import hits, later, only %}
 {% macro found(openings, masks) -%}
 {% set columns = ", m.customer" ~ (", bit_count(%s) AS room" % later("(o.bits & m.bits)") if dive else "") %}
@@ -108,19 +113,25 @@ WITH counts AS (
         {% endif %}
         {% if span or several %}
         {{ "UNION ALL " if not span }}SELECT id{{ ", max(room) AS room" if dive }}
-        FROM ({{ found(openings, masks) if span else found(only(openings, "NOT (%s)" % single), only(masks, "lane >= %d" % h.short)) }}) AS often
+        FROM (
+            {{ found(openings, masks) if span
+                else found(only(openings, "NOT (%s)" % single), only(masks, "lane >= %d" % h.short)) }}
+        ) AS often
         GROUP BY id, customer
         {% endif %}
     ) AS customers
     GROUP BY id
     HAVING count(*) >= {{ min_count }}
 )
-SELECT {{ "s.id" if extensions else "row_number() OVER () AS id" }}, s.parent, s.last, s.n, p.n - s.n AS lost, p.min_count, s.suffix{{ ", s.room" if dive }}
+SELECT {{ "s.id" if extensions else "row_number() OVER () AS id" }}, s.parent, s.last, s.n,
+    p.n - s.n AS lost, p.min_count, s.suffix{{ ", s.room" if dive }}
 FROM (
     {% if extensions %}
     SELECT x.*, k.n FROM {{ extensions }} AS x JOIN counts AS k ON x.id = k.id
     {% else %}
-    SELECT k.*, divide(id, {{ radix }}) AS parent, CAST(id % {{ radix }} AS INTEGER) AS last, id % {{ radix }} AS suffix FROM counts AS k
+    SELECT k.*, divide(id, {{ radix }}) AS parent, CAST(id % {{ radix }} AS INTEGER) AS last,
+        id % {{ radix }} AS suffix
+    FROM counts AS k
     {% endif %}
 ) AS s
 JOIN {{ level }} AS p ON p.id = divide(s.parent, 2)
@@ -128,6 +139,7 @@ WHERE s.n >= p.min_count
 {% endblock %}
 
 {% block roomiest %}
--- Reads a level. Gives the sequence that is likeliest to grow long: the one with most events left, sooner in the same event.
+-- Reads a level. Gives the sequence that is likeliest to grow long: the one with the most events left after it.
+-- Growing within the same event is preferred, since it uses up no event.
 SELECT id, parent, last, n, min_count FROM {{ level }} ORDER BY room + n * (parent % 2) DESC, last ASC LIMIT 1
 {% endblock %}

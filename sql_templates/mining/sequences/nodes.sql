@@ -11,7 +11,8 @@ WITH named AS (
 , nodes{{ k }} AS (
     SELECT s.*
         {% for list in lists %}
-        , CASE WHEN events = 1 THEN list_pack(latest_{{ list }}) ELSE array_push_back(done_{{ list }}, latest_{{ list }}) END AS {{ list }}
+        , CASE WHEN events = 1 THEN list_pack(latest_{{ list }})
+            ELSE array_push_back(done_{{ list }}, latest_{{ list }}) END AS {{ list }}
         {% endfor %}
     FROM (
         SELECT s.id, s.parent, s.last, s.n, c.group_id,
@@ -25,7 +26,8 @@ WITH named AS (
             list_append(CASE WHEN s.parent % 2 = 1 THEN p.codes ELSE list_append(p.codes, 0) END, s.last) AS codes
             {% for list, item in lists.items() %}
             , CASE WHEN s.parent % 2 = 1 THEN p.done_{{ list }} ELSE p.{{ list }} END AS done_{{ list }},
-            CASE WHEN s.parent % 2 = 1 THEN list_append(p.latest_{{ list }}, {{ item }}) ELSE list_value({{ item }}) END AS latest_{{ list }}
+            CASE WHEN s.parent % 2 = 1 THEN list_append(p.latest_{{ list }}, {{ item }})
+                ELSE list_value({{ item }}) END AS latest_{{ list }}
             {% endfor %}
             {% endif %}
         FROM {{ level }} AS s
@@ -38,7 +40,8 @@ WITH named AS (
 {% endfor %}
 {% for level in levels %}
 {{ "UNION ALL " if not loop.first }}SELECT id * {{ loop.length }} + {{ loop.index0 }} AS id,
-    {{ "CAST(NULL AS BIGINT)" if loop.first else "divide(parent, 2) * %d + %d" % (loop.length, loop.index0 - 1) }} AS prefix_id,
+    {{ "CAST(NULL AS BIGINT)" if loop.first else "divide(parent, 2) * %d + %d" % (loop.length, loop.index0 - 1) }}
+        AS prefix_id,
     parent % 2 AS together, last, group_id, {{ loop.index }} AS length, n, codes, {{ lists | join(", ") }}
 FROM nodes{{ loop.index }}
 {% endfor %}
