@@ -80,29 +80,6 @@ def random_baskets(rng):
     return baskets
 
 
-def band(size):
-    return size if size <= 8 else 8 + math.ceil(4 * math.log2(size / 8) - 1e-9)
-
-
-def like_for_like(baskets, antecedent, consequent, within=None):
-    """The count, the expected count and its variance, straight from the definition."""
-    strata = {}
-    for at, basket in enumerate(map(set, baskets)):
-        key = band(len(basket) - (set(consequent) <= basket)), within and within[at]
-        strata.setdefault(key, []).append((set(antecedent) <= basket, set(consequent) <= basket))
-    count = expected = variance = 0
-    for members in strata.values():
-        size, a, k = len(members), sum(x for x, _ in members), sum(y for _, y in members)
-        count += sum(x and y for x, y in members)
-        expected += a * k / size
-        variance += a * k * (size - a) * (size - k) / (size * size * max(size - 1, 1))
-    return count, expected, variance
-
-
-def bennett(gap, variance):
-    return math.exp(gap - (variance + gap) * math.log1p(gap / variance)) if gap > 0 and variance else 1
-
-
 def uneven_baskets(rng, number, items=300, links=()):
     """Made up: sizes from 1 to about 100, and no link but those given as (items, baskets)."""
     weights = [1 / (rank + 5) for rank in range(items)]

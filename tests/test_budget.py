@@ -39,8 +39,8 @@ def test_lessons_that_all_tie_follow_each_other(con):
 def test_equally_common_items_can_be_substitutes(con):
     # Each customer keeps to two items, and takes one of them at a time. Every item is in 200 baskets.
     sales = (
-        "SELECT 400 * customer + visit AS basket, customer, 2 * customer + visit % 2 AS item "
-        "FROM range(300) t(customer), range(400) u(visit)"
+        "SELECT 100 * customer + visit AS basket, customer, 2 * (customer % 300) + visit % 2 AS item "
+        "FROM range(1200) t(customer), range(100) u(visit)"
     )
     assert len(fimsql.substitutes(sales, connection=con, customer="customer", **ROWS)) == 300
 

@@ -1,13 +1,17 @@
 """Adjusted lift and its test, against their definition and against data in which nothing is real."""
 
 import random
+from datetime import date, timedelta
+from itertools import islice
 
 import brute
+import brute_statistics
+import pandas
 import pytest
 from conftest import ROOT, fill, records, run
 
 import fimsql
-from benchmarks import shuffles
+from benchmarks import nulls, shuffles
 from fimsql.mining import tuning
 
 SALES = {"source": "sales", "basket": "basket", "item": "item"}
@@ -27,11 +31,103 @@ def test_against_the_definition(con, monkeypatch, seed):
         significant = records(found.rules(0.3, adjust=True, significant=0.5))
     assert significant
     for rule in rng.sample(rules, min(60, len(rules))) + significant:
-        count, expected, variance = brute.like_for_like(baskets, rule["antecedent"], rule["consequent"], within)
+        count, expected, variance = brute_statistics.like_for_like(
+            baskets, rule["antecedent"], rule["consequent"], within
+        )
         figures = [rule[name] for name in ("count", "expected", "adjusted_lift", "extra")]
         assert figures == pytest.approx([count, expected, count / expected, count - expected])
         if "p_value" in rule:
-            assert rule["p_value"] == pytest.approx(brute.bennett(count - expected, variance))
+            assert rule["p_value"] == pytest.approx(
+                brute_statistics.bennett(count - expected, variance), rel=1e-6, abs=0
+            )
+
+
+@pytest.mark.parametrize(
+    ("per_day", "period_of", "named"),
+    [
+        (800, lambda day: day, "6 days"),
+        (130, lambda day: day.isocalendar()[:2], "6 weeks"),
+        (55, lambda day: (day.month, day.day > 15), "6 half-months"),
+        (27, lambda day: day.month, "6 months"),
+        (10, lambda day: (day.year, (day.month - 1) // 3), "6 quarters"),
+    ],
+)
+def test_periods_and_customers_against_the_definition(con, per_day, period_of, named):
+    rng = random.Random(per_day)
+    baskets = brute.uneven_baskets(rng, 4810, 25, [((20, 21), 300), ((22, 23, 24), 200)])
+    # The last ten baskets have no time, and a fifth have no customer.
+    days = [date(2024, 1, 1) + timedelta(at // per_day) if at < 4800 else None for at in range(len(baskets))]
+    customers = [rng.randrange(150) if at % 5 else None for at in range(len(baskets))]
+    fill(con, baskets, "lines")
+    orders = {"basket": range(len(baskets)), "day": days, "card": pandas.array(customers)}
+    con.register("orders", pandas.DataFrame(orders))
+    source = fimsql.Source("FROM lines JOIN orders USING (basket)", connection=con, basket="basket", item="item")
+    found = fimsql.rules(source, time="day", customer="card", min_count=150, adjust=True, significant=0.05)
+    assert f"period ({named} of day)" in found.summary and len(found) > 8
+    periods = [day and period_of(day) for day in days]
+    for rule in records(found):
+        sides = rule["antecedent"], rule["consequent"]
+        assert rule["expected"] == pytest.approx(brute_statistics.like_for_like(baskets, *sides, periods)[1])
+        p_value = brute_statistics.link_p_value(baskets, *sides, periods, customers)
+        assert rule["p_value"] == pytest.approx(p_value, rel=1e-6, abs=0)
+
+
+def test_each_segment_has_periods_of_its_own_size(con):
+    baskets = brute.uneven_baskets(random.Random(0), 3300, 25)
+    fill(con, baskets)
+    options = {"time": "basket % 3000 // 50", "min_count": 20, "max_length": 2, "adjust": True, "connection": con}
+    rules = records(fimsql.rules(**SALES, by="basket < 3000", **options))
+    for large, own in ((True, baskets[:3000]), (False, baskets[3000:])):
+        rule = next(rule for rule in rules if rule["basket < 3000"] == large)
+        periods = [at // 1000 for at in range(len(own))]
+        expected = brute_statistics.like_for_like(own, rule["antecedent"], rule["consequent"], periods)[1]
+        assert rule["expected"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("his", "passes"), [(40, True), (41, False)])
+def test_no_customer_has_over_half_of_a_rule_s_baskets(con, his, passes):
+    fill(con, [[1, 2]] * (his + 40) + [[3, 4]] * 40_000)
+    options = {"connection": con, "customer": f"if(basket < {his}, -1, basket // 5)", "min_count": 9, "containing": 1}
+    assert bool(len(fimsql.rules(**SALES, significant=0.5, **options))) == passes
+
+
+def test_a_bot_is_left_out_of_what_is_expected(con):
+    baskets = brute.uneven_baskets(random.Random(0), 3000, 30, [((20, 21), 100)])
+    options = {"connection": con, "customer": "if(basket < 3000, basket % 400, -1)", "min_count": 30, "max_length": 2}
+    fill(con, baskets)
+    without = fimsql.rules(**SALES, adjust=True, **options).fetchall()
+    fill(con, baskets + [[99]] * 5000)
+    found = fimsql.mine(**SALES, **options)
+    rules = found.rules(adjust=True)
+    assert (
+        rules.fetchall() == without
+        and "Left out: 1 customer with far more baskets than the rest, 5,000" in rules.summary
+    )
+    assert found.baskets == 8000 and "Left out" not in found.rules().summary
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_what_is_planted_among_launches_seasons_regulars_and_a_bot_is_found_and_nothing_else(con, seed):
+    rng = random.Random(seed)
+    planted = [((3, 40), 500), ((60, 61), 200), ((100, 150), 90)]
+    baskets = brute.uneven_baskets(rng, 12_000, 200, planted)
+    customers = [rng.randrange(900) for _ in baskets]
+    for at, basket in enumerate(baskets):
+        month = at // 1000
+        basket += [item for item in (300, 301, 302) if month >= 9 and rng.random() < 0.15]  # launched together
+        basket += [item for item in (310, 311) if rng.random() < (0.25 if month in (5, 6) else 0.01)]  # for summer
+        basket += [320, 321] * (month >= 10 and rng.random() < 0.06)  # a real link, between two late launches
+        basket += [330 + 2 * customers[at], 331 + 2 * customers[at]] * (customers[at] < 4)  # each regular's habit
+    baskets, customers = [*baskets, *[[rng.randrange(200)] for _ in range(9000)]], customers + [-1] * 9000
+    fill(con, baskets, "lines")
+    days = [date(2025, 1 + at % 12_000 // 1000, 1 + at % 28) for at in range(len(baskets))]
+    con.register("orders", pandas.DataFrame({"basket": range(len(baskets)), "day": days, "card": customers}))
+    shop = fimsql.Source("FROM lines JOIN orders USING (basket)", connection=con, basket="basket", item="item")
+    real = {frozenset(link) for link, _ in planted} | {frozenset((320, 321))}
+    assert len(fimsql.findings(shop, max_length=2)) > len(real) + 2
+    told = fimsql.Source(shop, time="day", customer="card")
+    for table in (fimsql.findings(told), fimsql.rules(told, 0, significant=0.05, min_count=10, max_length=2)):
+        assert {frozenset(row[0] + row[1]) for row in table} == real
 
 
 def test_groceries(shared):
@@ -84,11 +180,20 @@ def test_refusals(options, remedy):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "BreadBasket")) for name in shuffles.SETS]
+    ("name", "null"),
+    [
+        *(("Groceries_dataset.csv", null) for null in nulls.NULLS),
+        pytest.param("Online Retail", "within weeks, with a bot and a regular", marks=pytest.mark.slow),
+        pytest.param("Journey", "within weeks, with a bot and a regular", marks=pytest.mark.slow),
+    ],
 )
-def test_shuffled_items_give_nothing(shared, name):
-    fooled = 0
-    for data in shuffles.shuffles(name, shared):
+def test_nothing_is_found_where_nothing_is_real(shared, name, null):
+    for source in nulls.permuted(name, null, seeds=2 if name.endswith(".csv") else 1, folder=shared):
+        assert not [question for question in nulls.QUESTIONS if len(nulls.ask(question, name, source))]
+
+
+@pytest.mark.parametrize("name", ["BreadBasket", "Groceries"])
+def test_shuffled_items_give_nothing_with_no_time_or_customer(shared, name):
+    for data in islice(shuffles.shuffles(name, shared), 3):
         with fimsql.mine(**data, min_count=shuffles.SETS[name][1], max_length=3) as found:
-            fooled += bool(len(found.rules(significant=0.05)) or len(found.findings()))
-    assert fooled <= 0.05 * shuffles.SHUFFLES
+            assert not (len(found.rules(significant=0.05)) or len(found.findings()))

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import brute
+import brute_statistics
 import pytest
 from conftest import ROOT, fill, records, run, work_tables
 
@@ -177,3 +178,24 @@ def test_a_history_holds_nothing_that_may_be_later(tmp_path, text, time, expecte
     (tmp_path / "a.csv").write_text(f"order,who,day,item\n{text}")
     with fimsql.recommend(tmp_path / "a.csv", basket="order", item="item", customer="who", time=time) as offers:
         assert [(row[0], row[offers.columns.index("item")]) for row in offers] == expected
+
+
+def test_companions_by_adjusted_lift(con):
+    """Item 0 is in half of the baskets, so it is every item's surest companion. 400 and 401 are really linked."""
+    rng = random.Random(0)
+    baskets = brute.uneven_baskets(rng, 3000, 60, links=[((400, 401), 60), ((400,), 150)])
+    baskets = [sorted({*basket, 0}) if rng.random() < 0.5 else basket for basket in baskets]
+    fill(con, baskets)
+    sales = fimsql.Source("sales", connection=con, basket="basket", item="item")
+    surest = {row["item"]: row for row in records(fimsql.recommend(sales, per_item=True, top=1))}
+    count, expected, _ = brute_statistics.like_for_like(baskets, [400], [0])
+    assert surest[400]["companion"] == 0 and surest[400]["adjusted_lift"] == pytest.approx(count / expected)
+    lifted = records(fimsql.recommend(sales, per_item=True, top=1, sort="adjusted_lift"))
+    assert {row["item"]: row["companion"] for row in lifted}.items() >= {400: 401, 401: 400}.items() and len(lifted) < 6
+    saved = fimsql.rules(sales, 0, min_count=30, max_length=2, adjust=True)
+    again = records(fimsql.recommend(rules=saved, per_item=True, top=1, sort="adjusted_lift"))
+    assert [row for row in again if row["item"] >= 400] == [row for row in lifted if row["item"] >= 400]
+    with pytest.raises(fimsql.SourceError, match="adjust=True"):
+        fimsql.recommend(rules=fimsql.rules(sales), per_item=True, sort="adjusted_lift")
+    with pytest.raises(fimsql.OptionError, match="per_item=True"):
+        fimsql.recommend(sales, sort="adjusted_lift")

@@ -1,9 +1,9 @@
 """What replaces what. The data is made up, but for Journey."""
 
-import math
 import random
 
 import brute
+import brute_statistics
 import pytest
 from conftest import fill, records
 
@@ -38,9 +38,48 @@ def test_planted_substitutes_against_the_definition(con, seed):
     assert list(rows[0]) == ["item", "substitute", "customers", "count", "expected", "adjusted_lift", "p_value"]
     alike = [number % (CUSTOMERS * (2 if within else 1)) for number in range(len(baskets))]
     for row in rows:
-        n, expected, _ = brute.like_for_like(baskets, [row["item"]], [row["substitute"]], alike)
-        chance = math.exp(n - expected + n * math.log(expected / max(n, 1)))
+        n, expected, _ = brute_statistics.like_for_like(baskets, [row["item"]], [row["substitute"]], alike)
+        chance = brute_statistics.chernoff_below(n, expected)
         assert list(row.values())[2:] == pytest.approx([CUSTOMERS, n, expected, n / expected, chance], rel=1e-8, abs=0)
+
+
+def test_only_the_time_when_both_were_on_sale_counts(con):
+    """500 is sold until 501 takes its place. 400 and 401 are substitutes, with gaps in stock at different times."""
+    rng, baskets = random.Random(0), shop(0)
+    for at, basket in enumerate(baskets):
+        basket += [500 + (at >= 1200)] * (rng.random() < 0.3)
+        basket[:] = [
+            item for item in basket if not (item == 400 and at < 600) and not (item == 401 and 900 < at < 1400)
+        ]
+    assert [500, 501] in [sorted([row["item"], row["substitute"]]) for row in substitutes(con, baskets)]
+    rows = {row["item"] + row["substitute"]: row for row in substitutes(con, baskets, time="basket // 7")}
+    assert rows.keys() == {801, 805}
+    times, row = [at // 7 for at in range(len(baskets))], rows[801]
+    gaps = set().union(*(brute_statistics.off_sale(baskets, times, item) for item in (400, 401)))
+    kept = [at for at in range(len(baskets)) if at not in gaps]
+    n, expected, _ = brute_statistics.like_for_like(
+        [baskets[at] for at in kept], [row["item"]], [row["substitute"]], [at % CUSTOMERS for at in kept]
+    )
+    assert 1000 < len(gaps) < 1200 and (row["count"], row["expected"]) == pytest.approx((n, expected))
+
+
+def test_two_late_launches_can_be_substitutes(con):
+    """Over the whole year they would be expected to meet too seldom to tell."""
+    baskets = brute.uneven_baskets(random.Random(0), 5000, 20)
+    for at, basket in enumerate(baskets[-250:]):
+        basket.append(400 + at // CUSTOMERS % 2)
+    assert not substitutes(con, baskets)
+    assert [row["item"] + row["substitute"] for row in substitutes(con, baskets, time="basket")] == [801]
+
+
+def test_one_customer_makes_no_substitutes(con):
+    baskets = brute.uneven_baskets(random.Random(0), 5000, 20)
+    for visit, basket in enumerate(baskets[::CUSTOMERS]):
+        basket.append(400 + visit % 2)
+    assert not substitutes(con, baskets)
+    for visit, basket in enumerate(baskets[1::CUSTOMERS] + baskets[2::CUSTOMERS]):
+        basket.append(400 + visit % 2)
+    assert len(substitutes(con, baskets)) == 1
 
 
 def test_of_one_item(con):

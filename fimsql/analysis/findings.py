@@ -2,135 +2,153 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
-from fimsql.analysis.links import (
-    MIN_ADJUSTED_LIFT,
-    as_itemsets,
-    kin,
-    namesakes,
-    real_rules,
-    vet,
-    weighed,
-)
-from fimsql.analysis.stories import Stories, Story
+from fimsql.analysis.distinct import Finding, Picker
+from fimsql.analysis.links import ancestors, as_itemsets, links_of, overlaps, real_rules, same_names
+from fimsql.analysis.ranges import OBVIOUSNESS, ranges_of
 from fimsql.analysis.tables import described
 from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.notes import note_cancelled
+from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.budget import Depth
-from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.mining.significance import ALPHA, Correction
-from fimsql.output.order import RULE_ORDER, View, arrange
-from fimsql.output.summary import describe, note_anonymous, searched
+from fimsql.output.order import RULE_ORDER, Order, View, arrange
+from fimsql.output.summary import describe, note_anonymous, searched, unguarded
 from fimsql.output.table import Table, answer
-from fimsql.spec.budget import TESTING, Budget
+from fimsql.spec.budget import DETAILING, TESTING
 from fimsql.spec.methods import Apriori, Search
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
-from fimsql.spec.thresholds import MIN_CUSTOMERS, Support
+from fimsql.spec.thresholds import MIN_ADJUSTED_LIFT, Support
 from fimsql.spec.wording import counted
 
 TOP, MAX_LENGTH = 20, 3
-#: Fewer baskets than 5 could hardly be significant among so many rules.
+#: A link in fewer baskets could hardly be significant among so many rules.
 LEAST = Support(count=5)
-#: A link has fewer extra baskets than baskets, so the commonest tenth of the itemsets often settles the first page.
-_FIRST_LOOK = Budget(cost=10 * TESTING.cost)
+#: The second search goes a little deeper than the first page needs, since its stricter test may take a few off it.
+_MARGIN = 0.8
 _OPTIONS = RuleOptions(min_confidence=0, adjust=True, significant=ALPHA)
+#: By `sort`, the columns that order the page. Unless the user says otherwise, links across ranges lead.
+_ORDERS: dict[str | None, Order] = {
+    None: (("obviousness", False), ("extra", True)),
+    "extra": (("extra", True),),
+    "value": (("extra_value", True),),
+}
 
 
 @dataclass(frozen=True)
 class _Found:
+    """What one search came to."""
+
     frequent: Frequent
     rules: WorkTable
-    tried: int
+    correction: Correction
     links: int
-    stories: list[Story]
+    findings: list[Finding]
+    #: The links across ranges came first.
+    by_range: bool
 
     @property
     def depth(self) -> Depth:
         assert self.frequent.run.depth
         return self.frequent.run.depth
 
+    def lightest(self, top: int) -> dict[int, float]:
+        """For each group, the weight that a link needs to reach its page: 0, unless the page is full already."""
+        weights: dict[int, list[float]] = {group: [] for group in self.depth.min_counts[-1]}
+        for link in (finding.link for finding in self.findings):
+            if link.same_range is False or not self.by_range:
+                weights[link.group].append(link.weight)
+        return {group: min(page) if len(page) == top else 0 for group, page in weights.items()}
+
     def settled(self, top: int) -> bool:
-        """Whether every group's page is full, so that no rarer link could have had a place."""
+        """Whether no rarer link could reach a page. A link has fewer extra baskets than it has baskets."""
         floors = self.depth.min_counts[-1]
-        heavy = Counter(story.link.group for story in self.stories if story.link.weight >= floors[story.link.group])
-        return list(heavy.values()) == [top] * len(floors)
+        return bool(floors) and all(weight >= floors[group] for group, weight in self.lightest(top).items())
 
 
 def find(data: Dataset, selection: Selection, search: Search) -> Table:
-    data = data.without_huge()
-    top, by_value = selection.top or TOP, selection.sort == "value"
-    found = _search(data, selection, replace(search, budget=TESTING if by_value else _FIRST_LOOK))
-    settled = not by_value and found.settled(top)
-    if found.depth.stopped_short and not (by_value or settled):
-        del found  # and its work tables
-        found = _search(data, selection, replace(search, budget=TESTING))
-        settled = found.settled(top)
-    return answer(data, "findings", _view(data, _rows(data, found), selection), _summary(data, found, top, settled))
+    data = data.without_heavy_customers().without_huge()
+    top, sort = selection.top or TOP, selection.sort
+    by_count = sort != "value"  # a rare link may be worth much
+    # The commonest itemsets often settle the first page, so a smaller budget is tried first.
+    found = _search(data, data.strata, selection, replace(search, budget=DETAILING if by_count else TESTING))
+    if by_count and found.depth.stopped_short and not found.settled(top):
+        least = Support(count=max(LEAST.count, int(_MARGIN * min(found.lightest(top).values()))))
+        del found  # and with it, its work tables
+        found = _search(data.with_support(least), data.strata, selection, replace(search, budget=TESTING))
+    note_cancelled(data.transactions, data.source.keys)
+    depth = searched(found.frequent) + f" Nothing rarer could be among the first {top}." * (
+        by_count and found.settled(top)
+    )
+    test = (
+        f"With {found.correction.tried:,} rules tried, a finding takes p <= {found.correction.cutoff:.3g} "
+        f"and an adjusted lift of {MIN_ADJUSTED_LIFT}."
+    )
+    said = [describe(data, depth), data.strata.summary, unguarded(data), f"{test} {_outcome(data, found, top)}"]
+    return answer(data, "findings", _view(data, _rows(data, found), sort), *said)
 
 
-def _search(data: Dataset, selection: Selection, search: Search) -> _Found:
+def _search(data: Dataset, strata: Strata, selection: Selection, search: Search) -> _Found:
     vocabulary = data.vocabulary
     frequent = Miner(vocabulary, search, asked=replace(selection, sort=None)).frequent(selection, for_rules=True)
     rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), _OPTIONS)
-    tried = rules.tried(every_pair=True)
-    alike = LikeForLike.of(frequent.whole, frequent.exact.complete, data.strata)
-    real = real_rules(frequent, rules.table, alike, Correction(tried).cutoff)
-    links, crossing = weighed(data, frequent, real, selection.sort == "value")
-    recur = selection.constrained
-    teller = Stories(links, kin(data, frequent), namesakes(data, frequent, recur), selection.top or TOP, recur)
-    stories = teller.pick(crossing, lambda batch, picked: vet(frequent, batch, picked, recur))
-    return _Found(frequent, real, tried, len(crossing), stories)
+    correction = Correction(rules.tried(every_pair=True))
+    real = real_rules(frequent, rules.table, strata, correction.cutoff)
+    ranges = ranges_of(data, frequent.coded.codes)
+    links, wanted = links_of(data, frequent, real, ranges, by_value=selection.sort == "value")
+    if selection.sort is None:
+        wanted.sort(key=lambda link: OBVIOUSNESS[link.same_range])
+    named = selection.constrained
+    by_baskets = partial(overlaps, frequent) if named else None
+    picker = Picker(links, ancestors(frequent), same_names(data, frequent, named), selection.top or TOP, by_baskets)
+    return _Found(
+        frequent, real, correction, len(wanted), picker.pick(wanted), ranges is not None and selection.sort is None
+    )
 
 
 def _rows(data: Dataset, found: _Found) -> Query:
-    ws, frequent = data.ws, found.frequent
-    keys = [(story.link.id, story.link.consequent_id) for story in found.stories]
-    picked = ws.load("picked", {"id": "BIGINT", "consequent_id": "BIGINT"}, keys)
+    ws, frequent, links = data.ws, found.frequent, [finding.link for finding in found.findings]
+    keys = [(link.id, link.consequent_id, OBVIOUSNESS[link.same_range]) for link in links]
+    picked = ws.load("picked", {"id": "BIGINT", "consequent_id": "BIGINT", "obviousness": "BIGINT"}, keys)
     rules = ws.make("analysis/findings:picked", rules=found.rules, picked=picked)
-    related = as_itemsets(frequent, {story.link.id: story.related for story in found.stories})
+    related = as_itemsets(frequent, {finding.link.id: finding.related for finding in found.findings})
     return ws.query(
         "analysis/findings:findings",
         rules=described(frequent, rules, data.labels, _OPTIONS),
+        picked=picked,
         related=ws.make("analysis/tables:named", itemsets=related, codes=frequent.coded.codes, labels=data.labels),
         labelled=data.labels,
     )
 
 
-def _view(data: Dataset, rows: Query, selection: Selection) -> View:
+def _view(data: Dataset, rows: Query, sort: str | None) -> View:
     columns = check_showing(Selection(), RuleOptions(adjust=True), Apriori(), data.source.carried)
     labels = ["antecedent_labels", "consequent_labels"] * bool(data.labels)
-    columns += [*labels, "p_value", "related", *["related_labels"] * bool(labels)]
-    order = (("extra", True), *RULE_ORDER[1:])
-    groups, segments = data.transactions.groups, data.source.segments
-    view = arrange(data.ws, rows, columns, order, Selection(sort=selection.sort), groups.table, segments)
+    columns += [*labels, "p_value", "related", *["related_labels"] * bool(labels), "same_range"]
+    groups, segments = data.transactions.groups.table, data.source.segments
+    view = arrange(data.ws, rows, columns, (*_ORDERS[sort], *RULE_ORDER[1:]), Selection(), groups, segments)
     if "customers" in columns:
         note_anonymous(data, view.rows, ["antecedent", "consequent"])
     return view
 
 
-def _summary(data: Dataset, found: _Found, top: int, settled: bool) -> str:
-    passed, findings = f"{counted(found.links, 'link')} passed", len(found.stories)
-    short = found.depth.stopped_short
+def _outcome(data: Dataset, found: _Found, top: int) -> str:
+    """A search that stopped short never says that there is nothing, only that there is nothing that deep."""
+    passed, findings = f"{counted(found.links, 'link')} passed", found.findings
+    short = found.depth.stopped_short or found.frequent.coded.transactions.support != LEAST
     if not data.transactions.groups.baskets:
-        outcome = "There is no basket, so there is no finding."
-    elif found.links and not findings:
-        outcome = f"{passed}, but none has {MIN_CUSTOMERS} customers, so there is no finding{' that deep' * short}."
-    elif short and not findings:
-        outcome = "There is no finding that deep. Rarer links were not searched."
-    elif not findings:
-        outcome = "Nothing goes together more than chance and the baskets' sizes explain, so there is no finding."
-    elif findings < top and not data.source.segments:
-        distinct = counted(findings, "distinct finding")
-        outcome = f"{passed}. They make {distinct}, and there are no more{' that deep' * short}."
-    else:
-        outcome = f"{passed}. The findings are the first that are distinct."
-    depth = searched(found.frequent) + f" Nothing rarer could be among the first {top}." * settled
-    test = (
-        f"With {found.tried:,} rules tried, a finding takes p <= {Correction(found.tried).cutoff:.3g} "
-        f"and an adjusted lift of {MIN_ADJUSTED_LIFT}."
-    )
-    return "\n".join([describe(data, depth), data.strata.summary, f"{test} {outcome}"])
+        return "There is no basket, so there is no finding."
+    if short and not findings:
+        return "There is no finding that deep. Rarer links were not searched."
+    if not findings:
+        return "Nothing goes together more than chance explains, like for like, so there is no finding."
+    order = " Links across ranges come first." * found.by_range
+    if len(findings) < top and not data.source.segments:
+        distinct = counted(len(findings), "distinct finding")
+        return f"{passed}. They make {distinct}, and there are no more{' that deep' * short}.{order}"
+    return f"{passed}. The findings are the first that are distinct.{order}"

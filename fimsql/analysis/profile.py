@@ -7,6 +7,7 @@ from html import escape
 
 from fimsql.baskets.codes import encode
 from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.notes import note_cancelled
 from fimsql.baskets.sizes import Sizes
 from fimsql.baskets.transactions import Groups
 from fimsql.db.connect import connect
@@ -97,7 +98,8 @@ def look_at(data: Dataset) -> Profile:
     odd = [
         (name, int(n)) for name, n in ws.fetch("analysis/profile:odd_items", items=counts, placeholders=_PLACEHOLDERS)
     ]
-    oddities = [*ws.notes, *map(Note, _oddities(data, sizes, top, odd) + _marked_ids(data))]
+    note_cancelled(data.transactions, data.source.keys)
+    oddities = [*ws.notes, *map(Note, _oddities(data, sizes, top, odd))]
     supports = _supports(data, top[1][2]) if len(top) > 1 else []
     return Profile(baskets, counts.rows, sizes.spread(), top, oddities, supports)
 
@@ -123,24 +125,6 @@ def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], od
         what = "has spaces around it" if name != name.strip() else "may stand for no item; `exclude=` leaves it out"
         lines.append(f"{name!r}, in {counted(n, 'basket')}, {what}.")
     return lines
-
-
-def _marked_ids(data: Dataset) -> list[str]:
-    """Tills mark a cancelled or returned order with a letter before its number."""
-    source = data.transactions
-    if not source.keys or len(data.source.keys) > 1:
-        return []
-    marked = data.ws.fetch("analysis/profile:marked_ids", keys=source.keys)
-    if 2 * sum(int(n) for _, n in marked) >= source.groups.baskets:
-        return []
-    (key,) = data.source.keys
-    key = key if key.isidentifier() and key.islower() and key != "order" else data.ws.dialect.quote(key)
-    return [
-        f"{counted(int(n), 'basket')} with an id that starts with {letter!r}, unlike most. If those are cancelled or "
-        f"returned, leave them out with `where=`: {key} NOT LIKE '{letter}%'"
-        for letter, n in marked[:1]
-        if letter.isalpha()
-    ]
 
 
 def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, int, int]]:

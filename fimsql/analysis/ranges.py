@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import WorkTable
@@ -14,7 +15,10 @@ _COMMON_SHARE, _COMMON_NAMES = 0.1, 10
 _NAMES_READ = 20_000
 
 #: By the code of each item, the marks of its range. Two items are of one range if they have a mark in common.
+#: An item with no name, or no category, is not there.
 Ranges = dict[int, frozenset[str]]
+#: By `same_range`, a link's place on the page: those known to be across ranges lead.
+OBVIOUSNESS = {False: -1, None: 0, True: 1}
 
 
 def ranges_of(data: Dataset, codes: WorkTable) -> Ranges | None:
@@ -31,12 +35,22 @@ def ranges_of(data: Dataset, codes: WorkTable) -> Ranges | None:
     counts = data.transactions.item_counts
     names = ws.fetch("analysis/ranges:commonest", counts=counts, labels=data.labels, most=_NAMES_READ)
     uses = Counter(word for name in set(names) for word in words_of(*name))
-    if not uses:
+    if 2 * sum(bool(words_of(name)) for (name,) in names) <= len(names):  # they are codes, a few of them letters
         return None
     common = {word for word, n in uses.items() if n > max(_COMMON_NAMES, _COMMON_SHARE * len(set(names)))}
     named = ws.fetch("analysis/ranges:names", codes=codes, labels=data.labels)
     # Items with the very same name are of one range, however common its words are.
-    return {int(code): (words_of(name) - common) | {f"={name.strip().casefold()}"} for code, name in named}
+    words = ((int(code), name.strip().casefold(), words_of(name)) for code, name in named)
+    return {code: (own - common) | {f"={name}"} for code, name, own in words if own}
+
+
+def of_one_range(ranges: Ranges | None, consequent: int, antecedent: Collection[int]) -> bool | None:
+    """Whether the consequent is of one range with some item of the antecedent. None where that cannot be told."""
+    if not ranges or consequent not in ranges:
+        return None
+    if any(not ranges[consequent].isdisjoint(ranges.get(code, ())) for code in antecedent):
+        return True
+    return False if all(code in ranges for code in antecedent) else None
 
 
 def words_of(name: str) -> frozenset[str]:

@@ -27,6 +27,7 @@ from fimsql.spec.errors import EngineError, OptionError, SourceError
 from fimsql.spec.measures import RULE_COLUMNS
 
 FIGURES = ("count", "support", "confidence", "lift", "leverage")
+_READ = (*FIGURES, "adjusted_lift")
 _SIDES = ("antecedent", "consequent")
 _LABELS = ("antecedent_labels", "consequent_labels")
 # One value of these has several spellings, such as 1.5 and 1.50.
@@ -36,7 +37,7 @@ _RESPELLED = ("DECIMAL", "FLOAT", "DOUBLE", "TIME", "BOOLEAN")
 @dataclass(frozen=True)
 class SavedRules:
     ws: Session
-    #: id, antecedent, consequent, the FIGURES (NULL where missing), segment1..M, and labels if `labelled`.
+    #: id, antecedent, consequent, the figures (NULL where missing), segment1..M, and labels if `labelled`.
     table: WorkTable
     segments: tuple[str, ...]
     figures: tuple[str, ...]
@@ -118,11 +119,11 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
         "analysis/saved_rules:rules",
         source=table.rows,
         lists={name: _as_list(ws, table, names, name) for name in lists},
-        figures={figure: _as_number(ws, table, names[figure]) if figure in names else "NULL" for figure in FIGURES},
+        figures={figure: _as_number(ws, table, names[figure]) if figure in names else "NULL" for figure in _READ},
         segments=[_as_segment(ws, table, column) for column in segments],
     )
     titles = tuple(re.sub(f"^'(?={FORMULA})" if table.all_text else "^", "", table.titles[each]) for each in segments)
-    return SavedRules(ws, rows, titles, tuple(each for each in FIGURES if each in names), labelled, inputs, run)
+    return SavedRules(ws, rows, titles, tuple(each for each in _READ if each in names), labelled, inputs, run)
 
 
 def _latest(ws: Session, table: SourceTable, names: dict[str, str]) -> tuple[SourceTable, str]:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from fimsql.analysis.links import MIN_ADJUSTED_LIFT
 from fimsql.baskets.codes import Coded, encode
-from fimsql.baskets.customers import Customers
 from fimsql.baskets.dataset import Dataset
+from fimsql.baskets.stock import Stock
 from fimsql.baskets.strata import Split, stratify
 from fimsql.db.query import WorkTable
 from fimsql.mining.basket_lists import radix
 from fimsql.mining.budget import commonest_items
 from fimsql.mining.significance import Correction
 from fimsql.output.order import arrange
-from fimsql.output.summary import describe
+from fimsql.output.summary import describe, unguarded
 from fimsql.output.table import Table, answer
 from fimsql.spec.budget import Budget
 from fimsql.spec.errors import SourceError
 from fimsql.spec.selection import Selection
-from fimsql.spec.thresholds import Support
+from fimsql.spec.thresholds import MIN_ADJUSTED_LIFT, Support
 from fimsql.spec.wording import counted
 
 COLUMNS = ("item", "substitute", "customers", "count", "expected", "adjusted_lift", "p_value")
@@ -26,33 +25,28 @@ LEAST = Support(count=20)
 
 
 def substitutes_of(data: Dataset, selection: Selection, budget: Budget | None) -> Table:
-    data = data.without_huge()
-    ws, source = data.ws, data.transactions
-    customers = Customers.of(source)
+    """With a `budget`, only as many of the commonest items are tried as it allows."""
+    data = data.without_heavy_customers().without_huge()
+    ws, source, customers = data.ws, data.transactions, data.customers
+    assert customers
     if source.groups.baskets and not customers.owners.rows:
         raise SourceError(f"`customer={data.spec.customer}` is blank in every basket.")
     if budget:
         source = commonest_items(source, budget.items_if_every_pair_is_kept)
     coded, wanted = encode(source), data.vocabulary.wanted(selection)
+    # A customer's baskets in one period are too few to compare, so the time makes no strata here.
     split = Split("customer", customers.owners, "customer", max(1, customers.numbers.rows))
-    strata = stratify(source, data.spec.within, bool(data.source.attributes), split)
+    strata = stratify(source, data.spec.within, bool(data.source.attributes), split=split)
     assert strata.cells
 
     items = coded.codes.rows
-    tried = max(1, min(items * (items - 1) // 2, items * wanted.items.rows if wanted else items**2))
+    correction = Correction(min(items * (items - 1) // 2, items * wanted.items.rows if wanted else items**2))
     lines = ws.make("analysis/substitutes:lines", rows=coded.rows, cells=strata.cells)
-    pairs = _short_pairs(coded, lines, strata.cells, Correction(tried).cutoff)
+    stock = Stock.of(ws, data.times, coded.lines() if _anonymous(data) else lines) if data.times else None
+    pairs = _short_pairs(coded, lines, strata.cells, split.parts, stock, correction.cutoff)
     if wanted:
         pairs = ws.make("analysis/substitutes:containing", pairs=pairs, codes=coded.codes, wanted=wanted)
-    buyers = ws.make("analysis/substitutes:buyers", lines=lines, pairs=pairs, parts=split.parts)
-    rows = ws.make(
-        "analysis/substitutes:rows",
-        pairs=pairs,
-        buyers=buyers,
-        of_antecedents=ws.make("analysis/substitutes:of_antecedents", pairs=pairs, buyers=buyers),
-        codes=coded.codes,
-        labels=data.labels,
-    )
+    rows = ws.make("analysis/substitutes:rows", pairs=pairs, codes=coded.codes, labels=data.labels)
     view = arrange(
         ws,
         ws.query("db/relations:all", rows=rows),
@@ -66,28 +60,45 @@ def substitutes_of(data: Dataset, selection: Selection, budget: Budget | None) -
         f"{counted(customers.numbers.rows, 'customer')}. Searched: every pair of the {counted(items, 'item')} in at "
         f"least {counted(source.groups.lowest_min_count, 'row')}."
     )
-    said = [describe(data, searched)]
-    if anonymous := source.groups.baskets - customers.owners.rows:
-        said.append(f"Left out: {counted(anonymous, 'basket')} with no customer.")
-    test = f"With {counted(tried, 'pair')} tried, a substitute takes p <= {Correction(tried).cutoff:.3g}."
-    return answer(data, "substitutes", view, *said, strata.summary, test + " None does." * (not rows.rows))
+    left_out = f"Left out: {counted(_anonymous(data), 'basket')} with no customer." * bool(_anonymous(data))
+    alike = strata.summary + " A pair counts only the time when both items were on sale." * bool(stock)
+    test = f"With {counted(correction.tried, 'pair')} tried, a substitute takes p <= {correction.cutoff:.3g}."
+    said = [describe(data, searched), left_out, alike, unguarded(data), test + " None does." * (not rows.rows)]
+    return answer(data, "substitutes", view, *said)
 
 
-def _short_pairs(coded: Coded, lines: WorkTable, cells: WorkTable, cutoff: float) -> WorkTable:
+def _anonymous(data: Dataset) -> int:
+    assert data.customers
+    return data.transactions.groups.baskets - data.customers.owners.rows
+
+
+def _short_pairs(
+    coded: Coded, lines: WorkTable, cells: WorkTable, customers: int, stock: Stock | None, cutoff: float
+) -> WorkTable:
     """The rules from a rarer item to a commoner that count significantly less than is expected."""
     ws, scale = coded.ws, 2 ** (61 - max(20, coded.transactions.groups.baskets.bit_length()))
     by_cell = ws.query("analysis/substitutes:by_cell", lines=lines)
     counts = ws.make("mining/like_for_like:counts", by_cell=by_cell, cells=cells)
     rates = ws.make("analysis/substitutes:rates", counts=counts, scale=scale)
     del counts
-    return ws.make(
-        "analysis/substitutes:short",
+    test = {"cutoff": cutoff, "least": MIN_ADJUSTED_LIFT}
+    pairs = ws.make(
+        "analysis/substitutes:promising",
         lines=lines,
         rates=rates,
         moved=ws.make("analysis/substitutes:moved", lines=lines, rates=rates),
         scale=scale,
         radix=radix(coded),
-        cutoff=cutoff,
-        least=MIN_ADJUSTED_LIFT,
         ancestors=coded.ancestors(),
+        stock=stock,
+        **test,
     )
+    if stock and stock.gaps.rows:
+        shape = {"pairs": pairs, "lines": lines, "cells": cells, "stock": stock, "customers": customers}
+        on_sale = ws.make("analysis/substitutes:on_sale", **shape)
+        pairs = ws.make("analysis/substitutes:recounted", pairs=pairs, on_sale=on_sale, stock=stock)
+    pairs = ws.make("analysis/substitutes:short", pairs=pairs, **test)
+    pairs = ws.make("analysis/substitutes:widespread", pairs=pairs, rates=rates, customers=customers)
+    buyers = ws.make("analysis/substitutes:buyers", lines=lines, pairs=pairs, customers=customers)
+    of_antecedents = ws.make("analysis/substitutes:of_antecedents", pairs=pairs, buyers=buyers)
+    return ws.make("analysis/substitutes:with_buyers", pairs=pairs, buyers=buyers, of_antecedents=of_antecedents)

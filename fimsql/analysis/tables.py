@@ -15,7 +15,7 @@ from fimsql.mining.rules import Rules, ap_genrules
 from fimsql.mining.search import Frequent, Miner
 from fimsql.mining.significance import Correction
 from fimsql.output.order import ITEMSET_ORDER, RULE_ORDER, View, arrange
-from fimsql.output.summary import note_anonymous, note_busiest_segment, note_no_rules
+from fimsql.output.summary import note_anonymous, note_busiest_segment, note_no_rules, unguarded
 from fimsql.output.table import Table, answer
 from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES, OPTIONAL_MEASURES
 from fimsql.spec.selection import RuleOptions, Selection
@@ -47,7 +47,8 @@ def rules_table(
     view = _view(data, rows, ["antecedent", "consequent"], columns, selection, estimate)
     lift = f", lift at least {options.min_lift:g}" if options.min_lift else ""
     thresholds = f"Rules: confidence at least {options.min_confidence:g}{lift}."
-    return answer(data, "rules", view, summary, data.strata.summary if options.like_for_like else "", thresholds)
+    alike = [data.strata.summary, unguarded(data)] if options.like_for_like else []
+    return answer(data, "rules", view, summary, *alike, thresholds)
 
 
 def _view(
@@ -113,7 +114,7 @@ class Derived:
         if across:
             rules = replace(rules, table=frequent.ws.store(crossing(frequent, rules.table, across)))
         if not strata:
-            return cls(rules, rules.table, LikeForLike(frequent.ws, None))
+            return cls(rules, rules.table, LikeForLike(frequent.whole, frequent.exact.complete))
         itemsets = used(frequent, rules.table, "id", "antecedent_id", "consequent_id")
         alike = LikeForLike.of(frequent.whole, itemsets, strata)
         return cls(rules, alike.expect(rules.table), alike)
@@ -121,7 +122,7 @@ class Derived:
     def significant(self, level: float, test: str | None = None) -> WorkTable:
         alike = replace(self.alike, counts=None) if test == "fisher" else self.alike
         correction = Correction(self.rules.tried(every_pair=bool(alike.counts)), level)
-        alike.ws.note(correction.sentence("rules"))
+        alike.coded.ws.note(correction.sentence("rules"))
         return alike.significant(self.table, correction.cutoff)
 
     def rows(self, labels: WorkTable | None, options: RuleOptions) -> Query:
@@ -151,6 +152,7 @@ def described(frequent: Frequent, rules: WorkTable, labels: WorkTable | None, op
         rules=rules,
         sides=ws.make("analysis/tables:named", itemsets=sides, codes=coded.codes, labels=labels),
         measures=measures | {name: OPTIONAL_MEASURES[name] for name in options.measure},
+        adjusted=options.adjust,
         tested=options.significant,
         labelled=labels,
         values=values and consequent_values(frequent, rules, values),

@@ -77,5 +77,5 @@ class Asking:
         """The source is read again only if a result's baskets are not those that the question needs."""
         held = self.opened and self.opened.data
         if held and not (spec.between or spec.histories):
-            return replace(held.with_support(support), spec=spec)
+            return held.with_support(support)
         return read(ws, spec, support)

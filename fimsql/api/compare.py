@@ -33,7 +33,7 @@ def compare(source: object, *, between: str, **options: Unpack[_Options]) -> Tab
     """
     if not between:
         raise OptionError("Name what tells the two sides apart, with `between=COL`.")
-    asking = Asking.of(source, options, unused=("by", "time", "value"), between=between)
+    asking = Asking.of(source, options, unused=("by", "value"), between=between)
     selection, support = Selection.of(options).sorting(COLUMNS), Support.given(options)
     search = Search.of({**options, "max_length": 2}, budget=None if support else TESTING)
     with asking.baskets(support or LEAST) as data:

@@ -27,12 +27,13 @@ def findings(source: object, *, across: str | None = None, **options: Unpack[_Op
 
     Args:
         max_length: The most items in a finding. By default 3.
-        sort: What makes a finding weigh more: "extra", the baskets beyond those expected, or "value".
+        sort: "extra" orders by the baskets beyond those expected, and "value" by `extra_value`. By default the order
+            is by `extra` too, but links across ranges come first.
         top: The most findings, of each segment. By default 20.
 
     The other arguments are those of `mine`.
     """
-    asking, selection = Asking.of(source, options, unused=("time",), across=across), Selection.of(options)
+    asking, selection = Asking.of(source, options, across=across), Selection.of(options)
     if selection.sort is not None:
         choice(selection.sort, "sort", ("extra", "value"))
     if selection.sort == "value" and not asking.spec.value:

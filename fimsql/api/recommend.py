@@ -11,7 +11,7 @@ from fimsql.api.keywords import takes_keywords
 from fimsql.api.options import Lengths, Limit, Thresholds
 from fimsql.api.source import SourceOptions
 from fimsql.output.table import Table
-from fimsql.spec.arguments import Fraction, texts, whole
+from fimsql.spec.arguments import Fraction, choice, texts, whole
 from fimsql.spec.budget import COUNTING
 from fimsql.spec.errors import OptionError
 from fimsql.spec.methods import Search
@@ -31,6 +31,7 @@ def recommend(
     rules: object = None,
     cart: object = None,
     per_item: bool = False,
+    sort: str | None = None,
     top: int = 5,
     fill: bool = False,
     holdout: bool = False,
@@ -48,6 +49,8 @@ def recommend(
         rules: A table of rules, or a table's name or a file that holds them. By default they are mined from `source`.
         cart: The items of one basket to recommend for.
         per_item: Give instead each item's companions: a table of what is bought together.
+        sort: What ranks an item's companions: "confidence", by default, or "adjusted_lift", which keeps the bestsellers
+            from being offered beside everything.
         top: How many items to offer.
         fill: Make up the number with bestsellers.
         holdout: Say instead how often an item hidden in the latest fifth of the baskets was among those offered.
@@ -58,10 +61,13 @@ def recommend(
 
     The other arguments are those of `mine` and `Result.rules`.
     """
-    # Only a known customer's basket has a history.
+    # Only a known customer's basket has a history. The time orders that, and gives companions their periods.
     anonymous = per_item or (cart is not None and shopper is None)
-    asking = Asking.of(source, options, unused=("value", "within", *("customer", "time") * anonymous))
-    spec = asking.spec if holdout or asking.spec.customer else asking.spec.without(["time"])
+    asking = Asking.of(source, options, unused=("value", "within", *["customer"] * anonymous))
+    timed = holdout or asking.spec.customer or (per_item and rules is None)
+    spec = asking.spec if timed else asking.spec.without(["time"])
+    if sort is not None and choice(sort, "sort", ("confidence", "adjusted_lift")) != "confidence" and not per_item:
+        raise OptionError("`sort=adjusted_lift` ranks each item's companions, so it needs `per_item=True`.")
     if source is None and fill:
         raise OptionError("`fill=True` takes the bestsellers from the baskets, so name those too.")
     if source is None and (
@@ -77,7 +83,11 @@ def recommend(
     for name in ("min_support", "min_count", "min_length", "max_length") if rules is not None else ():
         if options.get(name) is not None:
             raise OptionError(f"`{name}=` applies to mining, not to saved `rules=`.")
-    support, selection, longest = Support.given(options), Selection.of(options), options.get("max_length")
+    support, selection, longest = (
+        Support.given(options),
+        Selection.of({**options, "sort": sort, "top": top}),
+        options.get("max_length"),
+    )
     longest = max(MAX_LENGTH, selection.min_length or 0) if longest is None else longest
     request = Request(
         rules=rules,

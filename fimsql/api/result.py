@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -131,6 +132,8 @@ class Result:
         if within != self._data.spec.within:
             return self._read_again(within=within).rules(min_confidence, **options)
         data, support = self._data, self._support_of(miner)
+        if rule_options.like_for_like and self._without_heavy_customers:
+            return self._without_heavy_customers.rules(min_confidence, **options)
         asked = (support, miner.search.max_length, selection, replace(rule_options, significant=None, test=None))
         if rule_options.like_for_like and self._compared and self._compared[0] == asked:
             derived = self._compared[1]
@@ -200,6 +203,14 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, *map(str, self.passes), *self.notes])
+
+    @cached_property
+    def _without_heavy_customers(self) -> Result | None:
+        """The same search without the customers that a like-for-like test leaves out. None if there are none."""
+        data = self._data.without_heavy_customers()
+        if data is self._data or self._data.transactions.heavy_customers[0]:
+            return None
+        return Result(OpenSource(data), replace(self._miner, vocabulary=data.vocabulary), self._support, None)
 
     def _begin(self, options: Mapping[str, Any], rules: RuleOptions | None) -> tuple[Miner, Selection, list[str]]:
         """Start a question: what to mine it with, what to show, and the table's columns."""

@@ -31,7 +31,7 @@ def substitutes(source: object, **options: Unpack[_Options]) -> Table:
 
     The other arguments are those of `mine` and `Result.rules`.
     """
-    asking = Asking.of(source, options, unused=("by", "time", "value"))
+    asking = Asking.of(source, options, unused=("by", "value"))
     if not asking.spec.customer:
         raise OptionError("Substitutes are what the same people buy, so name them with `customer=COL`.")
     selection, support = Selection.of(options).sorting(COLUMNS), Support.given(options)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import WorkTable
+
+#: A customer is left out of a test if they have over 10 times the baskets that 95% of customers stay within, and
+#: enough to sway it: over 1% of their group's baskets, and over 50. Among under 10 customers, nobody stands out.
+_TIMES_USUAL, _USUAL_QUANTILE, _LEAST_SHARE, _LEAST_BASKETS, _LEAST_CUSTOMERS = 10, 0.95, 0.01, 50, 10
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,23 @@ class Customers:
         numbers = ws.make("baskets/customers:numbers", pairs=pairs)
         owners = "baskets/customers:every_owner" if every_owner else "baskets/customers:owners"
         return cls(numbers, ws.make(owners, pairs=pairs, numbers=numbers, timed=timed))
+
+
+def without_heavy_customers(transactions: Transactions, customers: Customers) -> Transactions:
+    """Without a bot or a till's default card, whose baskets would change what is expected of everyone else's."""
+    ws, known = transactions.ws, customers.numbers.rows
+    if known + transactions.groups.baskets - customers.owners.rows < _LEAST_CUSTOMERS:
+        return transactions
+    heavy = ws.make(
+        "baskets/customers:heavy",
+        customers=customers,
+        groups=transactions.groups.table,
+        usual_place=max(2, ceil((1 - _USUAL_QUANTILE) * known)),
+        times=_TIMES_USUAL,
+        share=_LEAST_SHARE,
+        least=_LEAST_BASKETS,
+    )
+    if not heavy.rows:
+        return transactions
+    baskets = ws.make("baskets/customers:baskets_of", owners=customers.owners, customers=heavy)
+    return replace(transactions.without(baskets), heavy_customers=(heavy.rows, baskets.rows))

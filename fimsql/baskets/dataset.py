@@ -9,11 +9,13 @@ from functools import cached_property
 
 from fimsql import sources
 from fimsql.baskets.constraints import Vocabulary
+from fimsql.baskets.customers import Customers, without_heavy_customers
 from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.labels import given_labels
 from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
+from fimsql.baskets.periods import Times, periods_of
 from fimsql.baskets.sizes import STALLING_PAIRS, without_huge
-from fimsql.baskets.strata import Strata, stratify
+from fimsql.baskets.strata import Split, Strata, stratify
 from fimsql.baskets.taxonomy import extend
 from fimsql.baskets.transactions import Transactions, number
 from fimsql.db.connect import connect, file_of
@@ -37,8 +39,24 @@ class Dataset:
     across: WorkTable | None = None
 
     @cached_property
+    def customers(self) -> Customers | None:
+        return Customers.of(self.transactions) if self.spec.customer else None
+
+    @cached_property
+    def times(self) -> Times | None:
+        if not self.spec.time:
+            return None
+        return Times.of(self.transactions, self.source.clock or sources.clock_of(self.ws, self.source, self.spec))
+
+    @cached_property
     def strata(self) -> Strata:
-        return stratify(self.transactions, self.spec.within, bool(self.source.attributes))
+        return self.stratified(None)
+
+    def stratified(self, split: Split | None) -> Strata:
+        """By all that the user has told: sizes, `within`, the time and the customer."""
+        periods = periods_of(self.transactions, self.times) if self.times else None
+        attributes = bool(self.source.attributes)
+        return stratify(self.transactions, self.spec.within, attributes, periods, self.customers, split)
 
     @property
     def transactions(self) -> Transactions:
@@ -54,14 +72,19 @@ class Dataset:
 
     def without_huge(self, costing: int = STALLING_PAIRS) -> Dataset:
         """For a search that chooses its own depth, which a few huge baskets must not stall."""
-        usual = without_huge(self.transactions, costing)
-        return self if usual is self.transactions else self.with_transactions(usual)
+        return self.with_transactions(without_huge(self.transactions, costing))
+
+    def without_heavy_customers(self) -> Dataset:
+        """For a like-for-like test, if the customers are known."""
+        usual = self.customers and without_heavy_customers(self.transactions, self.customers)
+        return self.with_transactions(usual) if usual else self
 
     def with_support(self, support: Support) -> Dataset:
-        same = support == self.transactions.support
-        return self if same else self.with_transactions(self.transactions.with_support(support))
+        return self.with_transactions(self.transactions.with_support(support))
 
     def with_transactions(self, transactions: Transactions) -> Dataset:
+        if transactions is self.transactions:
+            return self  # with what it has worked out so far
         return replace(self, vocabulary=replace(self.vocabulary, transactions=transactions))
 
 

@@ -25,6 +25,22 @@ def note_placeholders(transactions: Transactions, attributes: tuple[str, ...], e
         )
 
 
+def note_cancelled(transactions: Transactions, keys: tuple[str, ...]) -> None:
+    """Tills mark a cancelled or returned order with a letter before its number. `keys` name the baskets' ids."""
+    ws = transactions.ws
+    if not transactions.keys or len(keys) > 1:
+        return
+    marked = ws.fetch("baskets/probes:marked_ids", keys=transactions.keys)
+    if not marked or 2 * sum(int(n) for _, n in marked) >= transactions.groups.baskets or not marked[0][0].isalpha():
+        return
+    (key,), (letter, n) = keys, marked[0]
+    key = key if key.isidentifier() and key.islower() and key != "order" else ws.dialect.quote(key)
+    ws.note(
+        f"{counted(int(n), 'basket')} with an id that starts with {letter!r}, unlike most. If those are cancelled or "
+        f"returned, leave them out with `where=`: {key} NOT LIKE '{letter}%'"
+    )
+
+
 def note_small_segments(transactions: Transactions, segments: int) -> None:
     groups = transactions.groups.table
     if small := transactions.ws.fetch(

@@ -1,10 +1,12 @@
-"""Strata: the baskets that are alike, in size and in what the user names, and so can be compared."""
+"""Strata: the baskets that are alike in size, in period and in what the user names, and so can be compared."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fimsql.baskets.customers import Customers
+from fimsql.baskets.periods import MOST_PERIODS, Periods
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
 from fimsql.spec.wording import counted
@@ -14,14 +16,17 @@ from fimsql.spec.wording import counted
 class Strata:
     """A basket's stratum goes by its items other than the consequent, so it depends on the rule.
 
-    Its cell does not. Half the cell is the stratum where the basket lacks the consequent. Where it holds it, the
-    stratum is the same for an even cell, and the one before for an odd cell.
+    Each basket is therefore given a cell, from which its stratum for any rule follows. See `baskets/_cells.sql`.
     """
 
-    #: basket, cell; None where a group's baskets are all one stratum.
+    #: basket, cell. None where a group's baskets are all one stratum, so that the plain counts will do.
     cells: WorkTable | None
     #: Which strata apply, in words.
     summary: str
+    #: Whose the baskets are, if the tests are to allow for one customer's baskets being alike.
+    customers: Customers | None = None
+    #: The same without periods and customers, if there are either. A test in them is much quicker.
+    coarse: Strata | None = None
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,14 @@ class Split:
     parts: int
 
 
-def stratify(transactions: Transactions, within: Sequence[str], attributes: bool, split: Split | None = None) -> Strata:
+def stratify(
+    transactions: Transactions,
+    within: Sequence[str],
+    attributes: bool,
+    periods: Periods | None = None,
+    customers: Customers | None = None,
+    split: Split | None = None,
+) -> Strata:
     """`within` are the user's names for the carried within1, within2, ..."""
     ws, rows = transactions.ws, transactions.own_rows
     sizes = None if attributes else ws.make("baskets/strata:sizes", rows=rows)
@@ -44,14 +56,27 @@ def stratify(transactions: Transactions, within: Sequence[str], attributes: bool
     classes = ws.make("baskets/strata:classes", rows=rows, within=len(within)) if within else None
     if classes and (mixed := int(ws.row("baskets/strata:mixed", classes=classes)[0])):
         ws.note(f"`within=` has several values in {counted(mixed, 'basket')}. Each counts under its lowest.")
-    alike = " and ".join(["size"] * bool(sizes) + list(within) + ([split.title] if split else []))
-    summary = f"Like for like: baskets are compared with those alike in {alike}." if alike else "Like for like:"
+
+    alike = [*["size"] * bool(sizes), *within, *([split.title] if split else [])]
+    alike += [f"period ({periods.name})"] if periods else []
+    said = [f"baskets are compared with those alike in {' and '.join(alike)}."] if alike else []
     if not sizes:
         cause = "each row is a record of attributes" if attributes else "sizes hardly vary"
-        summary += f" {'Size' if alike else 'size'} makes no strata, since {cause}."
-    return Strata(
-        ws.make("baskets/strata:cells", sizes=sizes, classes=classes, split=split) if alike else None, summary
-    )
+        said.append(f"{'Size' if alike else 'size'} makes no strata, since {cause}.")
+    if customers:
+        said.append("The test allows for one customer's baskets being alike.")
+
+    def cells(periods: Periods | None) -> WorkTable:
+        baskets = sizes or ws.query("baskets/strata:baskets", rows=rows)
+        shape = {"sized": bool(sizes), "classes": classes, "periods": periods, "split": split}
+        return ws.make("baskets/strata:cells", baskets=baskets, period_numbers=MOST_PERIODS + 1, **shape)
+
+    coarse = Strata(cells(None) if sizes or classes or split else None, f"Like for like: {' '.join(said)}")
+    if not (periods or customers):
+        return coarse
+    # Even one stratum gets cells, since Fisher's test, which it would get without, cannot allow for customers.
+    fine = cells(periods) if periods or not coarse.cells else coarse.cells
+    return Strata(fine, coarse.summary, customers, coarse)
 
 
 def _sizes_vary(transactions: Transactions, sizes: WorkTable) -> bool:

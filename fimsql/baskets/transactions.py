@@ -54,6 +54,8 @@ class Transactions:
     ancestors: WorkTable | None = None
     #: The baskets that were left out for their size.
     too_large: int = 0
+    #: The customers who were left out for having far more baskets than the rest, and their baskets.
+    heavy_customers: tuple[int, int] = (0, 0)
     support: Support = field(default_factory=Support)
 
     @property

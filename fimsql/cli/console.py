@@ -150,6 +150,6 @@ def run(command: Callable[..., Table], options: dict[str, Any]) -> None:
     with progress(verbose):
         table = command(source, **keywords)
     with table:
-        say(table.summary)
+        say(as_flags(table.summary))
         say_notes(table.notes)
         destination.deliver(table, keywords.get("sort"))

@@ -93,8 +93,11 @@ ACROSS = option("--across", "COL", "Only items that differ in this column, of --
 WITHIN = option(
     "--within", "COL_OR_SQL", "Compare baskets that are also alike in this, such as the month.", multiple=True
 )
+TIME = option("--time", "COL_OR_SQL", "Compare baskets within their period, so that a launch or a season is no link.")
+CUSTOMER = option("--customer", "COL", "Allow for one customer's baskets being alike, so that a habit is no link.")
 LIKE_FOR_LIKE = [
     option("--adjust", None, "Add expected, adjusted_lift and extra, which compare baskets of like size."),
+    TIME,
     WITHIN,
     option("--significant", "ALPHA", "Only rules that are significant like for like, corrected for their number."),
     option("--test", None, "fisher tests all baskets together, whatever their size.", type=click.Choice(TESTS)),
@@ -107,7 +110,7 @@ VALUE = option("--value", "COL", "Add the sum of this column, or of an expressio
 BEHIND = [
     *LABELS,
     VALUE,
-    option("--customer", "COL", "Add the number of customers behind each row."),
+    option("--customer", "COL", "Add the number of customers behind each row, and allow for them in a test."),
     option("--min-customers", "N", "Only rows with this many customers.", type=int),
 ]
 COUNTING = option("--counting", None, "joins is the textbook, and slow.", type=click.Choice(COUNTINGS))

@@ -26,7 +26,8 @@ compare_command = Command(
     {
         "What is compared": [
             option("--between", "COL_OR_SQL", "Something with two values. Side a has the lower.", required=True),
-            option("--customer", "COL", "Allow for one customer's baskets being alike."),
+            shared.TIME,
+            shared.CUSTOMER,
             shared.WITHIN,
         ],
         "Source": shared.SOURCE,
@@ -49,7 +50,11 @@ substitutes_command = Command(
     "substitutes",
     _substitutes,
     {
-        "Whose baskets": [option("--customer", "COL", "The customer.", required=True), shared.WITHIN],
+        "Whose baskets": [
+            option("--customer", "COL", "The customer.", required=True),
+            option("--time", "COL_OR_SQL", "Count only the time when both items were on sale."),
+            shared.WITHIN,
+        ],
         "Source": shared.SOURCE,
         "What is mined": [*shared.FILTERS, *shared.TAXONOMY],
         "Thresholds": [

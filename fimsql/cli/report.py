@@ -8,6 +8,7 @@ import fimsql
 from fimsql.cli.console import progress, say, say_notes
 from fimsql.cli.mining import RULE_GROUPS
 from fimsql.cli.options import VERBOSE, Command, option, source_arguments, take_method
+from fimsql.spec.wording import as_flags
 
 
 def _report(options: dict[str, Any]) -> None:
@@ -17,7 +18,7 @@ def _report(options: dict[str, Any]) -> None:
     source, keywords = source_arguments(options)
     with progress(verbose):
         report = fimsql.report(source, path, **keywords)
-    say(report.summary)
+    say(as_flags(report.summary))
     say_notes(report.notes)
     say(f"{report} in {path}.")
 
@@ -27,11 +28,8 @@ report_command = Command(
     _report,
     {
         **RULE_GROUPS,
-        "Further sections": [
+        "Further sections (--time with --customer adds what comes next)": [
             option("--between", "COL_OR_SQL", "Say what changed between the two values of this."),
-            option(
-                "--time", "COL_OR_SQL", "With --customer: say what comes next, and how soon. Also for --session-gap."
-            ),
         ],
         "Output": [
             option("-o --output", "FILE", "The page to write: NAME.html.", required=True),

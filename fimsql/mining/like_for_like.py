@@ -5,38 +5,58 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from fimsql.baskets.codes import Coded
+from fimsql.baskets.customers import Customers
 from fimsql.baskets.strata import Strata
 from fimsql.db.query import Relation, WorkTable
-from fimsql.db.workspace import Workspace
 from fimsql.mining import recount
 from fimsql.mining.fisher import fisher
 
 
 @dataclass(frozen=True)
 class LikeForLike:
-    ws: Workspace
+    coded: Coded
+    itemsets: Relation
     #: id, stratum, and the itemset's baskets there: as `lacking` a rule's consequent, and as `holding` it. The id -1 is
     #: the empty itemset. None where there is one stratum, so that the plain counts will do.
-    counts: Relation | None
+    counts: Relation | None = None
+    customers: Customers | None = None
 
     @classmethod
-    def of(cls, coded: Coded, itemsets: Relation, strata: Strata) -> LikeForLike:
+    def of(cls, coded: Coded, itemsets: Relation, strata: Strata | None) -> LikeForLike:
         """For rules among these itemsets."""
-        ws = coded.ws
-        if not strata.cells:
-            return cls(ws, None)
+        if not (strata and strata.cells):
+            return cls(coded, itemsets)
         by_cell = recount.count_by_cell(coded, itemsets, strata.cells)
-        return cls(ws, ws.make("mining/like_for_like:counts", by_cell=by_cell, cells=strata.cells))
+        counts = coded.ws.make("mining/like_for_like:counts", by_cell=by_cell, cells=strata.cells)
+        return cls(coded, itemsets, counts, strata.customers)
 
     def expect(self, rules: WorkTable, given: bool = False) -> WorkTable:
         """The rules with the count that is `expected`, and its `variance`.
 
         If `given`, only the baskets of each rule's `given_id` count, and its other itemsets all hold that one.
         """
-        return self.ws.make("mining/like_for_like:expected", rules=rules, counts=self.counts, given=given)
+        return self.coded.ws.make("mining/like_for_like:expected", rules=rules, counts=self.counts, given=given)
 
     def significant(self, rules: WorkTable, cutoff: float) -> WorkTable:
-        """Those of the rules from `expect` whose `p_value` is at most the cutoff."""
+        """Those of the rules from `expect` whose `p_value` is at most the cutoff.
+
+        With customers, each also gets its `design_effect`, and its number of `buyers`.
+        """
+        ws = self.coded.ws
         if not self.counts:
-            return fisher(self.ws, rules, cutoff)
-        return self.ws.make("mining/like_for_like:significant", rules=rules, cutoff=cutoff)
+            return fisher(ws, rules, cutoff)
+        if self.customers:
+            # Allowing for customers only raises a p-value, so they are counted just for the rules that pass without.
+            rules = ws.make("mining/like_for_like:promising", rules=rules, cutoff=cutoff)
+            itemsets = ws.make("mining/like_for_like:itemsets", itemsets=self.itemsets, rules=rules)
+            owners = ws.make("mining/like_for_like:owners", owners=self.customers.owners)
+            by_customer = recount.count_by_cell(self.coded, itemsets, owners)
+            rules = ws.make("mining/like_for_like:with_customers", rules=rules, by_customer=by_customer)
+        return self.retested(rules, cutoff)
+
+    def retested(self, rules: WorkTable, cutoff: float) -> WorkTable:
+        """The same, for rules that have their itemset's `design_effect` already."""
+        ws = self.coded.ws
+        if not self.counts:
+            return fisher(ws, rules, cutoff)
+        return ws.make("mining/like_for_like:significant", rules=rules, cutoff=cutoff, by_customer=self.customers)

@@ -43,7 +43,7 @@ def cell(column: str, value: object) -> str:
             return "<1e-300"
         if column in ("expected", "extra", "median_wait") and abs(value) >= 1:
             return f"{value:,.1f}"
-        if column == "value":
+        if column in ("value", "extra_value"):
             return f"{value:,.2f}"
         return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.4f}" if abs(value) < 1 else f"{value:,.3f}"
     if isinstance(value, int) and column.endswith(
@@ -69,6 +69,8 @@ def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = 
         values["related"] = list(map(_first_few, values["related"]))
         if not any(values["related"]):
             del values["related"]
+    if not any(values.get("same_range", [True])):  # it tells something only where some row is of one range
+        del values["same_range"]
     cells = {column: [cell(column, value) for value in column_values] for column, column_values in values.items()}
     wraps = {column for column in values if any(isinstance(value, list) for value in values[column])}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -15,6 +16,17 @@ from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import counted, percent
 
 _MANY_SEGMENTS, _MANY_RULES = 5, 1_000
+#: For each option that guards a test: the names that its column often has, and what it guards against.
+_GUARDS = {
+    "time": (re.compile(r"(?i)(^|[\W_])(date|datetime|day|time|timestamp|ts)$|[\W_]at$"), "launches and seasons"),
+    "customer": (
+        re.compile(
+            r"(?i)^(customer|cust|client|household|member|shopper|buyer|user|visitor|account|card)"
+            r"[\W_]?(id|key|no|number|code)?$"
+        ),
+        "one customer's habit",
+    ),
+}
 
 
 def describe(data: Dataset, depth: str, population: int | None = None) -> str:
@@ -33,7 +45,24 @@ def describe(data: Dataset, depth: str, population: int | None = None) -> str:
         lines.append(f"Left out: {counted(source.rows_without_time, 'row')} with no time.")
     if data.transactions.too_large:
         lines.append(f"Left out: {counted(data.transactions.too_large, 'basket')} with too many items.")
+    customers, their_baskets = data.transactions.heavy_customers
+    if customers:
+        lines.append(
+            f"Left out: {counted(customers, 'customer')} with far more baskets than the rest, {their_baskets:,} in all."
+        )
     return "\n".join(lines)
+
+
+def unguarded(data: Dataset) -> str:
+    """What the tests could also allow for, with columns that the source seems to have."""
+    advice = []
+    for role, (looks_like, danger) in _GUARDS.items():
+        columns = [
+            title for title in data.source.titles if looks_like.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", title))
+        ]
+        if columns and not getattr(data.spec, role):
+            advice.append(f"`{role}={columns[0]}` would guard against {danger}.")
+    return " ".join(advice)
 
 
 def at_least(min_counts: Collection[int], unit: str = "basket") -> str:

@@ -17,6 +17,7 @@ from fimsql.output.saving import Saving
 from fimsql.sources import Inputs
 from fimsql.spec.arguments import whole
 from fimsql.spec.errors import FimsqlError, optional
+from fimsql.spec.wording import Note
 
 if TYPE_CHECKING:
     import pandas
@@ -172,4 +173,4 @@ class Table:
 
 def answer(data: Dataset, kind: str, view: View, *summary: str) -> Table:
     """The table that answers a question about these baskets, with the lines of its summary."""
-    return Table(kind, view, "\n".join(filter(None, summary)), data.inputs, data.transactions.empty)
+    return Table(kind, view, Note("\n".join(filter(None, summary))), data.inputs, data.transactions.empty)

@@ -11,6 +11,7 @@ from fimsql.output.display import cell, footer, printable
 from fimsql.output.table import PREVIEW_ROWS, Table
 from fimsql.reporting.content import Content
 from fimsql.reporting.wording import percent
+from fimsql.spec.wording import as_flags
 
 _ITEM_COLUMNS = ("antecedent", "consequent", "related", "item", "substitute", "companion")
 
@@ -35,7 +36,10 @@ class Listing:
             list(shown.values()),
             [any(isinstance(row[column], int | float) for row in rows) for column in shown],
             [[str(row[key]) if key in by else _text(content, key, row[key]) for key in shown] for row in rows],
-            [f"{footer(len(rows), len(table), table.kind)}.", *map(content.reworded, table.summary.splitlines())],
+            [
+                f"{footer(len(rows), len(table), table.kind)}.",
+                *map(content.reworded, as_flags(table.summary).splitlines()),
+            ],
         )
 
 

@@ -9,8 +9,7 @@ from dataclasses import asdict
 from typing import Any, Unpack
 
 import fimsql
-from fimsql.analysis.links import MIN_ADJUSTED_LIFT
-from fimsql.analysis.stories import STRONG
+from fimsql.analysis.distinct import STRONG
 from fimsql.api.asking import Asking
 from fimsql.api.keywords import takes_keywords
 from fimsql.api.mine import MineRules, search, shown_rules
@@ -26,7 +25,7 @@ from fimsql.spec.budget import DETAILING
 from fimsql.spec.errors import OptionError, SourceError
 from fimsql.spec.methods import Apriori, Sample, method_of
 from fimsql.spec.selection import RuleOptions, Selection, check_showing
-from fimsql.spec.thresholds import Support
+from fimsql.spec.thresholds import MIN_ADJUSTED_LIFT, Support
 
 _NEXT_SHOWN, _COMPANIONS_SHOWN = 15, 3
 

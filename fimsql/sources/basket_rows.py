@@ -28,6 +28,8 @@ class BasketRows:
     carried: tuple[str, ...] = ()
     #: With the attributes layout, the columns that items come from.
     attributes: tuple[str, ...] = ()
+    #: The names of the source's columns, used or not, where a row is one item of a basket.
+    titles: tuple[str, ...] = ()
     baskets_before_where: int | None = None
     rows_without_basket: int = 0
     #: These two are for histories and sessions.

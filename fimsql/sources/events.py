@@ -55,7 +55,7 @@ def _histories(ws: Session, spec: SourceSpec) -> BasketRows:
 def _timed(ws: Session, rows: BasketRows, spec: SourceSpec) -> tuple[BasketRows, Clock]:
     """Without the rows that have no time."""
     kind = ws.kind(rows.table, "time")
-    clock = _clock(ws, spec.time or "", kind, EPOCHS.get(spec.time_format or ""))
+    clock = _clock(ws, spec, kind)
     timed = "time IS NOT NULL" + " AND NOT isnan(time)" * is_float(kind)
     (untimed,) = ws.row("sources/select", source=rows.table, columns={"n": "count(*)"}, where=f"NOT ({timed})")
     table = ws.query("sources/select", source=rows.table, columns={"": "*"}, where=timed) if untimed else rows.table
@@ -69,8 +69,16 @@ def _timed(ws: Session, rows: BasketRows, spec: SourceSpec) -> tuple[BasketRows,
     return replace(rows, table=table, rows_without_time=int(untimed), clock=clock), clock
 
 
-def _clock(ws: Session, title: str, kind: str, per_second: int | None) -> Clock:
-    """`per_second` is for numbers that count from 1970."""
+def clock_of(ws: Session, rows: BasketRows, spec: SourceSpec) -> Clock:
+    """For baskets that carry a time, which may be blank in some."""
+    kind = ws.kind(rows.table, "time")
+    clock = _clock(ws, spec, kind)
+    return replace(clock, ticks=f"CASE WHEN NOT isnan(time) THEN {clock.ticks} END") if is_float(kind) else clock
+
+
+def _clock(ws: Session, spec: SourceSpec, kind: str) -> Clock:
+    # Only numbers that count from 1970 have a known number to the second.
+    title, per_second = spec.time or "", EPOCHS.get(spec.time_format or "")
     if kind == "TIME":
         raise SourceError(f"`time={title}` holds only times of day. Add the date, as in `time=day + hour`.")
     if kind.endswith("_NS") or (ws.dialect.nanoseconds and kind.startswith("TIMESTAMP")):

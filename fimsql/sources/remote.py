@@ -54,7 +54,8 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
     with ws.engine.remote.snapshot():
         before = remote.count(keys, segments) if where else None
         pulled = remote.pull(columns, where)
-    return replace(loading.load(ws, pulled, replace(spec, where=None)), baskets_before_where=before)
+    rows = loading.load(ws, pulled, replace(spec, where=None))
+    return replace(rows, baskets_before_where=before, titles=tuple(table.titles.values()) if rows.titles else ())
 
 
 def open_table(ws: Session, source: object, option: str, small: bool = True) -> SourceTable:

@@ -45,4 +45,5 @@ EXPECTING = Budget(cost=8)
 #: `findings` and `compare` count each itemset again in every stratum.
 TESTING = Budget(cost=20)
 #: `next` follows each sequence through the customers' histories, and a report shows all the rules of each itemset.
+#: `findings` also takes its first look with this.
 DETAILING = Budget(cost=100)

@@ -124,7 +124,8 @@ def check_showing(selection: Selection, rules: RuleOptions | None, method: Metho
     """Give the columns that the table will have, labels and segments aside, having checked that they will do."""
     columns = [*ITEMSET_COLUMNS]
     if rules:
-        columns = [*RULE_COLUMNS, *(ADJUSTED_MEASURES if rules.adjust else ()), *rules.measure]
+        adjusted = [*ADJUSTED_MEASURES, *["extra_value"] * ("value" in carried)]
+        columns = [*RULE_COLUMNS, *(adjusted if rules.adjust else ()), *rules.measure]
         columns += ["p_value"] * bool(rules.significant)
         if (rules.significant or rules.adjust) and isinstance(method, Sample):
             asked = "`significant=`" if rules.significant else "`adjust=True`"
@@ -138,6 +139,7 @@ def check_showing(selection: Selection, rules: RuleOptions | None, method: Metho
         if rules:
             remedies |= {"p_value": "`significant=0.05`"} | {name: f"`measure={name}`" for name in OPTIONAL_MEASURES}
             remedies |= dict.fromkeys(ADJUSTED_MEASURES, "`adjust=True`")
+            remedies["extra_value"] = "`adjust=True` and `value=COL`"
         if column not in columns and column in remedies:
             raise OptionError(f"To sort by {column}, add {remedies[column]}.")
         choice(column, "sort", columns)

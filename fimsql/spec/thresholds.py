@@ -10,6 +10,8 @@ from fimsql.spec.arguments import fraction, whole
 
 #: A link that rests on fewer customers is no finding, and a report warns of it.
 MIN_CUSTOMERS = 5
+#: A weaker link is not worth acting on, however sure it is.
+MIN_ADJUSTED_LIFT = 1.2
 
 
 @dataclass(frozen=True)

@@ -1,103 +1,162 @@
-{# Links that differ between two sides. #}
+{# Links that differ between two sides. A pair is a rule from its rarer item to its commoner. On each side it has n
+   baskets; its items have a and c, of `total`. #}
 
 {% block pairs %}
--- Reads the two rules of each pair. Gives the one that holds more often.
-SELECT id, group_id, antecedent_id, consequent_id, a, c
-FROM (SELECT r.*, row_number() OVER (PARTITION BY id ORDER BY a ASC, last DESC) AS turn FROM {{ rules }} AS r) AS turns
-WHERE turn = 1
+-- Reads the two rules of each pair. Gives the one that holds more often, and its items' codes.
+SELECT id, group_id, antecedent_id, consequent_id, a, c, last AS consequent, both_codes - last AS antecedent
+FROM (
+    SELECT r.*, row_number() OVER (PARTITION BY id ORDER BY a ASC, last DESC) AS place,
+        sum(last) OVER (PARTITION BY id) AS both_codes
+    FROM {{ rules }} AS r
+) AS placed
+WHERE place = 1
 {% endblock %}
 
 {% block side %}
 -- Reads counts by stratum. Gives those of one side.
-SELECT * FROM {{ counts }} WHERE divide(stratum, 128) % 2 = {{ side }}
+{% from "baskets/_cells.sql" import part_of_stratum %}
+SELECT * FROM {{ counts }} WHERE {{ part_of_stratum("stratum", 2) }} = {{ side }}
+{% endblock %}
+
+{% block counts %}
+-- Reads counts by stratum. Gives each itemset's baskets on each side, and all the baskets there.
+{% from "baskets/_cells.sql" import part_of_stratum %}
+SELECT id, sum(lacking * (1 - side)) AS n_a, sum(lacking * side) AS n_b,
+    {{ totals[0] | double }} AS total_a, {{ totals[1] | double }} AS total_b
+FROM (SELECT id, lacking, {{ part_of_stratum("stratum", 2) }} AS side FROM {{ counts }}) AS sided
+GROUP BY id
 {% endblock %}
 
 {% block figures %}
--- Reads pairs, and each side's counts. Gives each pair its figures on both, and says if an item is all but absent from one.
-{% macro absent_from(one, other) -%}
-{% for item in "ac" %}{{ " OR " if not loop.first }}{{ absent }} * {{ item }}_{{ one }} * total_{{ other }} <= {{ item }}_{{ other }} * total_{{ one }}{% endfor %}
-{%- endmacro %}
-WITH {% for side in "ab" %}{{ ", " if loop.last }}totals_{{ side }} AS (SELECT id, sum(lacking) AS n FROM {{ halves[loop.index0] }} GROUP BY id){% endfor +%}
-SELECT f.*, CASE WHEN {{ absent_from("a", "b") }} THEN 'new' WHEN {{ absent_from("b", "a") }} THEN 'gone' END AS absence
-FROM (
-    SELECT p.id, p.group_id, p.antecedent_id, p.consequent_id
-        {% for side in "ab" %}
-        {% for name in "nac" %}, coalesce({{ name }}{{ side }}.n, 0) AS {{ name }}_{{ side }}{% endfor +%}
-        , coalesce(e{{ side }}.expected, 0) AS expected_{{ side }}, (SELECT max(n) FROM totals_{{ side }} WHERE id = -1) AS total_{{ side }}
-        {% endfor %}
-    FROM {{ pairs }} AS p
-    {% for side in "ab" %}
-    {% for name, id in (("n", "id"), ("a", "antecedent_id"), ("c", "consequent_id")) %}
-    LEFT JOIN totals_{{ side }} AS {{ name }}{{ side }} ON {{ name }}{{ side }}.id = p.{{ id }}
-    {% endfor %}
-    LEFT JOIN {{ expected[loop.index0] }} AS e{{ side }} ON e{{ side }}.id = p.id
-    {% endfor %}
-) AS f
+-- Reads pairs, and their counts. Gives each its figures on both sides, unless an item is all but absent from one.
+{% from "analysis/_absence.sql" import on_both_sides %}
+SELECT p.id, p.group_id, p.antecedent_id, p.consequent_id, p.antecedent, p.consequent, n.n_a, n.n_b,
+    a.n_a AS a_a, a.n_b AS a_b, c.n_a AS c_a, c.n_b AS c_b, n.total_a, n.total_b,
+    coalesce(ea.expected, 0) AS expected_a, coalesce(eb.expected, 0) AS expected_b
+FROM {{ pairs }} AS p
+JOIN {{ counts }} AS n ON n.id = p.id
+JOIN {{ counts }} AS a ON a.id = p.antecedent_id
+JOIN {{ counts }} AS c ON c.id = p.consequent_id
+LEFT JOIN {{ expected[0] }} AS ea ON ea.id = p.id
+LEFT JOIN {{ expected[1] }} AS eb ON eb.id = p.id
+WHERE {{ on_both_sides("a", absent) }} AND {{ on_both_sides("c", absent) }}
 {% endblock %}
 
 {% block differing %}
 -- Reads the pairs' figures. Gives those that differ in some way, with the `p_value` of the link's being as it was.
--- A link is its extra baskets, against some yardstick. When an item just sells more, one of four yardsticks stays as it
--- was: the baskets expected to hold neither item, just one, just the other, or both. So a change must be significant against each.
+-- A link is its extra baskets, as a ratio to some base. There are four bases: the baskets expected to hold neither
+-- item, only the antecedent, only the consequent, or both. Whichever way an item comes to sell more, the ratio to one
+-- of them stays as it was. So a change must be significant against each.
 {% import "mining/_chance.sql" as chance %}
-{% macro variance(side, share) -%}
-{% set mean = "(expected_%s + %s * greatest(extra, 0))" % (side, share) %}
-{{ mean }} * greatest(1 - {{ mean }} / greatest(among_{{ side }}, 1), 0.05)
-{%- endmacro %}
-WITH yardsticks AS (
-    {% for yardstick, among in (
-        ("(total_{0} - a_{0} - c_{0} + expected_{0})", "total_{0}"),
-        ("(a_{0} - expected_{0})", "a_{0}"), ("(c_{0} - expected_{0})", "c_{0}"), ("expected_{0}", "least(a_{0}, c_{0})")
-    ) %}
-    {% set a, b = yardstick.format("a"), yardstick.format("b") %}
-    {{ "UNION ALL " if not loop.first }}SELECT id, absence, n_a, n_b, expected_a, expected_b, {{ 0 if loop.last else 1 }} AS screens,
-        {{ among.format("a") }} AS among_a, {{ among.format("b") }} AS among_b,
-        CASE WHEN {{ a }} + {{ b }} > 1e-9 THEN {{ b }} / ({{ a }} + {{ b }}) ELSE 0.5 END AS share
-    FROM {{ figures }}
-    WHERE absence IS NULL
-        {% for absence, side in (("new", "b"), ("gone", "a")) if among == "total_{0}" %}
-        OR (absence = '{{ absence }}' AND n_{{ side }} >= {{ least_lift | double }} * expected_{{ side }} AND n_{{ side }} > 0)
+WITH bases AS (
+    SELECT f.id, f.n_a, f.n_b, f.expected_a, f.expected_b, k.base,
+        f.n_a + f.n_b - f.expected_a - f.expected_b AS extra
+        {% for side in "ab" %}
+        , greatest(CASE k.base
+            WHEN 1 THEN total_{{ side }} - a_{{ side }} - c_{{ side }} + expected_{{ side }}
+            WHEN 2 THEN a_{{ side }} - expected_{{ side }}
+            WHEN 3 THEN c_{{ side }} - expected_{{ side }}
+            ELSE expected_{{ side }}
+        END, 0) AS base_{{ side }}
+        , CASE k.base
+            WHEN 1 THEN total_{{ side }} WHEN 2 THEN a_{{ side }} WHEN 3 THEN c_{{ side }}
+            ELSE least(a_{{ side }}, c_{{ side }})
+        END AS trials_{{ side }}
         {% endfor %}
-    {% endfor %}
+    FROM {{ figures }} AS f
+    CROSS JOIN (SELECT 1 AS base UNION ALL SELECT 2 UNION ALL SELECT 3 UNION ALL SELECT 4) AS k
 ),
--- With the link unchanged, side b would have `share` of the extra baskets, and each side's count would be binomial.
+-- With the link unchanged, side b would have `share` of the extra baskets, as it has of the base.
+shares AS (
+    SELECT b.*, CASE WHEN base_a + base_b > 1e-9 THEN base_b / (base_a + base_b) ELSE 0.5 END AS share FROM bases AS b
+),
+means AS (
+    SELECT s.*, expected_a + (1 - share) * greatest(extra, 0) AS mean_a, expected_b + share * greatest(extra, 0) AS mean_b
+    FROM shares AS s
+),
+-- The gap is (1 - share) times side b's extra baskets, less share times side a's. Each side's count is binomial.
 gaps AS (
-    SELECT y.id, y.absence, y.screens, n_b - expected_b - share * extra AS gap, greatest(share, 1 - share) AS step,
-        power(1 - share, 2) * {{ variance("b", "share") }} + power(share, 2) * {{ variance("a", "(1 - share)") }} AS variance,
+    SELECT m.id, m.base, n_b - expected_b - share * extra AS gap, greatest(share, 1 - share) AS step,
+        power(1 - share, 2) * {{ chance.binomial_variance("mean_b", "trials_b") }}
+            + power(share, 2) * {{ chance.binomial_variance("mean_a", "trials_a") }} AS variance,
         {% if customers %}
-        -- Rao and Scott's design effect: how many baskets, being one customer's, count as one.
+        -- Rao and Scott's design effect: the gap's variance by customer, over what it would be by basket.
         greatest(1, (power(1 - share, 2) * k.bb + power(share, 2) * k.aa - 2 * share * (1 - share) * k.ab)
             / greatest(power(1 - share, 2) * n_b + power(share, 2) * n_a, 1e-9)) AS effect
         {% else %}
         1 AS effect
         {% endif %}
-    FROM (SELECT y.*, n_a + n_b - expected_a - expected_b AS extra FROM yardsticks AS y) AS y
+    FROM means AS m
     {% if customers %}
-    JOIN {{ customers }} AS k ON k.id = y.id
+    JOIN {{ customers }} AS k ON k.id = m.id
+    WHERE 2 * k.largest <= n_a + n_b
     {% endif %}
+),
+tested AS (
+    SELECT id, base, gap, CAST({{ chance.bennett("scaled_gap", "scaled_variance") }} AS DOUBLE) AS p
+    FROM (
+        SELECT g.*, abs(gap) / (step * effect) AS scaled_gap, variance / (step * step * effect) AS scaled_variance
+        FROM gaps AS g
+    ) AS scaled
 )
-SELECT id, CAST(min(abs(gap)) AS DECIMAL(28, 6)) AS size, CASE WHEN min(gap) * max(gap) > 0 THEN least(1, 2 * max(p)) ELSE 1 END AS p_value,
-    coalesce(min(absence), CASE WHEN min(gap) > 0 THEN 'stronger' ELSE 'weaker' END) AS change
-FROM (
-    SELECT s.*, CAST({{ chance.bennett("scaled_gap", "scaled_variance") }} AS DOUBLE) AS p
-    FROM (SELECT g.*, abs(gap) / (step * effect) AS scaled_gap, variance / (step * step * effect) AS scaled_variance FROM gaps AS g) AS s
-) AS tested
+SELECT id, CAST(min(abs(gap)) AS DECIMAL(28, 6)) AS size,
+    CASE WHEN min(gap) * max(gap) > 0 THEN least(1, 2 * max(p)) ELSE 1 END AS p_value,
+    CASE WHEN min(gap) > 0 THEN 'stronger' ELSE 'weaker' END AS change
+FROM tested
 GROUP BY id
-HAVING 2 * sum(screens) * min(CASE WHEN screens = 1 THEN p END) <= {{ cutoff | double }}
+-- A pair differs in some way if it does against one of the first three bases, in either direction: six tests.
+HAVING 6 * min(CASE WHEN base < 4 THEN p END) <= {{ cutoff | double }}
 {% endblock %}
 
-{% block changed %}
--- Reads the pairs that differ. Gives those whose link changed, with their figures.
-SELECT f.*, k.size, k.p_value, k.change
-FROM {{ differing }} AS k
-JOIN {{ figures }} AS f ON f.id = k.id
-WHERE k.p_value <= {{ cutoff | double }}
+{% block among %}
+-- Reads the pairs' figures. Gives those of the pairs that differ.
+SELECT * FROM {{ figures }} WHERE id IN (SELECT id FROM {{ differing }})
+{% endblock %}
+
+{% block missed %}
+-- Reads pairs, and their items' gaps in stock. Gives the baskets of each item that fell in a gap of the other.
+WITH roles AS (
+    SELECT id, antecedent AS code, consequent AS other, 1 AS is_antecedent FROM {{ figures }}
+    UNION ALL SELECT id, consequent AS code, antecedent AS other, 0 AS is_antecedent FROM {{ figures }}
+),
+sales AS (SELECT l.code, p.side, p.place FROM {{ lines }} AS l JOIN {{ stock.places }} AS p ON p.basket = l.basket)
+SELECT r.id, sum(r.is_antecedent * (1 - g.side)) AS a_a, sum(r.is_antecedent * g.side) AS a_b,
+    sum((1 - r.is_antecedent) * (1 - g.side)) AS c_a, sum((1 - r.is_antecedent) * g.side) AS c_b
+FROM roles AS r
+JOIN {{ stock.gaps }} AS g ON g.code = r.other
+JOIN sales AS s ON s.code = r.code AND s.side = g.side
+WHERE s.place >= g.low AND s.place < g.high
+GROUP BY r.id
+{% endblock %}
+
+{% block on_sale %}
+-- Reads the pairs' figures. Gives them for the time when both items were on sale, if each side has enough of that.
+-- Where both have gaps, the side's baskets are lessened only by those of the item that has more.
+WITH lost AS (
+    SELECT code, sum((high - low) * (1 - side)) AS baskets_a, sum((high - low) * side) AS baskets_b
+    FROM {{ stock.gaps }}
+    GROUP BY code
+)
+SELECT f.id, f.n_a, f.n_b, f.expected_a, f.expected_b
+    {% for side in "ab" %}
+    , f.a_{{ side }} - coalesce(m.a_{{ side }}, 0) AS a_{{ side }}, f.c_{{ side }} - coalesce(m.c_{{ side }}, 0) AS c_{{ side }},
+    f.total_{{ side }} - greatest(coalesce(x.baskets_{{ side }}, 0), coalesce(y.baskets_{{ side }}, 0)) AS total_{{ side }}
+    {% endfor %}
+FROM {{ figures }} AS f
+LEFT JOIN {{ missed }} AS m ON m.id = f.id
+LEFT JOIN lost AS x ON x.code = f.antecedent
+LEFT JOIN lost AS y ON y.code = f.consequent
+WHERE TRUE
+    {% for count in ("a_a", "a_b", "c_a", "c_b") %}
+    AND {{ absent }} * (f.{{ count }} - coalesce(m.{{ count }}, 0)) > f.{{ count }}
+    {% endfor %}
 {% endblock %}
 
 {% block customers %}
--- Reads the baskets that hold each pair. Gives the sums, over customers, of the products of their counts on the sides.
--- A basket with no customer is one of its own.
-SELECT id, CAST(sum(a * a) AS DOUBLE) AS aa, CAST(sum(b * b) AS DOUBLE) AS bb, CAST(sum(a * b) AS DOUBLE) AS ab
+-- Reads the baskets that hold each itemset. Gives the sums, over customers, of the products of their counts on the
+-- sides, and the most that one customer has. A basket with no customer is a customer of its own.
+SELECT id, CAST(sum(a * a) AS DOUBLE) AS aa, CAST(sum(b * b) AS DOUBLE) AS bb, CAST(sum(a * b) AS DOUBLE) AS ab,
+    max(a + b) AS largest
 FROM (
     SELECT h.id, sum(1 - s.side) AS a, sum(s.side) AS b
     FROM {{ holders }} AS h
@@ -108,14 +167,65 @@ FROM (
 GROUP BY id
 {% endblock %}
 
-{% block rows %}
--- Reads the pairs that changed. Gives the columns of the table.
-SELECT f.group_id, x.codes AS antecedent, y.codes AS consequent, f.change, f.size, f.p_value, CASE WHEN f.absence IS NULL THEN 0 ELSE 1 END AS absent
+{% block changed %}
+-- Reads the pairs that differ. Gives those whose link changed.
+SELECT * FROM {{ differing }} WHERE p_value <= {{ cutoff | double }}
+{% endblock %}
+
+{% block absent %}
+-- Reads itemsets, and their counts. Gives the single items that one side all but lacks, with the baskets that they have
+-- there, and those that they would have at their share of both sides together.
+{% from "analysis/_absence.sql" import on_both_sides %}
+SELECT k.id, s.group_id, k.n_a, k.n_b,
+    CASE WHEN k.n_a * k.total_b < k.n_b * k.total_a THEN 'new' ELSE 'gone' END AS change,
+    CASE WHEN k.n_a * k.total_b < k.n_b * k.total_a THEN k.n_a ELSE k.n_b END AS few,
+    CASE WHEN k.n_a * k.total_b < k.n_b * k.total_a THEN k.total_a ELSE k.total_b END
+        * (k.n_a + k.n_b) / (k.total_a + k.total_b) AS mean
+FROM {{ itemsets }} AS s
+JOIN {{ counts }} AS k ON k.id = s.id
+WHERE s.length = 1 AND NOT ({{ on_both_sides("k", absent) }})
+{% endblock %}
+
+{% block new_and_gone %}
+-- Reads the items that one side all but lacks. Gives those for which that is significant.
+{% import "mining/_chance.sql" as chance %}
+SELECT *
+FROM (
+    SELECT i.*, CAST({{ chance.chernoff_below("few", "mean", "effect") }} AS DOUBLE) AS p_value
+    FROM (
+        SELECT i.*, {{ "(k.aa + k.bb + 2 * k.ab) / (n_a + n_b)" if customers else 1 }} AS effect
+        FROM {{ items }} AS i
+        {% if customers %}
+        JOIN {{ customers }} AS k ON k.id = i.id
+        WHERE 2 * k.largest <= n_a + n_b
+        {% endif %}
+    ) AS i
+) AS tested
+WHERE p_value <= {{ cutoff | double }}
+{% endblock %}
+
+{% block listed %}
+-- Reads the links that changed, and the items that are new or gone. Gives the figures of both.
+SELECT f.group_id, f.antecedent_id, f.consequent_id, 0 AS of_item, k.change, CAST(k.size AS DOUBLE) AS size, k.p_value
     {% for side in "ab" %}
     , CAST(n_{{ side }} AS BIGINT) AS count_{{ side }}, n_{{ side }} / nullif(a_{{ side }}, 0) AS confidence_{{ side }},
     n_{{ side }} / nullif(expected_{{ side }}, 0) AS adjusted_lift_{{ side }}
     {% endfor %}
-    {{ ", x.labels AS antecedent_labels, y.labels AS consequent_labels" if labelled }}
+FROM {{ links }} AS k
+JOIN {{ figures }} AS f ON f.id = k.id
+UNION ALL
+SELECT group_id, id AS antecedent_id, id AS consequent_id, 1 AS of_item, change, n_a + n_b AS size, p_value
+    {% for side in "ab" %}
+    , CAST(n_{{ side }} AS BIGINT) AS count_{{ side }}, CAST(NULL AS DOUBLE) AS confidence_{{ side }},
+    CAST(NULL AS DOUBLE) AS adjusted_lift_{{ side }}
+    {% endfor %}
+FROM {{ items }}
+{% endblock %}
+
+{% block rows %}
+-- Reads what is listed. Gives it with its items. An item that is new or gone has an empty consequent.
+SELECT f.*, x.codes AS antecedent, list_slice(y.codes, 1, 1 - f.of_item) AS consequent
+    {{- ", x.labels AS antecedent_labels, list_slice(y.labels, 1, 1 - f.of_item) AS consequent_labels" if labelled }}
 FROM {{ changed }} AS f
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS x ON x.id = f.antecedent_id
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS y ON y.id = f.consequent_id

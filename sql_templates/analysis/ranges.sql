@@ -1,11 +1,9 @@
 {# What tells an item's range: its categories, or its name. #}
 
 {% block categories %}
--- Reads the codes. Gives each item with each of its categories. A category has none, so it is a range of its own.
-SELECT c.code, a.ancestor
-FROM {{ codes }} AS c
-JOIN {{ ancestors }} AS a ON a.item = c.item
-WHERE a.depth = 0
+-- Reads the codes. Gives each item with each of its categories, and each category with itself: it is its own range.
+SELECT c.code, a.ancestor FROM {{ codes }} AS c JOIN {{ ancestors }} AS a ON a.item = c.item WHERE a.depth = 0
+UNION ALL SELECT code, item AS ancestor FROM {{ codes }} WHERE item IN (SELECT ancestor FROM {{ ancestors }})
 {% endblock %}
 
 {% block commonest %}

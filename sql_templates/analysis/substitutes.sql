@@ -22,33 +22,128 @@ LEFT JOIN (SELECT stratum, lacking FROM {{ counts }} WHERE id = -1) AS b ON b.st
 WHERE c.id > 0
 {% endblock %}
 
-{% block short %}
--- Gives the pairs that fall short significantly. Each basket of the antecedent is expected to hold the consequent at its
--- stratum's rate. The first sum takes them all to lack it, and the second mends that for those that hold it.
+{% block promising %}
+-- Gives the pairs that may fall short. Each basket of the antecedent is expected to hold the consequent at its
+-- stratum's rate. The first sum takes them all to lack it, and the second corrects that for those that hold it.
+-- Two items that were on sale for only a share of the time may be expected to meet more often in that time, but at most
+-- by dividing by the larger share. So that is the `most` which they are screened by.
 {% import "mining/_chance.sql" as chance %}
-SELECT *
-FROM (
-    SELECT divide(pair, {{ radix }}) AS antecedent, pair % {{ radix }} AS consequent, n, expected,
-        CASE WHEN expected > n THEN {{ chance.chernoff_below("n", "expected") }} ELSE 1 END AS p_value
+WITH sums AS (
+    SELECT divide(pair, {{ radix }}) AS antecedent, pair % {{ radix }} AS consequent, CAST(sum(n) AS BIGINT) AS n,
+        CAST(sum(expected) AS DOUBLE) / {{ scale }} AS expected
     FROM (
-        SELECT pair, CAST(sum(n) AS BIGINT) AS n, CAST(sum(expected) AS DOUBLE) / {{ scale }} AS expected
-        FROM (
-            SELECT a.code * {{ radix }} + c.code AS pair, a.lacking * c.rate AS expected, 0 AS n
-            FROM {{ rates }} AS a
-            JOIN {{ rates }} AS c ON c.stratum = a.stratum AND c.code > a.code
-            WHERE a.lacking > 0 AND c.rate > 0
-            UNION ALL
-            SELECT a.code * {{ radix }} + c.code AS pair, c.moved AS expected, 1 AS n
-            FROM {{ lines }} AS a
-            JOIN {{ moved }} AS c ON c.basket = a.basket AND c.code > a.code
-        ) AS terms
-        GROUP BY pair
-    ) AS sums
+        SELECT a.code * {{ radix }} + c.code AS pair, a.lacking * c.rate AS expected, 0 AS n
+        FROM {{ rates }} AS a
+        JOIN {{ rates }} AS c ON c.stratum = a.stratum AND c.code > a.code
+        WHERE a.lacking > 0 AND c.rate > 0
+        UNION ALL
+        SELECT a.code * {{ radix }} + c.code AS pair, c.moved AS expected, 1 AS n
+        FROM {{ lines }} AS a
+        JOIN {{ moved }} AS c ON c.basket = a.basket AND c.code > a.code
+    ) AS terms
+    GROUP BY pair
+)
+{% if stock %}
+, off_sale AS (SELECT code, CAST(sum(high - low) AS DOUBLE) / min(total) AS share FROM {{ stock.gaps }} GROUP BY code)
+{% endif %}
+SELECT antecedent, consequent, n, expected
+FROM (
+    {% if stock %}
+    SELECT s.*, s.expected / (1 - least(coalesce(x.share, 0), coalesce(y.share, 0))) AS most
+    FROM sums AS s
+    LEFT JOIN off_sale AS x ON x.code = s.antecedent
+    LEFT JOIN off_sale AS y ON y.code = s.consequent
+    {% else %}
+    SELECT s.*, s.expected AS most FROM sums AS s
+    {% endif %}
 ) AS s
-WHERE p_value <= {{ cutoff | double }} AND n * {{ least | double }} <= expected
+WHERE n * {{ least | double }} <= most AND {{ chance.chernoff_below("n", "most") }} <= {{ cutoff | double }}
     {% if ancestors %}
     AND NOT EXISTS (SELECT 1 FROM {{ ancestors }} AS k WHERE k.low = s.antecedent AND k.high = s.consequent)
     {% endif %}
+{% endblock %}
+
+{% block on_sale %}
+-- Reads pairs. Gives those whose items have gaps in stock their count and what is expected, outside those gaps.
+-- Only the baskets of the customers who bought both can add to either.
+{% import "mining/_chance.sql" as chance %}
+{% from "baskets/_cells.sql" import part_of_cell, stratum_holding, stratum_lacking %}
+WITH gapped AS (
+    SELECT antecedent, consequent
+    FROM {{ pairs }}
+    WHERE antecedent IN (SELECT code FROM {{ stock.gaps }}) OR consequent IN (SELECT code FROM {{ stock.gaps }})
+),
+bought AS (
+    SELECT DISTINCT code, {{ part_of_cell("cell", customers) }} AS customer
+    FROM {{ lines }}
+    WHERE code IN (SELECT antecedent FROM gapped UNION SELECT consequent FROM gapped)
+),
+-- Each item's buyers' baskets from the time when it was on sale, and whether each holds it.
+chances AS (
+    SELECT b.code, k.basket, k.cell, CASE WHEN l.basket IS NULL THEN 0 ELSE 1 END AS held
+    FROM bought AS b
+    JOIN (SELECT basket, cell, {{ part_of_cell("cell", customers) }} AS customer FROM {{ cells }}) AS k
+        ON k.customer = b.customer
+    LEFT JOIN {{ lines }} AS l ON l.basket = k.basket AND l.code = b.code
+    LEFT JOIN (
+        SELECT g.code, p.basket
+        FROM {{ stock.gaps }} AS g
+        JOIN {{ stock.places }} AS p ON p.side = g.side
+        WHERE p.place >= g.low AND p.place < g.high AND g.code IN (SELECT code FROM bought)
+    ) AS gap ON gap.code = b.code AND gap.basket = k.basket
+    WHERE gap.basket IS NULL
+),
+strata AS (
+    SELECT antecedent, consequent, sum(has_a * has_c) AS n, CAST(sum(has_a) AS DOUBLE) AS a, sum(has_c) AS k,
+        count(*) AS size
+    FROM (
+        SELECT p.antecedent, p.consequent, a.held AS has_a, c.held AS has_c,
+            CASE WHEN c.held = 1 THEN {{ stratum_holding("c.cell") }} ELSE {{ stratum_lacking("c.cell") }} END AS stratum
+        FROM gapped AS p
+        JOIN chances AS a ON a.code = p.antecedent
+        JOIN chances AS c ON c.code = p.consequent AND c.basket = a.basket
+    ) AS baskets
+    GROUP BY antecedent, consequent, stratum
+)
+SELECT antecedent, consequent, CAST(sum(n) AS BIGINT) AS n, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected
+FROM (SELECT s.*, {{ chance.scale(2 ** 28) }} AS scale FROM strata AS s) AS s
+GROUP BY antecedent, consequent
+{% endblock %}
+
+{% block recounted %}
+-- Reads pairs. Gives those with no gaps in stock as they are, and the others as they were counted again.
+SELECT antecedent, consequent, n, expected
+FROM {{ pairs }}
+WHERE antecedent NOT IN (SELECT code FROM {{ stock.gaps }}) AND consequent NOT IN (SELECT code FROM {{ stock.gaps }})
+UNION ALL SELECT antecedent, consequent, n, expected FROM {{ on_sale }}
+{% endblock %}
+
+{% block short %}
+-- Reads pairs. Gives those that fall short by enough, and significantly.
+{% import "mining/_chance.sql" as chance %}
+SELECT *
+FROM (SELECT p.*, CAST({{ chance.chernoff_below("n", "expected") }} AS DOUBLE) AS p_value FROM {{ pairs }} AS p) AS tested
+WHERE p_value <= {{ cutoff | double }} AND n * {{ least | double }} <= expected
+{% endblock %}
+
+{% block widespread %}
+-- Reads pairs. Gives those for which no customer has over half of the chances to meet: the antecedent's baskets, each
+-- weighed by its stratum's rate of the consequent.
+{% from "baskets/_cells.sql" import part_of_stratum %}
+SELECT p.*
+FROM {{ pairs }} AS p
+JOIN (
+    SELECT antecedent, consequent
+    FROM (
+        SELECT p.antecedent, p.consequent, sum(a.lacking * c.rate) AS chances
+        FROM {{ pairs }} AS p
+        JOIN {{ rates }} AS a ON a.code = p.antecedent
+        JOIN {{ rates }} AS c ON c.code = p.consequent AND c.stratum = a.stratum
+        GROUP BY p.antecedent, p.consequent, {{ part_of_stratum("a.stratum", customers) }}
+    ) AS by_customer
+    GROUP BY antecedent, consequent
+    HAVING 2 * max(chances) <= sum(chances)
+) AS k ON k.antecedent = p.antecedent AND k.consequent = p.consequent
 {% endblock %}
 
 {% block containing %}
@@ -70,20 +165,26 @@ JOIN (
 
 {% block moved %}
 -- Reads the lines. Gives each with what its item's rate gains where the basket is taken to hold it.
-SELECT basket, code, 0 AS moved FROM {{ lines }} WHERE cell % 2 = 0
+{% from "baskets/_cells.sql" import strata_differ, stratum_holding, stratum_lacking %}
+SELECT basket, code, 0 AS moved FROM {{ lines }} WHERE NOT ({{ strata_differ("cell") }})
 UNION ALL
 SELECT l.basket, l.code, holding.rate - lacking.rate AS moved
-FROM (SELECT basket, code, divide(cell, 2) AS stratum FROM {{ lines }} WHERE cell % 2 <> 0) AS l
-JOIN {{ rates }} AS holding ON holding.code = l.code AND holding.stratum = l.stratum - 1
-JOIN {{ rates }} AS lacking ON lacking.code = l.code AND lacking.stratum = l.stratum
+FROM (
+    SELECT basket, code, {{ stratum_lacking("cell") }} AS if_lacking, {{ stratum_holding("cell") }} AS if_holding
+    FROM {{ lines }}
+    WHERE {{ strata_differ("cell") }}
+) AS l
+JOIN {{ rates }} AS holding ON holding.code = l.code AND holding.stratum = l.if_holding
+JOIN {{ rates }} AS lacking ON lacking.code = l.code AND lacking.stratum = l.if_lacking
 {% endblock %}
 
 {% block buyers %}
 -- Reads the lines. Gives the customers of the pairs' items, as bits.
+{% from "baskets/_cells.sql" import part_of_cell %}
 {% import "mining/_words.sql" as words %}
 SELECT code, divide(customer, {{ WORD }}) AS block, bit_or({{ words.bit_of("customer") }}) AS w0
 FROM (
-    SELECT code, divide(cell, 256) % {{ parts }} AS customer
+    SELECT code, {{ part_of_cell("cell", customers) }} AS customer
     FROM {{ lines }}
     WHERE code IN (SELECT antecedent FROM {{ pairs }} UNION SELECT consequent FROM {{ pairs }})
 ) AS bought
@@ -95,13 +196,9 @@ GROUP BY 1, 2
 SELECT p.antecedent, p.consequent, b.block, b.w0 FROM {{ pairs }} AS p JOIN {{ buyers }} AS b ON b.code = p.antecedent
 {% endblock %}
 
-{% block rows %}
--- Reads the pairs that fall short. Gives the columns of the substitutes table.
-SELECT a.group_id, a.item, c.item AS substitute, k.customers, p.n AS count, p.expected, p.n / p.expected AS adjusted_lift, p.p_value,
-    p.expected - p.n AS shortfall
-    {% if labels %}
-    , coalesce(x.label, CAST(a.item AS VARCHAR)) AS item_label, coalesce(y.label, CAST(c.item AS VARCHAR)) AS substitute_label
-    {% endif %}
+{% block with_buyers %}
+-- Reads pairs. Gives each with the number of customers who bought both items.
+SELECT p.*, k.customers
 FROM {{ pairs }} AS p
 JOIN (
     SELECT a.antecedent, a.consequent, CAST(sum(bit_count(a.w0 & c.w0)) AS BIGINT) AS customers
@@ -109,6 +206,17 @@ JOIN (
     JOIN {{ buyers }} AS c ON c.code = a.consequent AND c.block = a.block
     GROUP BY a.antecedent, a.consequent
 ) AS k ON k.antecedent = p.antecedent AND k.consequent = p.consequent
+{% endblock %}
+
+{% block rows %}
+-- Reads the pairs that fall short. Gives the columns of the substitutes table.
+SELECT a.group_id, a.item, c.item AS substitute, p.customers, p.n AS count, p.expected,
+    p.n / p.expected AS adjusted_lift, p.p_value, p.expected - p.n AS shortfall
+    {% if labels %}
+    , coalesce(x.label, CAST(a.item AS VARCHAR)) AS item_label
+    , coalesce(y.label, CAST(c.item AS VARCHAR)) AS substitute_label
+    {% endif %}
+FROM {{ pairs }} AS p
 JOIN {{ codes }} AS a ON a.code = p.antecedent
 JOIN {{ codes }} AS c ON c.code = p.consequent
 {% if labels %}

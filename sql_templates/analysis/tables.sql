@@ -64,7 +64,8 @@ SELECT r.id, r.group_id, x.codes AS antecedent, y.codes AS consequent, r.n AS co
     , {{ formula }} AS {{ measure }}
     {% endfor %}
     {{ ", r.p_value" if tested }}{{ ", x.labels AS antecedent_labels, y.labels AS consequent_labels" if labelled }}
-    {{- ", v.value" if values }}{{ ", k.customers, k.without_customer" if customers }}
+    {{- ", v.value" if values }}{{ ", v.value * (r.n - r.expected) / r.n AS extra_value" if values and adjusted }}
+    {{- ", k.customers, k.without_customer" if customers }}
 FROM {{ rules }} AS r
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS x ON x.id = r.antecedent_id
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS y ON y.id = r.consequent_id

@@ -34,3 +34,23 @@ FROM (
 ) AS places
 WHERE customer IS NOT NULL OR place = 1
 {% endblock %}
+
+{% block heavy %}
+-- Reads whose the baskets are. Gives the customers who have far more of them than the rest.
+WITH placed AS (
+    SELECT customer, count(*) AS baskets, row_number() OVER (ORDER BY count(*) DESC) AS place
+    FROM {{ customers.owners }}
+    GROUP BY customer
+)
+SELECT p.customer
+FROM placed AS p
+JOIN {{ customers.numbers }} AS k ON k.customer = p.customer
+JOIN {{ groups }} AS g ON g.group_id = k.group_id
+CROSS JOIN (SELECT coalesce(max(baskets), 1) AS baskets FROM placed WHERE place = {{ usual_place }}) AS usual
+WHERE p.baskets > {{ times }} * usual.baskets AND p.baskets > {{ share | double }} * g.baskets AND p.baskets > {{ least }}
+{% endblock %}
+
+{% block baskets_of %}
+-- Reads whose the baskets are. Gives those of some customers.
+SELECT basket FROM {{ owners }} WHERE customer IN (SELECT customer FROM {{ customers }})
+{% endblock %}

@@ -39,17 +39,25 @@ GROUP BY basket
 SELECT count(*) AS baskets FROM {{ classes }} WHERE classes > 1
 {% endblock %}
 
+{% block baskets %}
+-- Reads the rows. Gives each basket once.
+SELECT basket, min(group_id) AS group_id FROM {{ rows }} AS r GROUP BY basket
+{% endblock %}
+
 {% block cells %}
--- Reads the baskets' sizes and classes. Gives each its cell, and the groups their own. A size is its own band up to 8,
--- and from there four bands make a doubling. The cell is odd if one item fewer is in the band before.
-{% macro band(size) %}CASE WHEN {{ size }} <= 8 THEN {{ size }} ELSE 8 + CAST(ceil(4 * ln(CAST({{ size }} AS DOUBLE) / 8) / ln(2.0) - 1e-9) AS INTEGER) END{% endmacro %}
-{% set class = "class" if classes else "0" if split else "group_id" %}
-SELECT basket, {{ "(CAST(%s AS BIGINT) * %d + %s)" % (class, split.parts, split.column) if split else "CAST(%s AS BIGINT)" % class }} * 256
-    {% if sizes %}
-    + 3 * {{ band("size") }} - {{ band("greatest(size - 1, 0)") }}
-    {% endif %}
-    AS cell
-{% for table in (sizes, classes, split and split.baskets) if table %}
-{{ "FROM" if loop.first else "JOIN" }} {{ table }} AS t{{ loop.index }}{{ " USING (basket)" if not loop.first }}
-{% endfor %}
+-- Reads the baskets, and what they must be alike in. Gives each its cell. No two groups share one.
+{% from "baskets/_cells.sql" import cell %}
+{% set class = "c.class" if classes else "b.group_id" %}
+{% set class = "CAST(" ~ class ~ " AS BIGINT) * " ~ period_numbers ~ " + p.period" if periods else class %}
+SELECT b.basket, {{ cell(class, "s." ~ split.column if split else 0, split.parts if split else 1, sized and "b.size") }} AS cell
+FROM {{ baskets }} AS b
+{% if classes %}
+JOIN {{ classes }} AS c ON c.basket = b.basket
+{% endif %}
+{% if periods %}
+JOIN {{ periods.baskets }} AS p ON p.basket = b.basket
+{% endif %}
+{% if split %}
+JOIN {{ split.baskets }} AS s ON s.basket = b.basket
+{% endif %}
 {% endblock %}

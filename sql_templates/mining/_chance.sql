@@ -11,13 +11,23 @@
 
 {% macro total(term) %}CAST(sum(CAST({{ term }} * scale AS BIGINT)) AS DOUBLE) / min(scale){% endmacro %}
 
-{# Bennett's bound on the chance of being `gap` from the mean, on one given side. #}
-{% macro bennett(gap, variance) -%}
-{% set exponent = "((%s + %s) * ln(1 + %s / %s) - %s)" % (variance, gap, gap, variance, gap) %}
+{# The variance of a binomial count with this mean. The floor is for a mean that was estimated at nearly all trials. #}
+{% macro binomial_variance(mean, trials) -%}
+{{ mean }} * greatest(1 - {{ mean }} / greatest({{ trials }}, 1), 0.05)
+{%- endmacro %}
+
+{# Bennett's bound on the chance of being `gap` from the mean, on one given side: exp(-v h(gap / v)), where v is the
+   variance and h(u) = (1 + u) ln(1 + u) - u. A design `effect` divides the exponent. Past 744, exp() underflows. #}
+{% macro bennett(gap, variance, effect=none) -%}
+{% set exponent -%}
+((({{ variance }} + {{ gap }}) * ln(1 + {{ gap }} / {{ variance }}) - {{ gap }}){{ " / " ~ effect if effect }})
+{%- endset %}
 CASE WHEN {{ gap }} <= 0 OR {{ variance }} <= 0 THEN 1 WHEN {{ exponent }} > 744 THEN 0 ELSE exp(-{{ exponent }}) END
 {%- endmacro %}
 
-{# Chernoff's bound on the chance of a count as low as `n`. It needs no variance. #}
-{% macro chernoff_below(n, mean) -%}
-exp(-least(744, {{ mean }} - {{ n }} - {{ n }} * ln({{ mean }} / greatest({{ n }}, 1))))
+{# Chernoff's bound on the chance of a count as low as `n`: exp(-(mean - n - n ln(mean / n))). It needs no variance. #}
+{% macro chernoff_below(n, mean, effect=none) -%}
+CASE WHEN {{ mean }} <= {{ n }} THEN 1 ELSE exp(-least(744,
+    ({{ mean }} - {{ n }} - {{ n }} * ln({{ mean }} / greatest({{ n }}, 1))){{ " / " ~ effect if effect }}
+)) END
 {%- endmacro %}

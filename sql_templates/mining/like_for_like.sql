@@ -2,14 +2,20 @@
 
 {% block counts %}
 -- Reads the counts by cell. Gives them by stratum, which is one item smaller for a basket that holds the consequent.
+{% from "baskets/_cells.sql" import strata_differ, stratum_holding, stratum_lacking %}
 WITH by_cell AS (
     SELECT id, cell, n FROM {{ by_cell }}
     UNION ALL SELECT -1 AS id, cell, count(*) AS n FROM {{ cells }} GROUP BY cell
 )
 SELECT id, stratum, CAST(sum(lacking) AS DOUBLE) AS lacking, CAST(sum(holding) AS DOUBLE) AS holding
 FROM (
-    SELECT id, divide(cell, 2) AS stratum, n AS lacking, CASE WHEN cell % 2 = 0 THEN n ELSE 0 END AS holding FROM by_cell
-    UNION ALL SELECT id, divide(cell - 1, 2) - 1 AS stratum, 0 AS lacking, n AS holding FROM by_cell WHERE cell % 2 <> 0
+    SELECT id, {{ stratum_lacking("cell") }} AS stratum, n AS lacking,
+        CASE WHEN {{ strata_differ("cell") }} THEN 0 ELSE n END AS holding
+    FROM by_cell
+    UNION ALL
+    SELECT id, {{ stratum_holding("cell") }} AS stratum, 0 AS lacking, n AS holding
+    FROM by_cell
+    WHERE {{ strata_differ("cell") }}
 ) AS placed
 GROUP BY id, stratum
 {% endblock %}
@@ -58,10 +64,44 @@ JOIN (
 {% endif %}
 {% endblock %}
 
+{% block promising %}
+-- Reads rules with what was expected of them. Gives those that would be significant if no two baskets were alike.
+{% import "mining/_chance.sql" as chance %}
+SELECT * FROM {{ rules }} WHERE {{ chance.bennett("(n - expected)", "variance") }} <= {{ cutoff | double }}
+{% endblock %}
+
+{% block itemsets %}
+-- Reads rules. Gives their itemsets.
+SELECT id, codes, length, n FROM {{ itemsets }} AS s WHERE id IN (SELECT id FROM {{ rules }})
+{% endblock %}
+
+{% block owners %}
+-- Reads whose the baskets are. Gives each customer a cell.
+SELECT basket, customer AS cell FROM {{ owners }}
+{% endblock %}
+
+{% block with_customers %}
+-- Reads rules, and each customer's baskets behind them. Gives the rules of which no customer has over half.
+-- The design effect is the sum of the customers' squared counts, over the count: how many baskets are worth one
+-- independent basket. A basket with no customer is a customer of its own.
+SELECT r.*, CAST(coalesce(k.squares - k.known, 0) + r.n AS DOUBLE) / r.n AS design_effect,
+    coalesce(k.customers - k.known, 0) + r.n AS buyers
+FROM {{ rules }} AS r
+LEFT JOIN (
+    SELECT id, sum(n) AS known, sum(n * n) AS squares, max(n) AS largest, count(*) AS customers
+    FROM {{ by_customer }}
+    GROUP BY id
+) AS k ON k.id = r.id
+WHERE 2 * coalesce(k.largest, 1) <= r.n
+{% endblock %}
+
 {% block significant %}
 -- Reads rules with what was expected of them. Gives those that are significant.
 {% import "mining/_chance.sql" as chance %}
+{% set effect = "design_effect" if by_customer is defined and by_customer else none %}
 SELECT *
-FROM (SELECT r.*, CAST({{ chance.bennett("(n - expected)", "variance") }} AS DOUBLE) AS p_value FROM {{ rules }} AS r) AS tested
+FROM (
+    SELECT r.*, CAST({{ chance.bennett("(n - expected)", "variance", effect) }} AS DOUBLE) AS p_value FROM {{ rules }} AS r
+) AS tested
 WHERE p_value <= {{ cutoff | double }}
 {% endblock %}

@@ -27,6 +27,7 @@ from fimsql.output.order import View, key_titles, segment_titles
 from fimsql.output.summary import describe, searched, summarize
 from fimsql.output.table import Table
 from fimsql.sources import Inputs
+from fimsql.spec.errors import SourceError
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
@@ -71,6 +72,8 @@ class _Shop:
 
 def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read) -> Table:
     saved = None if request.rules is None else usable(open_rules(ws, request.rules), request.options, spec.exclude)
+    if saved and request.selection.sort == "adjusted_lift" and "adjusted_lift" not in saved.figures:
+        raise SourceError("To sort by adjusted_lift, `rules=` needs that column. Save the rules with `adjust=True`.")
     if saved:
         spec = replace(spec, by=saved.segmented_by(spec.by))
     data = None if spec.source is None else read(ws, spec, request.support or (Support() if saved else LEAST))
@@ -99,7 +102,7 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read)
         pairs = frequent or Miner(trial.earlier.without_huge(0).vocabulary, request.search).frequent(Selection(), True)
         kind, (view, said) = "methods", trial.run(shop.offers, pairs, request.top)
     elif request.per_item:
-        kind, view = "companions", _per_item(shop, request.top)
+        kind, view = "companions", _per_item(shop, request)
     else:
         view = _offered(shop, request)
     inputs = (saved.inputs if saved else Inputs(ws)) | (data.inputs if data else Inputs(ws))
@@ -111,10 +114,12 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read)
 def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
     """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
     data = data.without_huge(STALLING_PAIRS if request.support else 0)
-    book, frequent = Rulebook.mined(data, request.search, request.selection, request.options)
+    book, frequent = Rulebook.mined(data, request.search, request.selection, request.options, request.per_item)
     summary = summarize(data, frequent, request.support) if request.support else describe(data, searched(frequent))
     rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
-    return book, frequent, f"{summary}\n{rules}"
+    if request.selection.sort == "adjusted_lift":
+        rules += " A companion is listed only if chance does not explain its link."
+    return book, frequent, "\n".join([summary, *([data.strata.summary] if request.per_item else []), rules])
 
 
 def _offered(shop: _Shop, request: Request) -> View:
@@ -148,7 +153,7 @@ def _offered(shop: _Shop, request: Request) -> View:
     return View(rows, segments | titles, tuple((column, False) for column in (*segments, *keys, "rank")))
 
 
-def _per_item(shop: _Shop, top: int) -> View:
+def _per_item(shop: _Shop, request: Request) -> View:
     book = shop.offers.book
     rows = shop.offers.ws.query(
         "analysis/recommend/rows:per_item",
@@ -157,9 +162,11 @@ def _per_item(shop: _Shop, top: int) -> View:
         antecedents=book.antecedents,
         labelled=book.labelled,
         segments=len(shop.spec.by),
-        top=top,
+        top=request.top,
+        by_lift=request.selection.sort == "adjusted_lift",
     )
     columns = ["item", "rank", "companion", "count", "confidence", *["item_label", "companion_label"] * book.labelled]
+    columns.append("adjusted_lift")
     segments = segment_titles(shop.spec.by, columns)
     order = tuple((column, False) for column in (*segments, "item", "rank"))
     return View(rows, segments | {column: column for column in columns}, order)

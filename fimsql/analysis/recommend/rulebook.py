@@ -10,8 +10,10 @@ from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.labels import unlabelled
 from fimsql.baskets.sizes import naming_huge_baskets
 from fimsql.db.query import Query, WorkTable
+from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
+from fimsql.mining.significance import Correction
 from fimsql.spec.errors import SourceError
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
@@ -25,18 +27,23 @@ LEAST, MAX_LENGTH = Support(count=5), 2
 class Rulebook:
     #: id, group_id, length, because, because_labels. The ids are in the order that breaks ties.
     antecedents: WorkTable
-    #: id, group_id, item, label, confidence, n: each item that an antecedent offers, once.
+    #: id, group_id, item, label, confidence, n, adjusted_lift: each item that an antecedent offers, once.
+    #: The adjusted lift is NULL unless it was saved, or was worked out for the items' companions.
     consequents: Query
     labelled: bool
     rules: int
 
     @classmethod
     def mined(
-        cls, data: Dataset, search: Search, selection: Selection, options: RuleOptions
+        cls, data: Dataset, search: Search, selection: Selection, options: RuleOptions, per_item: bool
     ) -> tuple[Rulebook, Frequent]:
-        ws, frequent = data.ws, Miner(data.vocabulary, search).frequent(selection, for_rules=True)
+        """`per_item` keeps only the rules that can be among an item's first companions, by the selection's order."""
+        ws, frequent = data.ws, Miner(data.vocabulary, search).frequent(Selection(), for_rules=True)
         with naming_huge_baskets(data.transactions):
             rules = ap_genrules(frequent, selection, None, options).table
+        found = rules.rows
+        if per_item:
+            rules = _companions(data, frequent, rules, selection)
         codes, left = frequent.coded.codes, used(frequent, rules, "antecedent_id")
         named = ws.make("analysis/tables:named", itemsets=left, codes=codes, labels=data.labels)
         antecedents = ws.make("analysis/recommend/rulebook:mined_antecedents", named=named, labelled=data.labels)
@@ -46,8 +53,9 @@ class Rulebook:
             antecedents=antecedents,
             codes=codes,
             ancestors=data.transactions.ancestors,
+            adjusted=per_item,
         )
-        return cls(antecedents, consequents, bool(data.labels), rules.rows), frequent
+        return cls(antecedents, consequents, bool(data.labels), found), frequent
 
     @classmethod
     def saved(cls, saved: SavedRules, groups: WorkTable) -> Rulebook:
@@ -59,6 +67,17 @@ class Rulebook:
         antecedents = ws.make("analysis/recommend/rulebook:saved_antecedents", rules=rules, labelled=labelled)
         consequents = ws.make("analysis/recommend/rulebook:saved_consequents", rules=rules, labelled=labelled)
         return cls(antecedents, ws.query("db/relations:all", rows=consequents), labelled, saved.table.rows)
+
+
+def _companions(data: Dataset, frequent: Frequent, rules: WorkTable, selection: Selection) -> WorkTable:
+    """The pairs' rules with what is `expected`. By confidence, that is needed only for each item's first few."""
+    ws, by_lift = data.ws, selection.sort == "adjusted_lift"
+    shape = {"codes": frequent.coded.codes, "ancestors": data.transactions.ancestors}
+    rules = ws.make("analysis/recommend/rulebook:pairs", rules=rules, top=None if by_lift else selection.top, **shape)
+    alike = LikeForLike.of(frequent.whole, used(frequent, rules, "id", "antecedent_id", "consequent_id"), data.strata)
+    rules = alike.expect(rules)
+    # The highest lifts are those of rare items that met by luck, so only what chance does not explain is ranked.
+    return alike.significant(rules, Correction(frequent.coded.codes.rows).cutoff) if by_lift else rules
 
 
 def usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -> SavedRules:

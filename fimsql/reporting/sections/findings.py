@@ -5,16 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from fimsql.reporting.content import Content
-from fimsql.reporting.patterns import ordered
 
 
 def build(content: Content) -> dict[str, Any]:
     mined = content.mined
-    weight = "value" if mined.asked["sort"] == "value" else "extra"
     having = {finding.segment.group for finding in content.findings}
     return {
-        "cards": ordered(content.findings, weight, falling=True),
-        "by_value": weight == "value",
+        "cards": sorted(content.findings, key=lambda finding: finding.number),
+        "by_value": mined.asked["sort"] == "value",
+        "across_ranges": any(finding.rule["same_range"] is not None for finding in content.findings),
         "value": mined.data.spec.value,
         "across": mined.data.spec.across,
         "needs_customers": "customers" in mined.rules.columns,

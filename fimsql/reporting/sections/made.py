@@ -37,7 +37,7 @@ def build(content: Content) -> dict[str, Any]:
     notes = [as_flags(note) for note in result.notes if {match[0] for match in _QUOTED.finditer(note)} <= sayable]
     return {
         "files": [path.name for path in result.inputs],
-        "summary": [content.reworded(line) for line in content.mined.rules.summary.splitlines()],
+        "summary": [content.reworded(line) for line in as_flags(content.mined.rules.summary).splitlines()],
         "settings": {name: text for name, value in settings.items() if value is not False and (text := texts(value))},
         "notes": list(map(ranges_in_words, notes)) if content.of_attributes else notes,
         "passes": result.passes,

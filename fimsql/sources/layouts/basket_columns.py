@@ -93,6 +93,7 @@ class BasketColumns:
             item_type="",
             segments=tuple(segment.title for segment in by),
             carried=tuple(carry),
+            titles=tuple(table.titles.values()) if item else (),
             aliases=table.aliases,
         )
 

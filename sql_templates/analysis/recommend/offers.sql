@@ -48,7 +48,7 @@ JOIN {{ catalog }} AS c ON c.group_id = i.group_id AND c.spelling = {{ spelling(
 -- Reads the rules' offers. Gives each its place: the surest and best attested first.
 SELECT o.*, CAST(row_number() OVER (PARTITION BY id ORDER BY place ASC) AS INTEGER) AS turn
 FROM (
-    SELECT CAST(o.id AS INTEGER) AS id, c.code, o.confidence, o.n,
+    SELECT CAST(o.id AS INTEGER) AS id, c.code, o.confidence, o.n, o.adjusted_lift,
         CAST(row_number() OVER (ORDER BY o.confidence DESC, o.n DESC NULLS LAST, c.item_order ASC, o.id ASC) AS INTEGER) AS place
     FROM {{ consequents }} AS o
     JOIN {{ codes }} AS c ON c.group_id = o.group_id AND c.item = o.item

@@ -55,12 +55,17 @@ JOIN {{ numbers }} AS k ON k.basket = r.basket
 
 {% block per_item %}
 -- Reads the offers. Gives each single item's first {{ top }}.
-SELECT {% for i in range(1, segments + 1) %}c.segment{{ i }}, {% endfor %}{{ "list_extract(a.because, 1)" | element }} AS item,
-    CAST(o.turn AS BIGINT) AS rank, c.item AS companion, o.n AS count, o.confidence, c.label AS companion_label,
-    round(o.n / nullif(o.confidence, 0)) AS baskets
+SELECT {% for i in range(1, segments + 1) %}c.segment{{ i }}, {% endfor +%}
+    {{ "list_extract(a.because, 1)" | element }} AS item, CAST(o.companion_rank AS BIGINT) AS rank, c.item AS companion,
+    o.n AS count, o.confidence, o.adjusted_lift, c.label AS companion_label, round(o.n / nullif(o.confidence, 0)) AS baskets
     {{- ", %s AS item_label" % ("list_extract(a.because_labels, 1)" | element) if labelled }}
-FROM {{ offers }} AS o
+FROM (
+    SELECT o.*,
+        {{ "row_number() OVER (PARTITION BY id ORDER BY adjusted_lift DESC NULLS LAST, turn ASC)" if by_lift else "turn" }}
+        AS companion_rank
+    FROM {{ offers }} AS o
+) AS o
 JOIN {{ antecedents }} AS a ON a.id = o.id AND a.length = 1
 JOIN {{ named }} AS c ON c.code = o.code
-WHERE o.turn <= {{ top }}
+WHERE o.companion_rank <= {{ top }}
 {% endblock %}

@@ -47,11 +47,12 @@ WHERE id IN (SELECT min(id) FROM {{ rules }} GROUP BY antecedent_id)
 
 {% block saved_consequents %}
 -- Reads saved rules. Gives each antecedent's surest offer of each item.
-SELECT id, group_id, item, label, confidence, n
+SELECT id, group_id, item, label, confidence, n, adjusted_lift
 FROM (
     SELECT o.*, row_number() OVER (PARTITION BY id, item ORDER BY confidence DESC, n DESC NULLS LAST, label ASC NULLS LAST) AS turn
     FROM (
         SELECT antecedent_id AS id, group_id, confidence, count AS n, {{ "unnest(consequent)" | element }} AS item,
+            CASE WHEN array_length(consequent) = 1 THEN adjusted_lift END AS adjusted_lift,
             {% if labelled %}
             CASE WHEN array_length(consequent) = 1 THEN {{ "list_extract(consequent_labels, 1)" | element }} END AS label
             {% else %}
@@ -63,6 +64,18 @@ FROM (
 WHERE turn = 1
 {% endblock %}
 
+{% block pairs %}
+-- Reads rules. Gives those from one item to another that is no category{{ ", if it is among the surest" if top }}.
+SELECT *
+FROM (
+    SELECT r.*{{ ", rank() OVER (PARTITION BY r.antecedent_id ORDER BY r.n DESC) AS place" if top }}
+    FROM {{ rules }} AS r
+    JOIN {{ codes }} AS c ON c.code = r.last
+    WHERE r.length = 2{{ " AND c.item NOT IN (SELECT ancestor FROM %s)" % ancestors if ancestors }}
+) AS pairs
+{{ "WHERE place <= %d" % top if top }}
+{% endblock %}
+
 {% block mined_antecedents %}
 -- Reads antecedents as items. Gives each a number, the shortest first.
 SELECT row_number() OVER (ORDER BY length ASC, codes ASC, group_id ASC) AS id, id AS itemset_id, group_id, length, codes AS because
@@ -72,7 +85,8 @@ FROM {{ named }}
 
 {% block mined_consequents %}
 -- Reads rules. Gives each as an offer{{ ", unless it is of a category" if ancestors }}.
-SELECT a.id, a.group_id, c.item, CAST(NULL AS VARCHAR) AS label, CAST(r.n AS DOUBLE) / r.a AS confidence, r.n
+SELECT a.id, a.group_id, c.item, CAST(NULL AS VARCHAR) AS label, CAST(r.n AS DOUBLE) / r.a AS confidence, r.n,
+    {{ "r.n / r.expected" if adjusted else "CAST(NULL AS DOUBLE)" }} AS adjusted_lift
 FROM {{ rules }} AS r
 JOIN {{ antecedents }} AS a ON a.itemset_id = r.antecedent_id
 JOIN {{ codes }} AS c ON c.code = r.last
