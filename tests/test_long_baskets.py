@@ -81,6 +81,27 @@ def test_segments_with_covers_of_two_words(con, maximal):
         }
 
 
+@pytest.mark.parametrize("max_length", [None, 2])
+@pytest.mark.parametrize("maximal", [False, True])
+def test_a_segment_of_long_baskets_beside_a_large_one(con, maximal, max_length):
+    rng = random.Random(5)
+    parts = [long_baskets(rng, 600, 7), long_baskets(rng, 6, 2000)]
+    fill(con, parts[0] + parts[1])
+    options = {"closed": not maximal, "maximal": maximal, "max_length": max_length}
+    expected = set()
+    for segment, part in enumerate(parts):
+        closed = intersections(part, 5)
+        expected |= {
+            (segment, itemset, n)
+            for itemset, n in closed.items()
+            if len(itemset) <= (max_length or len(itemset))
+            and not (maximal and any(set(itemset) < set(other) for other in closed))
+        }
+    with mine(con, by="basket // 600", min_count=5, **options) as found:
+        assert len({step.plan for step in found.passes}) == 2
+        assert sorted((row[0], tuple(row[-4]), row[-2]) for row in found.itemsets()) == sorted(expected)
+
+
 def test_the_few_baskets_that_hold_an_item_among_many(con):
     baskets = [[*basket, 2000] for basket in long_baskets(random.Random(2), 6, 2000)]
     fill(con, baskets + [[1, 2]] * 1000)

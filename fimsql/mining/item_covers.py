@@ -34,3 +34,14 @@ def cover_items(coded: Coded) -> ItemCovers | None:
     baskets = ws.make("mining/item_covers:baskets", places=places, width=width)
     items = ws.make("mining/item_covers:items", rows=coded.rows, baskets=baskets, codes=coded.codes, width=width)
     return ItemCovers(width, baskets, items)
+
+
+def split_by_size(coded: Coded) -> list[Coded]:
+    """The groups of few long baskets apart from the others, if any of those is too large for covers."""
+    ws, source = coded.ws, coded.transactions
+    if source.groups.table.rows < 2 or source.groups.largest <= tuning.FEW_BASKETS:
+        return [coded]
+    sizes = ws.make("mining/item_covers:group_sizes", codes=coded.codes, few=tuning.FEW_BASKETS)
+    if not ws.row("mining/item_covers:mixed", sizes=sizes)[0]:
+        return [coded]
+    return [Coded(source.reading("mining/item_covers:part", sizes=sizes, few_long=few), coded.codes) for few in (1, 0)]

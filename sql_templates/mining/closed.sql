@@ -74,3 +74,10 @@ WHERE covered.inner_id IS NULL
 SELECT id, codes, length, n, {{ no_perfect_extensions("codes") }}
 FROM {{ itemsets }}
 {% endblock %}
+
+{% block together %}
+-- Reads the closed or maximal itemsets of different groups. Gives them all.
+{% for part in parts %}
+{{ "UNION ALL " if not loop.first }}SELECT codes, length, n FROM {{ part }}
+{% endfor %}
+{% endblock %}

@@ -38,3 +38,21 @@ FROM (
 JOIN {{ codes }} AS c ON c.code = s.code
 WHERE {{ size("s.w", width) }} >= c.min_count
 {% endblock %}
+
+{% block group_sizes %}
+-- Reads the codes. Gives each group that has any, with whether it has `few` baskets, and whether they are `few_long`.
+SELECT group_id, CASE WHEN min(baskets) <= {{ few }} THEN 1 ELSE 0 END AS few,
+    CASE WHEN min(baskets) <= {{ few }} AND count(*) > min(baskets) THEN 1 ELSE 0 END AS few_long
+FROM {{ codes }}
+GROUP BY group_id
+{% endblock %}
+
+{% block mixed %}
+-- Reads the groups' sizes. Gives 1 if some have few long baskets while others have many baskets, and otherwise 0.
+SELECT coalesce(max(few_long) * (1 - min(few)), 0) AS mixed FROM {{ sizes }}
+{% endblock %}
+
+{% block part %}
+-- Reads the rows. Gives those of the groups whose `few_long` is {{ few_long }}.
+SELECT * FROM {{ rows }} AS r WHERE group_id IN (SELECT group_id FROM {{ sizes }} WHERE few_long = {{ few_long }})
+{% endblock %}

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from fimsql.baskets.codes import Coded
 from fimsql.mining.budget import Thresholds
+from fimsql.mining.closed import closed_or_maximal
+from fimsql.mining.item_covers import split_by_size
 from fimsql.mining.itemsets import Itemsets
 from fimsql.mining.levels import climb
 from fimsql.mining.plans import choose
@@ -15,6 +17,19 @@ from fimsql.spec.methods import Search
 
 def apriori(coded: Coded, search: Search) -> Run:
     """All frequent itemsets of every group. If `search.only` allows it, a plan may give only the closed or maximal."""
+    ws = coded.ws
+    parts = split_by_size(coded) if search.only and ws.sees_data else [coded]
+    runs = [_with_one_plan(part, search) for part in parts]
+    if len(runs) == 1:
+        return runs[0]
+    maximal = search.only == "maximal"
+    found = [run.itemsets.nodes if run.only else closed_or_maximal(coded, run.itemsets, maximal) for run in runs]
+    nodes = ws.make("mining/itemsets:numbered", itemsets=ws.query("mining/closed:together", parts=found))
+    itemsets = Itemsets(ws, nodes, search.max_length, search.limit, expanded=True, condensed=True)
+    return Run(itemsets, tuple(step for run in runs for step in run.passes), only=search.only)
+
+
+def _with_one_plan(coded: Coded, search: Search) -> Run:
     ws, start = coded.ws, len(coded.ws.statements)
     ws.heading("Pass 1")
     plan = _plan(coded, search)
