@@ -47,7 +47,8 @@ FROM placed AS p
 JOIN {{ customers.numbers }} AS k ON k.customer = p.customer
 JOIN {{ groups }} AS g ON g.group_id = k.group_id
 CROSS JOIN (SELECT coalesce(max(baskets), 1) AS baskets FROM placed WHERE place = {{ usual_place }}) AS usual
-WHERE p.baskets > {{ times }} * usual.baskets AND p.baskets > {{ share | double }} * g.baskets AND p.baskets > {{ least }}
+WHERE p.baskets > {{ times }} * usual.baskets AND p.baskets > {{ share | double }} * g.baskets
+    AND p.baskets > {{ least }}
 {% endblock %}
 
 {% block baskets_of %}

@@ -12,8 +12,10 @@ from fimsql.spec.times import Clock, TimeLimits
 
 @dataclass(frozen=True)
 class Histories:
-    """Lanes are numbered through all histories, those that need just one first. An event's number is its lane times 63
-    plus its bit, and a customer's is that of their first lane."""
+    """Lanes are numbered across all histories, starting with the histories that fit in one lane.
+
+    An event's number is its lane times 63 plus its bit. A customer's number is that of their first lane.
+    """
 
     ws: Workspace
     limits: TimeLimits
@@ -21,15 +23,16 @@ class Histories:
     masks: WorkTable
     #: customer, lane.
     lanes: WorkTable
-    #: The number of histories that need just one.
+    #: The number of histories that fit in one lane.
     short: int
     #: With limits or `timed`: customer, event, ticks, size; `lo` and `hi`, the first and last event that may follow it;
     #: and `last_event`, the last of a sequence that starts there.
     events: WorkTable | None
     #: With `events`: customer, lane, code, event, bits.
     lines: WorkTable | None
-    #: How many items a lane holds, as one of those items sees it; and whether any event holds two.
+    #: The mean number of items in a lane, where each lane is weighted by that number.
     width: float
+    #: Whether any event holds more than one item.
     itemsets: bool
 
     @classmethod

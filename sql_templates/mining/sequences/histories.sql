@@ -1,7 +1,8 @@
 {# The customers' histories as masks of their events. #}
 
 {% block numbered %}
--- Reads the rows. Gives {{ "all, with their codes" if every else "those of coded items" }}, each with its event's place in that history, from 0.
+-- Reads the rows. Gives {{ "all, with their codes" if every else "those of coded items" }}.
+-- Each has the place of its event in the customer's history, from 0.
 SELECT r.basket, c.code, CAST(dense_rank() OVER (PARTITION BY r.basket ORDER BY r.time ASC) - 1 AS INTEGER) AS place
     {{- ", %s AS ticks" % ticks if ticks }}{{ ", r.item" if every }}
 FROM {{ rows }} AS r
@@ -12,11 +13,18 @@ FROM {{ rows }} AS r
 -- Reads the numbered rows. Gives each history its number of lanes, and the number of its first.
 -- Where only the order matters, a short history is moved up by `spare` bits, so that its last event is its word's last.
 SELECT basket, lanes, spare, CAST(row_number() OVER (ORDER BY basket ASC) - 1 AS INTEGER) AS customer
-FROM (SELECT basket, 1 AS lanes, {{ "%d - max(place)" % (WORD - 1) if flush else 0 }} AS spare FROM {{ numbered }} GROUP BY basket HAVING max(place) < {{ WORD }}) AS short_ones
-UNION ALL
-SELECT basket, lanes, 0 AS spare, CAST(short_ones + sum(lanes) OVER (ORDER BY lanes DESC, basket ASC) - lanes AS INTEGER) AS customer
 FROM (
-    SELECT basket, divide(max(place), {{ WORD }}) + 1 AS lanes, sum(CASE WHEN max(place) < {{ WORD }} THEN 1 ELSE 0 END) OVER () AS short_ones
+    SELECT basket, 1 AS lanes, {{ "%d - max(place)" % (WORD - 1) if flush else 0 }} AS spare
+    FROM {{ numbered }}
+    GROUP BY basket
+    HAVING max(place) < {{ WORD }}
+) AS short_ones
+UNION ALL
+SELECT basket, lanes, 0 AS spare,
+    CAST(short_ones + sum(lanes) OVER (ORDER BY lanes DESC, basket ASC) - lanes AS INTEGER) AS customer
+FROM (
+    SELECT basket, divide(max(place), {{ WORD }}) + 1 AS lanes,
+        sum(CASE WHEN max(place) < {{ WORD }} THEN 1 ELSE 0 END) OVER () AS short_ones
     FROM {{ numbered }}
     GROUP BY basket
 ) AS histories
@@ -31,7 +39,8 @@ SELECT count(CASE WHEN lanes = 1 THEN 1 END) AS short_ones, coalesce(max(lanes),
 {% block placed %}
 -- Reads the numbered rows. Gives each its customer, lane and bit.
 {% import "mining/_words.sql" as words %}
-SELECT r.*, k.customer, CAST(k.customer + divide(r.place, {{ WORD }}) AS INTEGER) AS lane, {{ words.bit_of("(r.place + k.spare)") }} AS bits,
+SELECT r.*, k.customer, CAST(k.customer + divide(r.place, {{ WORD }}) AS INTEGER) AS lane,
+    {{ words.bit_of("(r.place + k.spare)") }} AS bits,
     CAST(k.customer AS BIGINT) * {{ WORD }} + r.place AS event
 FROM {{ numbered }} AS r
 JOIN {{ customers }} AS k ON k.basket = r.basket
@@ -41,7 +50,8 @@ JOIN {{ customers }} AS k ON k.basket = r.basket
 -- Reads the placed rows. Gives each item's events in each lane.
 {% for operator in ("<", ">=") if operator == "<" or long %}
 {{ "UNION ALL " if not loop.first }}SELECT min(customer) AS customer, lane, code, bit_or(bits) AS bits,
-    {{ "1" if loop.first else "CASE WHEN lane = max(lane) OVER (PARTITION BY min(customer), code) THEN 1 ELSE 0 END" }} AS is_last
+    {{ "1" if loop.first else "CASE WHEN lane = max(lane) OVER (PARTITION BY min(customer), code) THEN 1 ELSE 0 END" }}
+        AS is_last
 FROM {{ rows }} AS r
 WHERE code IS NOT NULL AND customer {{ operator }} {{ short }}
 GROUP BY lane, code
@@ -67,14 +77,21 @@ JOIN range({{ longest - 1 }}) AS steps(i) ON i + 1 < lanes
 {% block widths %}
 -- Reads the masks. Gives the mean number of items in a mask's lane, and how many lanes have an event with two.
 SELECT sum(CAST(items AS DOUBLE) * items) / sum(items) AS width, count(CASE WHEN lines > events THEN 1 END) AS shared
-FROM (SELECT count(*) AS items, sum(bit_count(bits)) AS lines, bit_count(bit_or(bits)) AS events FROM {{ masks }} GROUP BY lane) AS lanes
+FROM (
+    SELECT count(*) AS items, sum(bit_count(bits)) AS lines, bit_count(bit_or(bits)) AS events
+    FROM {{ masks }}
+    GROUP BY lane
+) AS lanes
 {% endblock %}
 
 {% block events %}
--- Reads the placed rows. Gives each event with the range of those that may follow it. Each limit is put among the events
--- as a mark at its own time, and counts those before it.
+-- Reads the placed rows. Gives each event with the range of those that may follow it.
+-- For each event and limit, a mark is sorted among the events at the time when the limit is reached. Counting the
+-- events before that mark gives the end of the range.
 WITH events AS (
-    SELECT min(customer) AS customer, event, min(ticks) AS ticks, {{ "count(DISTINCT item)" if sized else 1 }} AS size FROM {{ rows }} GROUP BY event
+    SELECT min(customer) AS customer, event, min(ticks) AS ticks, {{ "count(DISTINCT item)" if sized else 1 }} AS size
+    FROM {{ rows }}
+    GROUP BY event
 )
 {% if limits %}
 , marks AS (
@@ -91,11 +108,13 @@ WITH events AS (
 {% endif %}
 {% set last = "CAST(%d AS BIGINT)" % 2**62 %}
 SELECT e.*, {{ "greatest(e.event + 1, m.lo)" if "min_gap" in limits else "e.event + 1" }} AS lo,
-    {{ "m.hi" if "max_gap" in limits else last }} AS hi, {{ "m.last_event" if "max_span" in limits else last }} AS last_event
+    {{ "m.hi" if "max_gap" in limits else last }} AS hi,
+    {{ "m.last_event" if "max_span" in limits else last }} AS last_event
 FROM events AS e
 {% if limits %}
 JOIN (
-    SELECT event, CAST(max(CASE WHEN kind = 0 THEN next_event END) AS BIGINT) AS lo, CAST(max(CASE WHEN kind = 2 THEN next_event - 1 END) AS BIGINT) AS hi,
+    SELECT event, CAST(max(CASE WHEN kind = 0 THEN next_event END) AS BIGINT) AS lo,
+        CAST(max(CASE WHEN kind = 2 THEN next_event - 1 END) AS BIGINT) AS hi,
         CAST(max(CASE WHEN kind = 3 THEN next_event - 1 END) AS BIGINT) AS last_event
     FROM marks
     WHERE kind <> 1

@@ -56,7 +56,8 @@ JOIN {{ h.events }} AS e ON e.event = s.event
 {% import "mining/_words.sql" as words %}
 {% set start = ", last_event" if span else "" %}
 {% if short %}
-SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits{{ ", stem % 2 * code AS least_code" if ordered }}
+SELECT stem, lane, CASE WHEN stem % 2 = 1 THEN bits ELSE {{ later("bits") }} END AS bits
+    {{- ", stem % 2 * code AS least_code" if ordered }}
 FROM {{ short }} AS o
 WHERE bits <> {{ 2 ** (WORD - 1) }}{{ " OR stem % 2 = 1" if h.itemsets }}
 {% endif %}
@@ -66,9 +67,11 @@ WHERE bits <> {{ 2 ** (WORD - 1) }}{{ " OR stem % 2 = 1" if h.itemsets }}
 SELECT stem, lane, bits{{ ", code AS least_code" if ordered }}{{ start }} FROM {{ others }} AS o WHERE stem % 2 = 1
 UNION ALL
 {% endif %}
-SELECT stem, lane, {{ "bit_or" if h.limits.max_gap }}(high - low + high) AS bits{{ ", 0 AS least_code" if ordered }}{{ start }}
+SELECT stem, lane, {{ "bit_or" if h.limits.max_gap }}(high - low + high) AS bits
+    {{- ", 0 AS least_code" if ordered }}{{ start }}
 FROM (
-    SELECT r.*, k.lane, {{ words.bit("greatest(r.lo - k.first_event, 0)") }} AS low, {{ words.bit("least(r.hi - k.first_event, %d)" % (WORD - 1)) }} AS high
+    SELECT r.*, k.lane, {{ words.bit("greatest(r.lo - k.first_event, 0)") }} AS low,
+        {{ words.bit("least(r.hi - k.first_event, %d)" % (WORD - 1)) }} AS high
     FROM {{ ranges }} AS r
     JOIN (SELECT *, CAST(lane AS BIGINT) * {{ WORD }} AS first_event FROM {{ h.lanes }}) AS k ON k.customer = r.customer
     WHERE r.lo <= r.hi AND r.lo < k.first_event + {{ WORD }} AND r.hi >= k.first_event
