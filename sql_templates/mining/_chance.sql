@@ -5,6 +5,8 @@
 {{ a }} * {{ k }} * ({{ size }} - {{ a }}) * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1))
 {%- endmacro %}
 
+{% macro spread(k, size) %}{{ k }} * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1)){% endmacro %}
+
 {# Doubles add up differently in each order, and would break ties differently in each run. So terms are summed as whole
    numbers, at the finest scale that their sum, which is at most `most`, allows. #}
 {% macro scale(most) %}power(2.0, 61 - ceil(ln(CAST({{ most }} AS DOUBLE)) / ln(2.0))){% endmacro %}

@@ -20,48 +20,66 @@ FROM (
 GROUP BY id, stratum
 {% endblock %}
 
-{% block expected %}
--- Reads rules, and their itemsets' counts by stratum. Gives each rule the count to expect by chance, and its variance.
+{% block one_stratum %}
+-- Reads rules. Gives each the count to expect by chance among all baskets.
 {% import "mining/_chance.sql" as chance %}
-{% if not counts %}
 SELECT r.*, {{ chance.mean("CAST(a AS DOUBLE)", "c", "total") }} AS expected FROM {{ rules }} AS r
-{% else %}
-{% set base = "given_id" if given else "-1" %}
-WITH consequents AS (
-    SELECT d.given_id, c.id, c.stratum, c.holding AS k, b.lacking - c.lacking + c.holding AS size
-    FROM (SELECT DISTINCT {{ base }} AS given_id, consequent_id FROM {{ rules }}) AS d
+{% endblock %}
+
+{% block numbered %}
+-- Reads rules. Gives each a number to be summed by, and the scale of its sums.
+{% import "mining/_chance.sql" as chance %}
+SELECT r.*, CAST(row_number() OVER () AS INTEGER) AS rule_id, {{ chance.scale("2 * least(a, c)") }} AS scale
+FROM {{ rules }} AS r
+{% endblock %}
+
+{% block consequents %}
+-- Reads rules. Gives each consequent's strata, with their `size`, and the share of their baskets that hold it.
+{% import "mining/_chance.sql" as chance %}
+SELECT given_id, id, stratum, size, k / size AS rate, {{ chance.spread("k", "size") }} AS spread
+FROM (
+    SELECT d.given_id, c.id, c.stratum, c.holding AS k, greatest(b.lacking - c.lacking + c.holding, 1) AS size
+    FROM (SELECT DISTINCT {{ "given_id" if given else -1 }} AS given_id, consequent_id FROM {{ rules }}) AS d
     JOIN {{ counts }} AS c ON c.id = d.consequent_id AND c.holding > 0
     LEFT JOIN {{ counts }} AS b ON b.id = d.given_id AND b.stratum = c.stratum
-),
-scaled AS (SELECT *, {{ chance.scale("least(a, c)") }} AS scale FROM {{ rules }}),
--- Each rule starts from the strata of its rarer side.
-met AS (
-    SELECT r.id, r.antecedent_id, r.consequent_id, r.scale, x.stratum, x.lacking, y.k, y.size
-    FROM scaled AS r
-    JOIN {{ counts }} AS x ON x.id = r.antecedent_id
-    LEFT JOIN consequents AS y ON y.id = r.consequent_id AND y.stratum = x.stratum{{ " AND y.given_id = r.given_id" if given }}
-    WHERE r.a <= r.c
-    UNION ALL
-    SELECT r.id, r.antecedent_id, r.consequent_id, r.scale, y.stratum, x.lacking, y.k, y.size
-    FROM scaled AS r
-    JOIN consequents AS y ON y.id = r.consequent_id{{ " AND y.given_id = r.given_id" if given }}
-    LEFT JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.stratum = y.stratum
-    WHERE r.a > r.c
-)
-SELECT r.*, s.expected, s.variance
+) AS sized
+{% endblock %}
+
+{% block expected %}
+-- Reads rules, and their itemsets' counts by stratum. Gives each rule the count to expect by chance, and its variance.
+-- The first two sums take every basket of the antecedent to lack the consequent, and start from the strata of the rule's
+-- rarer side. The third corrects that in the few strata where baskets that hold both have moved in or out.
+{% import "mining/_chance.sql" as chance %}
+{% set same_given = " AND y.given_id = r.given_id" if given else "" %}
+{% macro mean(a) %}CAST({{ a }} * y.rate * r.scale AS BIGINT){% endmacro %}
+{% macro variance(a) %}CAST({{ a }} * (y.size - {{ a }}) * y.spread * r.scale AS BIGINT){% endmacro %}
+{% set before, after = "least(coalesce(x.lacking, 0), y.size)", "(coalesce(x.lacking, 0) + z.holding - z.lacking)" %}
+SELECT r.*, CAST(s.mean AS DOUBLE) / r.scale AS expected, CAST(s.variance AS DOUBLE) / r.scale AS variance
 FROM {{ rules }} AS r
 JOIN (
-    SELECT id, antecedent_id, consequent_id, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected,
-        {{ chance.total(chance.variance("a", "k", "size")) }} AS variance
+    SELECT rule_id, sum(mean) AS mean, sum(variance) AS variance
     FROM (
-        SELECT m.id, m.antecedent_id, m.consequent_id, m.scale, m.k, coalesce(m.size, 1) AS size, m.lacking + coalesce(z.moved, 0) AS a
-        FROM met AS m
-        LEFT JOIN (SELECT id, stratum, holding - lacking AS moved FROM {{ counts }} WHERE holding <> lacking) AS z
-            ON z.id = m.id AND z.stratum = m.stratum
+        SELECT r.rule_id, {{ mean(before) }} AS mean, {{ variance(before) }} AS variance
+        FROM {{ rules }} AS r
+        JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.lacking > 0
+        LEFT JOIN {{ consequents }} AS y ON y.id = r.consequent_id AND y.stratum = x.stratum{{ same_given }}
+        WHERE r.a <= r.c
+        UNION ALL
+        SELECT r.rule_id, {{ mean(before) }} AS mean, {{ variance(before) }} AS variance
+        FROM {{ rules }} AS r
+        JOIN {{ consequents }} AS y ON y.id = r.consequent_id{{ same_given }}
+        LEFT JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.stratum = y.stratum
+        WHERE r.a > r.c
+        UNION ALL
+        SELECT r.rule_id, {{ mean(after) }} - {{ mean(before) }} AS mean,
+            {{ variance(after) }} - {{ variance(before) }} AS variance
+        FROM {{ rules }} AS r
+        JOIN {{ counts }} AS z ON z.id = r.id AND z.holding <> z.lacking
+        LEFT JOIN {{ consequents }} AS y ON y.id = r.consequent_id AND y.stratum = z.stratum{{ same_given }}
+        LEFT JOIN {{ counts }} AS x ON x.id = r.antecedent_id AND x.stratum = z.stratum
     ) AS terms
-    GROUP BY id, antecedent_id, consequent_id
-) AS s ON s.id = r.id AND s.antecedent_id = r.antecedent_id AND s.consequent_id = r.consequent_id
-{% endif %}
+    GROUP BY rule_id
+) AS s ON s.rule_id = r.rule_id
 {% endblock %}
 
 {% block promising %}
