@@ -192,6 +192,9 @@ def test_companions_by_adjusted_lift(con):
     assert surest[400]["companion"] == 0 and surest[400]["adjusted_lift"] == pytest.approx(count / expected)
     lifted = records(fimsql.recommend(sales, per_item=True, top=1, sort="adjusted_lift"))
     assert {row["item"]: row["companion"] for row in lifted}.items() >= {400: 401, 401: 400}.items() and len(lifted) < 6
+    one_customer = "if(basket IN (SELECT basket FROM sales WHERE item = 401 ORDER BY basket LIMIT 40), -1, basket)"
+    habits = fimsql.recommend(sales, per_item=True, sort="adjusted_lift", customer=one_customer)
+    assert not [row for row in habits if row[0] >= 400]
     saved = fimsql.rules(sales, 0, min_count=30, max_length=2, adjust=True)
     again = records(fimsql.recommend(rules=saved, per_item=True, top=1, sort="adjusted_lift"))
     assert [row for row in again if row["item"] >= 400] == [row for row in lifted if row["item"] >= 400]

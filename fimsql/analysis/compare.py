@@ -10,8 +10,8 @@ from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.notes import note_cancelled
 from fimsql.baskets.sides import Sides, take_sides
 from fimsql.baskets.stock import Stock
-from fimsql.baskets.strata import Split
-from fimsql.db.query import WorkTable
+from fimsql.baskets.strata import Split, Strata
+from fimsql.db.query import Relation, WorkTable
 from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
 from fimsql.mining.search import Frequent, Miner
@@ -37,42 +37,36 @@ class _Comparison:
     data: Dataset
     sides: Sides
     frequent: Frequent
-    #: id, n_a, n_b, total_a, total_b: each itemset's baskets on each side, and all of the side's.
-    counts: WorkTable
 
-    def links(self, figures: WorkTable) -> tuple[WorkTable, int, Correction]:
-        """The pairs whose link changed; the number that differ in some way; and the correction for those.
+    def figures(self, pairs: WorkTable, itemsets: Relation, strata: Strata) -> tuple[WorkTable, WorkTable]:
+        """The pairs with their figures on both sides; and each of the itemsets with its baskets on each side."""
+        ws, alike = self.data.ws, LikeForLike.of(self.frequent.whole, itemsets, strata)
+        counts = ws.make("analysis/compare:counts", counts=alike.counts, totals=[n for _, n in self.sides.values])
+        halves = (ws.make("analysis/compare:side", counts=alike.counts, side=side) for side in (0, 1))
+        expected = [replace(alike, counts=half).expect(pairs) for half in halves]
+        return ws.make(
+            "analysis/compare:figures", pairs=pairs, counts=counts, expected=expected, absent=_ABSENT
+        ), counts
 
-        A pair is tried for its count on both sides together, which says nothing of how that is split. So a first step
-        can keep the pairs that differ at all, and the second be corrected only for their number.
-        """
-        ws, screen = self.data.ws, Correction(figures.rows).cutoff
-        differing = ws.make("analysis/compare:differing", figures=figures, customers=None, cutoff=screen)
-        if differing.rows and (self.data.times or self.data.customers):
-            # These take a look at the baskets, so they are only for the pairs that got so far.
-            itemsets = used(self.frequent, differing, "id")
-            lines = self.frequent.whole.lines(itemsets)
-            figures = ws.make("analysis/compare:among", figures=figures, differing=differing)
-            if times := self.data.times:
-                stock = Stock.of(ws, times, lines, self.sides.baskets)
-                shape = {"figures": figures, "lines": lines, "stock": stock}
-                missed = ws.make("analysis/compare:missed", **shape)
-                figures = ws.make("analysis/compare:on_sale", missed=missed, absent=_ABSENT, **shape)
-            customers = self._by_customer(ws.store(itemsets), lines)
-            differing = ws.make("analysis/compare:differing", figures=figures, customers=customers, cutoff=screen)
-        correction = Correction(differing.rows)
-        return (
-            ws.make("analysis/compare:changed", differing=differing, cutoff=correction.cutoff),
-            differing.rows,
-            correction,
-        )
+    def guarded(self, pairs: WorkTable, strata: Strata, cutoff: float) -> tuple[WorkTable, WorkTable]:
+        """The pairs' figures within their periods; and those pairs that still differ, given the time and customers."""
+        ws, frequent = self.data.ws, self.frequent
+        figures, _ = self.figures(pairs, used(frequent, pairs, "id", "antecedent_id", "consequent_id"), strata)
+        itemsets = ws.store(used(frequent, pairs, "id"))
+        lines, tested = frequent.whole.lines(itemsets), figures
+        if times := self.data.times:
+            shape = {"figures": figures, "lines": lines, "stock": Stock.of(ws, times, lines, self.sides.baskets)}
+            missed = ws.make("analysis/compare:missed", **shape)
+            tested = ws.make("analysis/compare:on_sale", missed=missed, absent=_ABSENT, **shape)
+        customers = self._by_customer(itemsets, lines)
+        return figures, ws.make("analysis/compare:differing", figures=tested, customers=customers, cutoff=cutoff)
 
-    def new_and_gone(self, selection: Selection) -> WorkTable:
+    def new_and_gone(self, counts: WorkTable, selection: Selection) -> WorkTable:
         """The items that are all but absent from one side, significantly."""
         ws, frequent = self.data.ws, self.frequent
         wanted = self.data.vocabulary.wanted(selection)
         selected = frequent.select(selection, wanted, among=frequent.exact.complete)
-        items = ws.make("analysis/compare:absent", itemsets=selected, counts=self.counts, absent=_ABSENT)
+        items = ws.make("analysis/compare:absent", itemsets=selected, counts=counts, absent=_ABSENT)
         customers = None
         if items.rows and self.data.customers:
             itemsets = ws.store(used(frequent, items, "id"))
@@ -100,13 +94,18 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Table:
     rules = ap_genrules(frequent, asked, vocabulary.wanted(asked), RuleOptions(min_confidence=0)).table
     pairs = ws.make("analysis/compare:pairs", rules=rules)
 
-    alike = LikeForLike.of(frequent.whole, frequent.exact.complete, strata)
-    counts = ws.make("analysis/compare:counts", counts=alike.counts, totals=[n for _, n in sides.values])
-    halves = (ws.make("analysis/compare:side", counts=alike.counts, side=side) for side in (0, 1))
-    expected = [replace(alike, counts=half).expect(pairs) for half in halves]
-    figures = ws.make("analysis/compare:figures", pairs=pairs, counts=counts, expected=expected, absent=_ABSENT)
-    comparison = _Comparison(data, sides, frequent, counts)
-    (links, differing, correction), items = comparison.links(figures), comparison.new_and_gone(asked)
+    # A pair is tried for its count on both sides together, which says nothing of how that is split. So a first step can
+    # keep the pairs that differ at all, and the second be corrected only for their number.
+    comparison = _Comparison(data, sides, frequent)
+    figures, counts = comparison.figures(pairs, frequent.exact.complete, strata.coarse or strata)
+    first = Correction(figures.rows)
+    differing = ws.make("analysis/compare:differing", figures=figures, customers=None, cutoff=first.cutoff)
+    if differing.rows and (data.times or data.customers):  # these take many times the work, so they come last
+        pairs = ws.make("analysis/compare:among", pairs=pairs, differing=differing)
+        figures, differing = comparison.guarded(pairs, strata, first.cutoff)
+    second = Correction(differing.rows)
+    links = ws.make("analysis/compare:changed", differing=differing, cutoff=second.cutoff)
+    items = comparison.new_and_gone(counts, asked)
 
     changed = ws.make("analysis/compare:listed", links=links, figures=figures, items=items)
     named = used(frequent, changed, "antecedent_id", "consequent_id")
@@ -125,11 +124,11 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Table:
         sides.transactions.groups.table,
         (),
     )
-    test = f"Of {counted(figures.rows, 'pair')} tried, none differs by more than chance explains."
-    if differing:
+    test = f"Of {counted(first.tried, 'pair')} tried, none differs by more than chance explains."
+    if differing.rows:
         test = (
-            f"Of {counted(figures.rows, 'pair')} tried, {differing:,} differ in some way. For {links.rows:,}, "
-            f"the items' own sales do not explain it (p <= {correction.cutoff:.3g})."
+            f"Of {counted(first.tried, 'pair')} tried, {differing.rows:,} differed in some way. For {links.rows:,}, "
+            f"the items' own sales do not explain it (p <= {second.cutoff:.3g})."
         )
     if items.rows:
         test += f" Listed after the links: {counted(items.rows, 'item')} that one side all but lacks."

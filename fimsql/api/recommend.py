@@ -63,7 +63,8 @@ def recommend(
     """
     # Only a known customer's basket has a history. The time orders that, and gives companions their periods.
     anonymous = per_item or (cart is not None and shopper is None)
-    asking = Asking.of(source, options, unused=("value", "within", *["customer"] * anonymous))
+    tested = sort == "adjusted_lift" and rules is None  # like a finding, such a companion must be no customer's habit
+    asking = Asking.of(source, options, unused=("value", "within", *["customer"] * (anonymous and not tested)))
     timed = holdout or asking.spec.customer or (per_item and rules is None)
     spec = asking.spec if timed else asking.spec.without(["time"])
     if sort is not None and choice(sort, "sort", ("confidence", "adjusted_lift")) != "confidence" and not per_item:

@@ -39,7 +39,9 @@ class LikeForLike:
         if not self.counts:
             return ws.make("mining/like_for_like:one_stratum", rules=rules)
         shape = {"rules": ws.make("mining/like_for_like:numbered", rules=rules), "counts": self.counts, "given": given}
-        return ws.make("mining/like_for_like:expected", consequents=ws.make("mining/like_for_like:consequents", **shape), **shape)
+        return ws.make(
+            "mining/like_for_like:expected", consequents=ws.make("mining/like_for_like:consequents", **shape), **shape
+        )
 
     def significant(self, rules: WorkTable, cutoff: float) -> WorkTable:
         """Those of the rules from `expect` whose `p_value` is at most the cutoff.

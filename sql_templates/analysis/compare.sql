@@ -109,8 +109,8 @@ HAVING 6 * min(CASE WHEN base < 4 THEN p END) <= {{ cutoff | double }}
 {% endblock %}
 
 {% block among %}
--- Reads the pairs' figures. Gives those of the pairs that differ.
-SELECT * FROM {{ figures }} WHERE id IN (SELECT id FROM {{ differing }})
+-- Reads pairs. Gives those that differ.
+SELECT * FROM {{ pairs }} WHERE id IN (SELECT id FROM {{ differing }})
 {% endblock %}
 
 {% block missed %}

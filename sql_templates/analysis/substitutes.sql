@@ -82,16 +82,14 @@ bought AS (
 chances AS (
     SELECT b.code, k.basket, k.cell, CASE WHEN l.basket IS NULL THEN 0 ELSE 1 END AS held
     FROM bought AS b
-    JOIN (SELECT basket, cell, {{ part_of_cell("cell", customers) }} AS customer FROM {{ cells }}) AS k
-        ON k.customer = b.customer
+    JOIN (
+        SELECT c.basket, c.cell, {{ part_of_cell("c.cell", customers) }} AS customer, coalesce(p.place, -1) AS place
+        FROM {{ cells }} AS c
+        LEFT JOIN {{ stock.places }} AS p ON p.basket = c.basket
+    ) AS k ON k.customer = b.customer
+    LEFT JOIN {{ stock.gaps }} AS g ON g.code = b.code AND k.place >= g.low AND k.place < g.high
     LEFT JOIN {{ lines }} AS l ON l.basket = k.basket AND l.code = b.code
-    LEFT JOIN (
-        SELECT g.code, p.basket
-        FROM {{ stock.gaps }} AS g
-        JOIN {{ stock.places }} AS p ON p.side = g.side
-        WHERE p.place >= g.low AND p.place < g.high AND g.code IN (SELECT code FROM bought)
-    ) AS gap ON gap.code = b.code AND gap.basket = k.basket
-    WHERE gap.basket IS NULL
+    WHERE g.code IS NULL
 ),
 strata AS (
     SELECT antecedent, consequent, sum(has_a * has_c) AS n, CAST(sum(has_a) AS DOUBLE) AS a, sum(has_c) AS k,

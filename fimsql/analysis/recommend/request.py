@@ -24,7 +24,7 @@ from fimsql.db.query import WorkTable
 from fimsql.db.session import Session
 from fimsql.mining.search import Frequent, Miner
 from fimsql.output.order import View, key_titles, segment_titles
-from fimsql.output.summary import describe, searched, summarize
+from fimsql.output.summary import describe, searched, summarize, unguarded
 from fimsql.output.table import Table
 from fimsql.sources import Inputs
 from fimsql.spec.errors import SourceError
@@ -32,7 +32,7 @@ from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
-from fimsql.spec.wording import counted
+from fimsql.spec.wording import Note, counted
 
 #: Reads the baskets, or gives those that a result has read already.
 Read = Callable[[Session, SourceSpec, Support], Dataset]
@@ -108,17 +108,18 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read)
     inputs = (saved.inputs if saved else Inputs(ws)) | (data.inputs if data else Inputs(ws))
     if spec.taxonomy:
         inputs = inputs.with_source(spec.taxonomy.source)
-    return Table(kind, view, f"{origin}\n{said}".strip(), inputs, bool(data and data.transactions.empty))
+    return Table(kind, view, Note(f"{origin}\n{said}".strip()), inputs, bool(data and data.transactions.empty))
 
 
 def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
     """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
-    data = data.without_huge(STALLING_PAIRS if request.support else 0)
+    tested = request.selection.sort == "adjusted_lift"
+    data = (data.without_heavy_customers() if tested else data).without_huge(STALLING_PAIRS if request.support else 0)
     book, frequent = Rulebook.mined(data, request.search, request.selection, request.options, request.per_item)
     summary = summarize(data, frequent, request.support) if request.support else describe(data, searched(frequent))
     rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
-    if request.selection.sort == "adjusted_lift":
-        rules += " A companion is listed only if chance does not explain its link."
+    if tested:
+        rules += f" A companion is listed only if chance does not explain its link. {unguarded(data)}".rstrip()
     return book, frequent, "\n".join([summary, *([data.strata.summary] if request.per_item else []), rules])
 
 
