@@ -70,3 +70,29 @@ def test_only_the_columns_used_are_granted(pg, pull):
     pg.execute(f"CREATE ROLE {role}; GRANT SELECT (basket, item), INSERT (card) ON sales TO {role}; SET ROLE {role}")
     found = fimsql.mine("sales", connection=pg, pull=pull, basket="basket", item="item", where="basket > 1")
     assert found.itemsets().fetchall() == [(["tea"], 1, 2, 1.0)]
+
+
+@on("postgres", "clickhouse")
+def test_lists_written_as_text_are_refused_in_a_warehouse_and_read_after_a_pull(site):
+    site.table("lists", {"items": "VARCHAR"}, [('["a","b"]',), ('["a"]',)])
+    data = {"connection": site.connection, "layout": "lists", "item": "items", "min_count": 2}
+    with pytest.raises(fimsql.SourceError, match="holds lists as text"):
+        fimsql.mine("lists", **data)
+    assert fimsql.mine("lists", pull=True, **data).itemsets().fetchall() == [(["a"], 1, 2, 1)]
+
+
+@on("clickhouse")
+@pytest.mark.parametrize("pull", [False, True])
+@pytest.mark.parametrize("kind", ["DateTime('Europe/Berlin')", "DateTime64(9, 'Europe/Berlin')"])
+def test_a_gap_across_a_change_of_the_clocks(site, kind, pull):
+    data = events(site, "texts", "VARCHAR", "2024-03-31 00:00:00", "2024-03-31 07:00:00") | {"pull": pull}
+    data["source"] = f"SELECT who, CAST(assumeNotNull(texts.at_time) AS {kind}) AS at_time, item FROM texts"
+    assert wait(**data) == 6 / 24
+
+
+@on("duckdb", "postgres", "clickhouse", "spark")
+def test_a_number_is_the_same_item_on_every_engine(site):
+    doubles = ["1.0", "2.5", "1e-05", "1e-07", "12345678.5", "1000000000000000.0", "1e+22"]
+    site.table("paid", {"x": "DOUBLE", "y": "DECIMAL(6,2)"}, [(float(each), 2.5) for each in doubles])
+    found = fimsql.mine("paid", connection=site.connection, layout="attributes", min_count=1, max_length=1)
+    assert {item for (item,), *_ in found.itemsets().fetchall()} == {"y=2.50", *(f"x={each}" for each in doubles)}

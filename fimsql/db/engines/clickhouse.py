@@ -181,8 +181,13 @@ _TYPES = {
     "Nothing": '"NULL"',
     "(Tuple|Map|Nested).*": "STRUCT",
 }
-_AS_ARROW = {"DATE": "toDate32({0})", "TIMESTAMP": "toDateTime64(toString({0}), 6, 'UTC')", "VARCHAR": "toString({0})"}
-_AS_ARROW["TIMESTAMP_NS"] = "toDateTime64(toString({0}), 9, 'UTC')"
+#: A time is pulled in UTC. In its own zone, a gap across a change of the clocks would be an hour off.
+_AS_ARROW = {
+    "DATE": "toDate32({0})",
+    "TIMESTAMP": "toDateTime64({0}, 6, 'UTC')",
+    "TIMESTAMP_NS": "toDateTime64({0}, 9, 'UTC')",
+    "VARCHAR": "toString({0})",
+}
 _LASTING = "ENGINE = MergeTree ORDER BY tuple()"
 _NAMED = "database = if({1} = '', currentDatabase(), {1}) AND name = {2}"
 #: A table that is made, exchanged or filled here stays on this node, unless its own engine spreads the rows.

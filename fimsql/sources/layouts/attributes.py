@@ -8,6 +8,7 @@ import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from fimsql.db import spelling
 from fimsql.db.query import Query, WorkTable
 from fimsql.db.session import Session
 from fimsql.sources.basket_rows import BasketRows
@@ -81,27 +82,29 @@ def read_attributes(
         ranges += made
         readings.setdefault(number, []).append(place)
 
-    items = _items(ws, values, titles, ranges, readings)
+    items = ws.make(
+        "sources/layouts/attributes:names",
+        values=values,
+        titles=ws.load("titles", {"place": "BIGINT", "title": "VARCHAR"}, list(enumerate(titles, 1))),
+        ranges=ws.load("ranges", {"place": "BIGINT", "low": "DOUBLE", "high": "DOUBLE", "label": "VARCHAR"}, ranges),
+        readings=readings,
+        spellings=_spellings(ws, values, kinds, binned={place for place, *_ in ranges}),
+    )
     item, _ = basket.comparable("named.item", "VARCHAR")
     present = ws.make("sources/layouts/attributes:items", cells=cells, items=items, names=basket.names, item=item)
     whole = ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names)
     return basket.finish(whole, "VARCHAR", titles)
 
 
-def _items(
-    ws: Session,
-    values: WorkTable,
-    titles: Sequence[str],
-    ranges: Sequence[tuple[int, float, float, str]],
-    readings: Mapping[str, list[int]],
-) -> WorkTable:
-    return ws.make(
-        "sources/layouts/attributes:names",
-        values=values,
-        titles=ws.load("titles", {"place": "BIGINT", "title": "VARCHAR"}, list(enumerate(titles, 1))),
-        ranges=ws.load("ranges", {"place": "BIGINT", "low": "DOUBLE", "high": "DOUBLE", "label": "VARCHAR"}, ranges),
-        readings=readings,
-    )
+def _spellings(ws: Session, values: WorkTable, kinds: Sequence[str], binned: set[int]) -> WorkTable | None:
+    """DuckDB's text for each number that is an item by itself. These are few, since many values are cut into bins."""
+    places = [at for at, kind in enumerate(kinds, 1) if spelling.VARYING.fullmatch(kind) and at not in binned]
+    if ws.engine.reads_files or not places:
+        return None
+    where = f"place IN ({', '.join(map(str, places))})"
+    cells = ws.fetch("sources/select", source=values, columns={"": "place, cell"}, where=where)
+    rows = [(place, cell, spelling.respelled(cell, kinds[place - 1])) for place, cell in cells]
+    return ws.load("spellings", {"place": "BIGINT", "written": "VARCHAR", "spelled": "VARCHAR"}, rows)
 
 
 def _number(column: TextColumn, required: bool) -> str | None:

@@ -24,7 +24,7 @@ SELECT cell FROM {{ values }} AS own WHERE {{ number }} IS NULL LIMIT 20
 
 {% block names %}
 -- Reads attributes' values, titles and bins; gives each value's item, column=value or column=range.
-SELECT parsed.place, cell, title || '=' || coalesce(label, cell) AS item
+SELECT parsed.place, cell, title || '=' || coalesce(label, {{ "spelled, " if spellings }}cell) AS item
 FROM (
     SELECT place, cell,
         {% for number, places in readings.items() %}
@@ -37,6 +37,7 @@ FROM (
 ) AS parsed
 JOIN {{ titles }} AS titles ON titles.place = parsed.place
 LEFT JOIN {{ ranges }} AS ranges ON ranges.place = parsed.place AND amount >= low AND amount < high
+{{ "LEFT JOIN %s AS s ON s.place = parsed.place AND s.written = cell" % spellings if spellings }}
 {% endblock %}
 
 {% block items %}
