@@ -1,7 +1,7 @@
 """A miner of sequences too simple to be wrong. A history is a list of (time, set of items), in order of time."""
 
 import math
-from statistics import median
+from statistics import fmean, median
 
 
 def ends(history, sequence, max_gap=math.inf, min_gap=0, max_span=math.inf):
@@ -61,14 +61,89 @@ def median_wait(histories, antecedent, item, **limits):
     return median(each[0] for each in waits if each)
 
 
-def expected(histories, antecedent, item, **limits):
-    from scipy.optimize import brentq
+def landmarks(histories, per_period=100, max_gap=math.inf, min_gap=0, max_span=math.inf):
+    """{(customer, time): (stratum, the itemsets that may follow)}, for the events that some item may follow."""
+    periods, few = max(1, min(24, len(histories) // per_period)), len(histories) < per_period
+    # A customer's events weigh 1 together, to 30 binary places.
+    weights = [(time, 2**30 // len(history)) for history in histories for time, _ in history]
+    whole = sum(weight for _, weight in weights)
+    period = {now: periods * sum(w for time, w in weights if time < now) // whole for now in dict(weights)}
+    found = {}
+    for customer, history in enumerate(histories):
+        for place, (now, _) in enumerate(history, 1):
+            window = [items for time, items in history[place:] if min_gap <= time - now <= min(max_gap, max_span)]
+            if size := sum(map(len, window)):
+                stage = None if few else min(3, math.ceil(math.log2(place)))
+                step = math.floor((1 if few else 4) * math.log2(size + 0.5))
+                found[customer, now] = (period[now], stage, step), window
+    return found
 
-    events = [items for history in histories for _, items in history]
-    holding = sum(item in items for items in events)
-    hazard = brentq(lambda rate: sum(1 - math.exp(-rate * len(items)) for items in events) - holding, 0, 50)
-    later = ({time: len(items) for _, time, items in following(each, antecedent, **limits)} for each in histories)
-    return sum(1 - math.exp(-hazard * sum(sizes.values())) for sizes in later)
+
+def rates(marks, item):
+    """{stratum: the mean, over its customers, of the share of their landmarks there that the item followed}."""
+    followed = {}
+    for (customer, _), (stratum, window) in marks.items():
+        followed.setdefault(stratum, {}).setdefault(customer, []).append(any(item in items for items in window))
+    return {stratum: fmean(map(fmean, customers.values())) for stratum, customers in followed.items()}
+
+
+def expected(histories, marks, antecedent, item, **limits):
+    """The count by chance, and its variance. `marks` are the `landmarks`."""
+    rate, chances = rates(marks, item), []
+    for customer, history in enumerate(histories):
+        missed, seen = 1, set()
+        for end, time, items in following(history, antecedent, **limits):
+            if items and time not in seen:
+                seen.add(time)
+                stratum, window = marks[customer, end]
+                missed *= (1 - rate[stratum]) ** (len(items) / sum(map(len, window)))
+        chances.append(1 - missed)
+    return sum(chances), sum(chance * (1 - chance) for chance in chances)
+
+
+def bennett(gap, variance):
+    return math.exp(gap - (variance + gap) * math.log1p(gap / variance)) if gap > 0 and variance > 0 else 1
+
+
+def order_p_values(histories, antecedent, item, start=-math.inf, finish=math.inf, **limits):
+    """Whether the antecedent's last itemset leads the item more often than if each customer's events were shuffled.
+
+    Gives the p-value for the events from `start` to `finish`, and what it would be if it led for every customer.
+    """
+    *head, last = antecedent
+    led, chances = 0, []
+    for history in histories:
+        since = min((end for _, end in ends(history, head, **limits)), default=math.inf) if head else -math.inf
+        stretch = [items for time, items in history if time > since and start <= time <= finish]
+        lone = [item not in items for items in stretch if item in items or items >= set(last)]
+        if any(lone) and not all(lone):
+            led += lone[0]
+            chances.append(fmean(lone))
+    trials, mean = len(chances), sum(chances)
+    least = (mean / max(1, trials)) ** trials
+    if led <= mean:
+        return 1, least
+    hoeffding = (mean / led) ** led * ((trials - mean) / max(1, trials - led)) ** (trials - led)
+    return min(hoeffding, bennett(led - mean, sum(chance * (1 - chance) for chance in chances))), least
+
+
+def on_sale(histories, item):
+    """From when to when, leaving out the earliest and the latest twentieth of its customers."""
+    bought = [times for history in histories if (times := [time for time, items in history if item in items])]
+    few = len(bought) // 20
+    return sorted(map(min, bought))[few], sorted(map(max, bought))[-1 - few]
+
+
+def ordered_by_the_calendar(histories, antecedent, item, confirming=0.05, **limits):
+    starts, finishes = zip(*(on_sale(histories, each) for each in (*antecedent[-1], item)), strict=True)
+    p, least = order_p_values(histories, antecedent, item, max(starts), min(finishes), **limits)
+    return least <= 0.001 and p > confirming
+
+
+def p_value(histories, marks, antecedent, item, **limits):
+    count = sum(bool(ends(history, (*antecedent, (item,)), **limits)) for history in histories)
+    mean, variance = expected(histories, marks, antecedent, item, **limits)
+    return max(bennett(count - mean, variance), order_p_values(histories, antecedent, item, **limits)[0])
 
 
 def random_rows(rng, long):
@@ -81,6 +156,19 @@ def random_rows(rng, long):
         for time in rng.sample(range(3 * length), length) + [0] * rng.randint(0, 1)
         for _ in range(rng.randint(1, most))
     ]
+
+
+def linked_rows(rng, long):
+    """Rows in which an item tends to be followed by the next in number, so that some rules pass both tests."""
+    rows = []
+    for customer, length in enumerate([rng.randint(1, 8) for _ in range(40)] + [63, 126, 140][: 3 * long]):
+        item, start = rng.randrange(5), rng.randrange(30)
+        for time in sorted(rng.sample(range(start, start + 2 * length), length)):
+            item = (item + 1) % 5 if rng.random() < 0.7 else rng.randrange(5)
+            # A long history is mostly one item of its own, so that the others are missing from whole lanes.
+            basket = [item, *rng.sample(range(5), rng.choice([0, 0, 1, 2]))]
+            rows += [(customer, time, each) for each in (basket if length < 60 or rng.random() < 0.05 else [length])]
+    return rows
 
 
 def histories_of(rows):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from fimsql.analysis.sequences import holding, narrowed, summary
+from fimsql.analysis.kinship import with_kinship
+from fimsql.analysis.sequences import holding, summary
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
-from fimsql.mining.sequences.chance import expect
+from fimsql.mining.sequences import landmarks, precedence
 from fimsql.mining.sequences.gsp import Trail
 from fimsql.mining.sequences.search import Sequences, frequent_sequences
 from fimsql.mining.significance import Correction
@@ -17,11 +18,14 @@ from fimsql.spec.measures import ADJUSTED_MEASURES, MEASURES
 from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.times import WAITS_IN_DAYS, TimeLimits
+from fimsql.spec.wording import counted
 
 _MEASURES = {name: MEASURES[name] for name in ("support", "confidence", "lift")}
 _COUNTS = ("count", "antecedent_count", "consequent_count")
 COLUMNS = ("antecedent", "consequent", *_COUNTS, *_MEASURES, "median_wait", *ADJUSTED_MEASURES)
-_ORDER: Order = (("extra", True), ("count", True), ("antecedent", False), ("consequent", False))
+_BY_EXTRA: Order = (("extra", True), ("count", True), ("antecedent", False), ("consequent", False))
+#: What everyone knows comes last: that a range sells together, and that a product's buyers take it under a new code.
+_NEWS_FIRST: Order = (("recoded", False), ("kin", False), *_BY_EXTRA)
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,8 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
     ws, clock, trail, selection = data.ws, data.source.clock, Trail(), asked.selection
     assert clock
     left = data.vocabulary.wanted(Selection(containing=selection.antecedent))
-    found = frequent_sequences(narrowed(data, left), clock, asked.limits, search, trail)
-    nodes = found.nodes(data.labels)
+    found = frequent_sequences(data.transactions, clock, asked.limits, search, trail, left)
+    nodes, ends, histories = found.nodes(data.labels), _ends(found, trail), found.histories
     whole, right = map(
         data.vocabulary.wanted, (Selection(containing=selection.containing), Selection(consequent=selection.consequent))
     )
@@ -53,7 +57,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
         options=asked.options,
         measures=MEASURES,
     )
-    rules = expect(found, trail, rules, data.transactions)
+    rules = landmarks.expect(histories, ends, rules)
     if alpha := asked.options.significant:
         tried = int(
             ws.row(
@@ -66,7 +70,10 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
         )
         correction = Correction(tried, alpha)
         ws.note(correction.sentence("rules"))
-        rules = ws.make("mining/like_for_like:significant", rules=rules, cutoff=correction.cutoff)
+        rules = precedence.significant(histories, nodes, ends, rules, correction.cutoff)
+    rules = with_kinship(data, found, nodes, rules)
+    if alpha:
+        rules = _without_recoded(data, rules)
 
     def view(rules: WorkTable, waits: WorkTable | None) -> View:
         rows = ws.query(
@@ -80,35 +87,38 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
             tested=alpha,
         )
         columns = ["antecedent_items", *COLUMNS[1:], *["p_value"] * bool(alpha)]
-        columns += ["antecedent_labels", "consequent_labels"] * bool(data.labels)
-        shown = arrange(ws, rows, columns, _ORDER, selection, data.transactions.groups.table, data.source.segments)
+        columns += ["antecedent_labels", "consequent_labels"] * bool(data.labels) + ["same_range"]
+        order = _BY_EXTRA if selection.sort else _NEWS_FIRST
+        shown = arrange(ws, rows, columns, order, selection, data.transactions.groups.table, data.source.segments)
         return replace(shown, titles=shown.titles | {"antecedent_items": "antecedent"})
 
     # The waits visit every customer behind a rule, so they are found only for those that are shown.
     if selection.top and "wait" not in (selection.sort or "").lower():
         rules = ws.make("analysis/next_items:shown", rules=rules, shown=view(rules, None).rows)
-    waits = _waits(found, trail, rules, clock.ticks_per_unit)
+    waits = ws.make(
+        "analysis/next_items:waits",
+        rules=rules,
+        ends=ends,
+        upcoming=landmarks.upcoming(histories, rules),
+        h=histories,
+        unit=clock.ticks_per_unit,
+    )
     unit = WAITS_IN_DAYS if clock.dated else f"Waits are in the unit of {clock.title}."
     short = not rules.rows and found.levels.depth and found.levels.depth.stopped_short
     none = " No rule was found that deep. Rarer ones were not searched." * bool(short)
     return answer(data, "rules", view(rules, waits), summary(data, found, asked.limits) + none, unit)
 
 
-def _waits(found: Sequences, trail: Trail, rules: WorkTable, unit: int) -> WorkTable | None:
-    if not trail.ends:
-        return None
-    ws = found.coded.ws
-    ends: Query = ws.query(
-        "mining/sequences/chance:by_node",
-        tables=trail.ends,
-        columns="customer, event, lo, hi",
-        levels=len(found.levels.tables),
-    )
-    return ws.make(
-        "analysis/next_items:waits",
-        rules=rules,
-        ends=ends,
-        h=found.histories,
-        unit=unit,
-        radix=found.coded.codes.rows + 1,
-    )
+def _without_recoded(data: Dataset, rules: WorkTable) -> WorkTable:
+    habits = data.ws.make("analysis/kinship:habits", rules=rules)
+    if left_out := rules.rows - habits.rows:
+        data.ws.note(
+            f"Left out {counted(left_out, 'rule')} whose consequent seems to be an earlier item under a new code: "
+            "it has the same name, or came on sale as that one went off."
+        )
+    return habits
+
+
+def _ends(found: Sequences, trail: Trail) -> Query:
+    """node, customer, event, lo, hi: where each sequence ends, and the first and last event that may follow."""
+    return found.coded.ws.query("analysis/next_items:ends", tables=trail.ends, levels=len(found.levels.tables))

@@ -24,7 +24,7 @@ def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search
     """`free` says that the user gave no threshold, so that one may be found for `top`."""
     ws, clock, wanted = data.ws, data.source.clock, data.vocabulary.wanted(selection)
     assert clock
-    transactions = narrowed(data, wanted)
+    transactions = _narrowed(data, wanted)
     finding = free and selection.top and (selection.sort is None or sort_key(selection.sort) == ("count", True))
     if finding and selection.top:
         # A longer sequence comes after its own prefixes.
@@ -60,7 +60,7 @@ def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search
     return answer(data, "sequences", view, summary(data, found, limits, how))
 
 
-def narrowed(data: Dataset, wanted: Wanted | None) -> Transactions:
+def _narrowed(data: Dataset, wanted: Wanted | None) -> Transactions:
     """Only the customers who can hold a wanted sequence."""
     if not wanted:
         return data.transactions

@@ -23,6 +23,17 @@ WHERE {{ measures.confidence }} >= {{ options.min_confidence | double }}
     {{ "AND %s >= %s" % (measures.lift, options.min_lift | double) if options.min_lift }}
 {% endblock %}
 
+{% block ends %}
+-- Reads where each level's stems end. Gives the same with the id of each stem's sequence, as `node`.
+{% for table in tables %}
+{{ "UNION ALL " if not loop.first }}SELECT divide(stem, 2) * {{ levels }} + {{ loop.index0 }} AS node,
+    customer, event, lo, hi
+FROM {{ table }}
+{% else %}
+SELECT * FROM (SELECT 0 AS node, 0 AS customer, 0 AS event, 0 AS lo, 0 AS hi) AS nothing_frequent WHERE node < 0
+{% endfor %}
+{% endblock %}
+
 {% block tried %}
 -- Gives the number of rules that might have come out: each antecedent with each item, whether that was frequent or not.
 SELECT coalesce(sum(k.items), 0) AS tried
@@ -44,14 +55,20 @@ SELECT * FROM {{ rules }} WHERE id IN (SELECT id FROM {{ shown }} AS s)
 {% block waits %}
 -- Reads rules, and where their antecedents end. Gives each rule its customers' median wait: from the earliest end that
 -- the consequent follows within the limits, to the first such consequent. That is also the first to follow any end.
+{% from "mining/sequences/_hits.sql" import next_event %}
 SELECT w.id, median(CAST(b.ticks - a.ticks AS DOUBLE)) / {{ unit }} AS median_wait
 FROM (
-    SELECT r.id, min(o.event) AS since, min(l.event) AS till
-    FROM {{ ends }} AS o
-    JOIN {{ rules }} AS r ON r.antecedent_id = o.node
-    JOIN {{ h.lines }} AS l ON CAST(l.customer AS BIGINT) * {{ radix }} + l.code = CAST(o.customer AS BIGINT) * {{ radix }} + r.last
-    WHERE l.event BETWEEN o.lo AND o.hi
-    GROUP BY r.id, o.customer
+    SELECT id,
+        {{ "min(event) AS since, min(bought) AS till" if h.later_ends_matter else "event AS since, bought AS till" }}
+    FROM (
+        SELECT r.id, o.customer, o.event, o.hi, {{ next_event("u", "o.lo") }} AS bought
+        FROM {{ ends }} AS o
+        JOIN {{ rules }} AS r ON r.antecedent_id = o.node
+        JOIN {{ upcoming }} AS u ON u.lane = divide(o.lo, {{ WORD }}) AND u.code = r.last AND u.customer = o.customer
+        {{ fence() }}
+    ) AS met
+    WHERE bought <= hi
+    {{ "GROUP BY id, customer" if h.later_ends_matter }}
 ) AS w
 JOIN {{ h.events }} AS a ON a.event = w.since
 JOIN {{ h.events }} AS b ON b.event = w.till
@@ -64,7 +81,8 @@ SELECT r.*, p.codes AS antecedent, p.itemsets AS antecedent_items, list_value(k.
     {{ "w.median_wait" if waits else "CAST(NULL AS DOUBLE) AS median_wait" }}
     {{- ", p.labels AS antecedent_labels, list_value(coalesce(l.label, CAST(k.item AS VARCHAR))) AS consequent_labels" if labels }}
 FROM (
-    SELECT id, group_id, antecedent_id, last, n AS count, a AS antecedent_count, c AS consequent_count, expected{{ ", p_value" if tested }}
+    SELECT id, group_id, antecedent_id, last, n AS count, a AS antecedent_count, c AS consequent_count,
+        expected, kin, recoded, CAST(kin = 1 AS BOOLEAN) AS same_range{{ ", p_value" if tested }}
         {% for measure, formula in measures.items() if measure != "expected" %}
         , {{ formula }} AS {{ measure }}
         {% endfor %}

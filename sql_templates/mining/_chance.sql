@@ -33,3 +33,11 @@ CASE WHEN {{ mean }} <= {{ n }} THEN 1 ELSE exp(-least(744,
     ({{ mean }} - {{ n }} - {{ n }} * ln({{ mean }} / greatest({{ n }}, 1))){{ " / " ~ effect if effect }}
 )) END
 {%- endmacro %}
+
+{# Hoeffding's bound on the chance of as many as `n` successes in independent `trials`, whose chances sum to `mean`. #}
+{% macro hoeffding(n, mean, trials) -%}
+{% set failures = "(%s - %s)" % (trials, n) %}
+CASE WHEN {{ n }} <= {{ mean }} THEN 1 ELSE exp(-least(744,
+    {{ n }} * ln({{ n }} / {{ mean }}) + {{ failures }} * ln(greatest({{ failures }}, 1) / ({{ trials }} - {{ mean }}))
+)) END
+{%- endmacro %}

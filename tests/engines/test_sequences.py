@@ -10,6 +10,8 @@ import pytest
 import fimsql
 from engines.servers import on
 from engines.test_mining import cases, same_as_duckdb
+from fimsql.mining.sequences import landmarks, precedence
+from fimsql.mining.significance import Correction
 
 COLUMNS = {"customer": "who", "time": "at_time", "item": "item"}
 
@@ -48,6 +50,33 @@ def test_times(site, case):
             return table.fetchall()
 
     same_as_duckdb(site, visits, ask)
+
+
+@cases([0, 1, 7], spark=[7], snowflake=[0])
+def test_significant_rules(site, case, monkeypatch):
+    rng = random.Random(case)
+    rows, limits = brute.linked_rows(rng, long=True), brute.random_limits(rng, case)
+    rows = [(who, time, item, f"kind {'ab'[item % 2] * 3}") for who, time, item in rows]
+    monkeypatch.setattr(landmarks, "_CUSTOMERS_PER_PERIOD", 12)
+    monkeypatch.setattr(Correction, "cutoff", 0.9)
+    monkeypatch.setattr(precedence, "_CONFIRMING", 0.6)
+
+    def set_up(site):
+        site.table("events", {"who": "INTEGER", "at_time": "INTEGER", "item": "INTEGER", "title": "VARCHAR"}, rows)
+
+    def ask(connection):
+        options = {"min_count": 5, "max_length": 3, "significant": 0.05, "label": "title" if case else None, **limits}
+        with fimsql.next("events", connection=connection, **COLUMNS, **options) as table:
+            return sorted(table.fetchall(), key=lambda row: row[:2])
+
+    same_as_duckdb(site, set_up, ask)
+
+
+@on("postgres", "clickhouse")
+def test_no_rule_follows_from_single_items(site):
+    visits(site)
+    with fimsql.next("events", connection=site.connection, **COLUMNS, max_length=1, significant=0.05) as table:
+        assert not table.fetchall()
 
 
 @on("postgres", "spark", "clickhouse")

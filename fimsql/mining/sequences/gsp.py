@@ -8,7 +8,8 @@ history where the new item may be.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import isqrt
 
 from fimsql.baskets.codes import Coded
 from fimsql.db.engines.base import Row
@@ -22,6 +23,8 @@ from fimsql.spec.errors import LimitError
 from fimsql.spec.methods import Search
 
 _DEEPEST_DIVE = 64
+#: Under a budget, pairs are first counted among this many times the fewest items that could fill it.
+_PILOT = 2
 
 
 @dataclass
@@ -30,8 +33,6 @@ class Trail:
 
     #: stem, customer, event, lo, hi: where each sequence ends, and the first and last event that may follow.
     ends: list[WorkTable] = field(default_factory=list)
-    #: stem, lane, bits: the same events as words.
-    openings: list[WorkTable] = field(default_factory=list)
 
 
 class GSP(Passes):
@@ -46,6 +47,8 @@ class GSP(Passes):
         self._openings: WorkTable | None = None
         self._subsequences: WorkTable | None = None
         self._dived = False
+        #: Whether pairs in one event are sought. `next` has no use for them unless they can grow into a rule.
+        self._same_event = histories.itemsets and not (trail and search.max_length == 2)
 
     def first(self) -> tuple[WorkTable, int]:
         items = self.ws.make("mining/sequences/gsp:items", masks=self._masks, codes=self.coded.codes)
@@ -84,6 +87,8 @@ class GSP(Passes):
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
         ws, candidates = self.ws, None
+        if level.length == 1 and self.search.budget:
+            level = replace(level, table=self._within_reach(level.table, self.search.budget.itemsets))
         if level.length > 1:
             candidates = ws.make(
                 "mining/sequences/gsp:candidates",
@@ -97,7 +102,7 @@ class GSP(Passes):
             "mining/sequences/gsp:stems",
             level=level.table,
             candidates=candidates,
-            itemsets=self._histories.itemsets,
+            itemsets=self._same_event,
             one_in=one_in,
         )
         openings = self._open(stems, self._openings, not candidates, self._trail if one_in == 1 else None)
@@ -106,6 +111,26 @@ class GSP(Passes):
             self._before, self._openings = level.table, openings
             self._trim(frequent)
         return frequent, level.candidates - candidates.rows if candidates else 0
+
+    def _within_reach(self, items: WorkTable, most: int) -> WorkTable:
+        """The items that can be in one of their group's `most` commonest pairs.
+
+        The pairs of the commonest items are counted first. If those already fill the budget, then an item that is
+        rarer than the last of them is in no pair that will be kept.
+        """
+        ws, masks, few = self.ws, self._masks, _PILOT * isqrt(most)
+        if items.rows <= 2 * few:
+            return items
+        commonest = ws.make("mining/sequences/gsp:commonest", items=items, few=few)
+        self._trim(commonest)
+        stems = ws.make(
+            "mining/sequences/gsp:stems", level=commonest, candidates=None, itemsets=self._same_event, one_in=1
+        )
+        pairs = self._count(self._open(stems, None, any_item=True), commonest, None)
+        items = ws.make("mining/sequences/gsp:within_reach", items=items, pairs=pairs, most=most)
+        self._masks = masks
+        self._trim(items)
+        return items
 
     def _trim(self, level: WorkTable) -> None:
         """Drop the masks of items that end no sequence of this level, since they cannot end a longer one."""
@@ -150,7 +175,7 @@ class GSP(Passes):
         if trail and ranges:
             ranges = ws.query("db/relations:all", rows=(stored := ws.store(ranges)))
             trail.ends.append(stored)
-        openings = ws.make(
+        return ws.make(
             "mining/sequences/openings:openings",
             short=short,
             others=others,
@@ -158,9 +183,6 @@ class GSP(Passes):
             any_item=any_item,
             **context,
         )
-        if trail:
-            trail.openings.append(openings)
-        return openings
 
     def _count(
         self, openings: WorkTable, level: WorkTable, candidates: WorkTable | None, dive: bool = False

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fimsql.baskets.codes import Coded
+from fimsql.baskets.constraints import Wanted
 from fimsql.db.query import Relation, WorkTable
 from fimsql.db.workspace import Workspace
 from fimsql.spec.times import Clock, TimeLimits
@@ -61,10 +62,26 @@ class Histories:
         width, shared = ws.row("mining/sequences/histories:widths", masks=masks)
         return cls(ws, limits, masks, lanes, short, events, lines, float(width or 0), bool(shared))
 
+    def holding(self, coded: Coded, wanted: Wanted) -> Histories:
+        """With the items of only those customers who have bought the wanted ones. Every number stays as it is."""
+        ws = self.ws
+        items = ws.query("mining/sequences/histories:items", masks=self.masks, codes=coded.codes)
+        holders = ws.make("baskets/constraints:baskets", rows=items, wanted=wanted)
+
+        def theirs(rows: WorkTable) -> WorkTable:
+            return ws.make("mining/sequences/histories:holding", rows=rows, holders=holders)
+
+        return replace(self, masks=theirs(self.masks), lines=self.lines and theirs(self.lines))
+
     @property
     def plain(self) -> bool:
         """Whether any later event may follow, so that a history's last mask of an item tells whether it does."""
         return not self.limits.given
+
+    @property
+    def later_ends_matter(self) -> bool:
+        """With no upper limit on time, all that may follow a sequence's later end may also follow its first."""
+        return bool(self.limits.max_gap or self.limits.max_span)
 
     @property
     def long(self) -> bool:

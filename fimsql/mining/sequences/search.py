@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from fimsql.baskets.codes import Coded, encode
+from fimsql.baskets.constraints import Wanted
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import WorkTable
 from fimsql.mining.budget import Thresholds
@@ -33,9 +34,16 @@ class Sequences:
 
 
 def frequent_sequences(
-    transactions: Transactions, clock: Clock, limits: TimeLimits, search: Search, trail: Trail | None = None
+    transactions: Transactions,
+    clock: Clock,
+    limits: TimeLimits,
+    search: Search,
+    trail: Trail | None = None,
+    wanted: Wanted | None = None,
 ) -> Sequences:
+    """With `wanted`, only the customers who have those items are searched, but the `histories` are everyone's."""
     coded = encode(transactions, by_item=True)
     histories = Histories.of(coded, clock, limits, timed=trail is not None)
     thresholds = Thresholds(coded.ws, search.budget, coded.codes, transactions.groups.table) if search.budget else None
-    return Sequences(coded, histories, climb(GSP(coded, histories, search, trail), thresholds))
+    searched = histories.holding(coded, wanted) if wanted else histories
+    return Sequences(coded, histories, climb(GSP(coded, searched, search, trail), thresholds))

@@ -31,3 +31,14 @@ WHERE (o.bits & m.bits) <> 0
 {# `later` is all the bits above the lowest one that is set. `lowest` is the position of that bit. #}
 {% macro later(bits) %}(-({{ bits }} & -{{ bits }}) * 2){% endmacro %}
 {% macro lowest(bits) %}bit_count(({{ bits }} & -{{ bits }}) - 1){% endmacro %}
+
+{# The number of the first event among these bits of a lane, or NULL if there is none. #}
+{% macro first_event(lane, bits) -%}
+CASE WHEN {{ bits }} <> 0 THEN CAST({{ lane }} AS BIGINT) * {{ WORD }} + {{ lowest(bits) }} END
+{%- endmacro %}
+
+{# The first event from `lo` on that has an item, or NULL. `row` is that item's row of `upcoming` for the lane of `lo`. #}
+{% macro next_event(row, lo) -%}
+{% import "mining/_words.sql" as words %}
+coalesce({{ first_event(row ~ ".lane", "(%s.bits & -%s)" % (row, words.bit_of(lo))) }}, {{ row }}.beyond)
+{%- endmacro %}

@@ -4,7 +4,7 @@
 -- Reads the rows. Gives {{ "all, with their codes" if every else "those of coded items" }}.
 -- Each has the place of its event in the customer's history, from 0.
 SELECT r.basket, c.code, CAST(dense_rank() OVER (PARTITION BY r.basket ORDER BY r.time ASC) - 1 AS INTEGER) AS place
-    {{- ", %s AS ticks" % ticks if ticks }}{{ ", r.item" if every }}
+    {{- ", %s AS ticks" % ticks if ticks }}{{ ", r.item, r.group_id" if every }}
 FROM {{ rows }} AS r
 {{ "LEFT " if every }}JOIN {{ codes }} AS c ON c.item = r.item{{ " AND c.group_id = r.group_id" if grouped }}
 {% endblock %}
@@ -63,6 +63,16 @@ GROUP BY lane, code
 SELECT DISTINCT customer, lane, code, event, bits FROM {{ rows }} WHERE code IS NOT NULL
 {% endblock %}
 
+{% block holding %}
+-- Reads masks or lines. Gives those of the customers who have bought the wanted items.
+SELECT * FROM {{ rows }} WHERE customer IN (SELECT basket FROM {{ holders }} AS h)
+{% endblock %}
+
+{% block items %}
+-- Reads the masks. Gives each customer's items, as the rows of a basket.
+SELECT m.customer AS basket, c.item FROM {{ masks }} AS m JOIN {{ codes }} AS c ON c.code = m.code
+{% endblock %}
+
 {% block lanes %}
 -- Reads the histories. Gives a row for each lane{{ " of those that have several" if short }}.
 SELECT customer, customer AS lane FROM {{ customers }}{{ " WHERE lanes > 1" if short }}
@@ -90,6 +100,7 @@ FROM (
 -- events before that mark gives the end of the range.
 WITH events AS (
     SELECT min(customer) AS customer, event, min(ticks) AS ticks, {{ "count(DISTINCT item)" if sized else 1 }} AS size
+        {{- ", min(group_id) AS group_id" if sized }}
     FROM {{ rows }}
     GROUP BY event
 )
