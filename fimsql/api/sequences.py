@@ -61,12 +61,14 @@ def sequences(source: object, **options: Unpack[_SequencesOptions]) -> Table:
 
 @takes_keywords
 def next(source: object, *, min_confidence: Fraction = 0, **options: Unpack[_NextOptions]) -> Table:
-    """What customers buy after a sequence, and how soon; first the rules with most customers beyond those expected.
+    """What customers buy after a sequence, and how soon.
+
+    Links across ranges come first, and among them those with the most customers beyond the number expected.
 
     Args:
         min_support: With neither this nor `min_count`, it is as for `fimsql.sequences`, and rises as far as is needed
             to keep 10,000 sequences of each length.
-        significant: Only rules that are significant at this level, corrected for their number.
+        significant: Only rules whose count and order are both significant at this level, corrected for their number.
         repeats: Also the rules whose consequent is in their antecedent.
         antecedent: Only rules with all of these items in the sequence on the left.
         consequent: Only rules that end in one of these items.

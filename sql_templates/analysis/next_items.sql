@@ -58,8 +58,7 @@ SELECT * FROM {{ rules }} WHERE id IN (SELECT id FROM {{ shown }} AS s)
 {% from "mining/sequences/_hits.sql" import next_event %}
 SELECT w.id, median(CAST(b.ticks - a.ticks AS DOUBLE)) / {{ unit }} AS median_wait
 FROM (
-    SELECT id,
-        {{ "min(event) AS since, min(bought) AS till" if h.later_ends_matter else "event AS since, bought AS till" }}
+    SELECT id, {{ "min" if h.later_ends_matter }}(event) AS since, {{ "min" if h.later_ends_matter }}(bought) AS till
     FROM (
         SELECT r.id, o.customer, o.event, o.hi, {{ next_event("u", "o.lo") }} AS bought
         FROM {{ ends }} AS o

@@ -32,7 +32,7 @@ def expect(histories: Histories, ends: Relation, rules: WorkTable) -> WorkTable:
     )
     rates = ws.make("mining/sequences/landmarks:rates", landmarks=landmarks, upcoming=upcoming(histories, rules))
     standings = ws.make(
-        f"mining/sequences/landmarks:{'all_ends' if several else 'first_ends'}",
+        "mining/sequences/landmarks:all_ends" if several else "mining/sequences/landmarks:first_ends",
         ends=ends,
         rules=rules,
         landmarks=landmarks,

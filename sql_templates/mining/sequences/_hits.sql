@@ -37,7 +37,8 @@ WHERE (o.bits & m.bits) <> 0
 CASE WHEN {{ bits }} <> 0 THEN CAST({{ lane }} AS BIGINT) * {{ WORD }} + {{ lowest(bits) }} END
 {%- endmacro %}
 
-{# The first event from `lo` on that has an item, or NULL. `row` is that item's row of `upcoming` for the lane of `lo`. #}
+{# The first event from `lo` on that has an item, or NULL. `row` is the item's row of `upcoming` in the lane
+   of `lo`. #}
 {% macro next_event(row, lo) -%}
 {% import "mining/_words.sql" as words %}
 coalesce({{ first_event(row ~ ".lane", "(%s.bits & -%s)" % (row, words.bit_of(lo))) }}, {{ row }}.beyond)

@@ -62,7 +62,10 @@ WHERE x.head IS NULL OR x.lane >= divide(o.since, {{ WORD }})
 {% endblock %}
 
 {% block leads %}
--- Reads rules. Gives each the p-value of its order{{ " while both sides were on sale" if on_sale }}, and the least that it could have been.
+-- Reads rules. Gives each the p-value of its order, and the least that it could have been.
+{% if on_sale %}
+-- Only the events count that fell while both sides were on sale.
+{% endif %}
 -- A customer counts if their stretch has the consequent, and the itemset without it. In a shuffle, each event that has
 -- either side is as likely as another to be the first, and the itemset leads if that one lacks the consequent.
 -- Both bounds hold. Hoeffding's is the tighter where the customers' chances are alike.
