@@ -15,6 +15,7 @@ from benchmarks import (
     engines,
     features,
     holdout,
+    nulls,
     peers,
     questions,
     scale,
@@ -28,7 +29,7 @@ from benchmarks.contenders import CONTENDERS
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs", "command"),
     *("features", "questions", "interfaces", "ways-out", "csv", "scale", "billion", "warehouses", "spark"),
-    *("sequences", "spark-sequences", "shuffles", "holdout"),
+    *("sequences", "spark-sequences", "shuffles", "nulls", "guards", "holdout"),
 )
 
 
@@ -68,6 +69,8 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "billion": scale.billion,
         "scale": scale.table,
         "shuffles": shuffles.table,
+        "nulls": nulls.table,
+        "guards": lambda: questions.guards(rounds),
         "questions": lambda: questions.table(rounds),
         "sequences": lambda: sequences.table(rounds),
         "spark-sequences": sequences.on_spark,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -82,10 +83,13 @@ def ask(question: str, name: str, source: fimsql.Source) -> list[object]:
 
 
 def table(seeds: int = SEEDS) -> str:
-    """For each question, the runs in which it reported anything."""
+    """For each question, the runs in which it reported anything. The last two are asked only under the hardest null."""
     rows = []
     for name in SETS:
-        for null in NULLS:
-            runs = [[bool(ask(each, name, source)) for each in QUESTIONS] for source in permuted(name, null, seeds)]
-            rows.append([name, null, *(str(sum(fooled)) for fooled in zip(*runs, strict=True))])
+        for null, (_, odd_customers) in NULLS.items():
+            asked = QUESTIONS if odd_customers else QUESTIONS[:2]
+            runs = [[bool(ask(each, name, source)) for each in asked] for source in permuted(name, null, seeds)]
+            fooled = [str(sum(column)) for column in zip(*runs, strict=True)]
+            rows.append([name, null, *fooled, *[""] * (len(QUESTIONS) - len(asked))])
+            print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)
     return markdown(["data", "items permuted", *(f"`{each}`" for each in QUESTIONS)], rows)

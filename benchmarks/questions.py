@@ -41,7 +41,9 @@ def prepare(function: str, options: dict[str, Any]) -> Callable[[], int]:
         with command(**options) as found, tempfile.TemporaryDirectory() as folder:
             (found.rules(0) if function == "mine" else found).write(Path(folder, "rows.parquet"))
             return (
-                0 if function == "mine" else int(re.findall(r"at least ([\d,]+)", found.summary)[-1].replace(",", ""))
+                0
+                if function == "mine"
+                else int(re.findall(r"in at least ([\d,]+)", found.summary)[-1].replace(",", ""))
             )
 
     return timed
@@ -60,3 +62,33 @@ def table(rounds: int) -> str:
             ratio = median(run.seconds for run in ours) / median(run.seconds for run in plain)
             rows.append([name, f"`{title}`", f"{ours[0].found:,}", cost(ours), cost(plain), f"{ratio:.1f}"])
     return markdown(["data", "command", "depth", "it takes", "`rules` take", "ratio"], rows)
+
+
+def guards(rounds: int) -> str:
+    """Each test with a time and a customer, beside the same with neither. `substitutes` always needs the customer."""
+    journey = {"source": str(PUBLIC / "journey_transactions.parquet"), **JOURNEY}
+    retail = {"source": str(PUBLIC / "online_retail.parquet"), "basket": "InvoiceNo", "item": "StockCode"}
+    retail["label"] = "Description"
+    journey |= {"labels": str(PUBLIC / "journey_products.parquet"), "label": "product_type"}
+    rows = []
+    for name, data, customer, time, count in (
+        ("journey", journey, "household_id", "transaction_timestamp", 30),
+        ("online_retail", retail, "CustomerID", "InvoiceDate", 120),
+    ):
+        questions: dict[str, dict[str, Any]] = {
+            "findings": {},
+            "rules": {"min_count": count, "max_length": 2, "significant": 0.05},
+            "compare": {"between": f"month({time}) > 6"},
+            "substitutes": {"customer": customer},
+        }
+        for function, own in questions.items():
+            told = {"customer": customer, "time": time}
+            turns = [
+                [measure(f"{__name__}:prepare", function, data | own | more) for more in ({}, told)]
+                for _ in range(rounds)
+            ]
+            plain, guarded = zip(*turns, strict=True)
+            ratio = median(run.seconds for run in guarded) / median(run.seconds for run in plain)
+            title = f"`{function}{' --significant' * (function == 'rules')}`"
+            rows.append([name, title, cost(plain), cost(guarded), f"{ratio:.2f}"])
+    return markdown(["data", "command", "without", "with both", "ratio"], rows)

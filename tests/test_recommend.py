@@ -90,7 +90,7 @@ def test_each_item_s_companions(con, tmp_path):
     fill(con, baskets)
     rules = brute.rule_rows(brute.frequent(baskets, min_count=5, max_length=2), len(baskets), 0)
     rows = recommend("sales", connection=con, **COLUMNS, per_item=True, top=3)
-    assert list(rows[0]) == ["item", "rank", "companion", "count", "confidence"]
+    assert list(rows[0]) == ["item", "rank", "companion", "count", "confidence", "adjusted_lift"]
     assert [(row["companion"], [row["item"]], row["confidence"]) for row in rows] == [
         offer for item in range(20) for offer in offers([item], rules, [], 3)
     ]

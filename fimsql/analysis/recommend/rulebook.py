@@ -9,6 +9,7 @@ from fimsql.analysis.tables import used
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.labels import unlabelled
 from fimsql.baskets.sizes import naming_huge_baskets
+from fimsql.baskets.strata import Strata
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.like_for_like import LikeForLike
 from fimsql.mining.rules import ap_genrules
@@ -74,10 +75,16 @@ def _companions(data: Dataset, frequent: Frequent, rules: WorkTable, selection: 
     ws, by_lift = data.ws, selection.sort == "adjusted_lift"
     shape = {"codes": frequent.coded.codes, "ancestors": data.transactions.ancestors}
     rules = ws.make("analysis/recommend/rulebook:pairs", rules=rules, top=None if by_lift else selection.top, **shape)
-    alike = LikeForLike.of(frequent.whole, used(frequent, rules, "id", "antecedent_id", "consequent_id"), data.strata)
-    rules = alike.expect(rules)
-    # The highest lifts are those of rare items that met by luck, so only what chance does not explain is ranked.
-    return alike.significant(rules, Correction(frequent.coded.codes.rows).cutoff) if by_lift else rules
+
+    def compared(rules: WorkTable, strata: Strata) -> WorkTable:
+        alike = LikeForLike.of(frequent.whole, used(frequent, rules, "id", "antecedent_id", "consequent_id"), strata)
+        rules = alike.expect(rules)
+        # The highest lifts are those of rare items that met by luck, so only what chance does not explain is ranked.
+        return alike.significant(rules, Correction(frequent.coded.codes.rows).cutoff) if by_lift else rules
+
+    if by_lift and data.strata.coarse:  # as for findings, periods and customers are only for what passes without them
+        rules = ws.make("analysis/findings:picked", rules=rules, picked=compared(rules, data.strata.coarse))
+    return compared(rules, data.strata)
 
 
 def usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -> SavedRules:
