@@ -95,8 +95,8 @@ def test_each_item_s_companions(con, tmp_path):
         offer for item in range(20) for offer in offers([item], rules, [], 3)
     ]
     with fimsql.mine("sales", connection=con, **COLUMNS, min_count=5, max_length=3) as found:
-        found.rules(0).write(tmp_path / "rules.csv")
-    assert recommend(rules=tmp_path / "rules.csv", per_item=True, top=3) == rows
+        found.rules(0, adjust=True).write(tmp_path / "rules.csv")
+    assert recommend(rules=tmp_path / "rules.csv", per_item=True, top=3) == list(map(pytest.approx, rows))
 
 
 @pytest.mark.parametrize("seed", range(3))
