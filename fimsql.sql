@@ -26,13 +26,17 @@ FROM (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
     fimsql_rows(b, i, title, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM')
+        THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM')
+        THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
             SELECT basket, item, CASE WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN trim(alias(item), '"') END FROM query(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
                 WHEN min_support IS NOT NULL AND (TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE) BETWEEN 1e-300 AND 1) IS NOT TRUE
-                    THEN error('min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.')
+                    THEN error(
+                        'min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.'
+                    )
                 WHEN NOT regexp_full_match(CAST(min_count AS VARCHAR), '[1-9]\d{0,17}(\.0*)?')
                     THEN error('min_count must be a whole number, 1 or more. For a share of the baskets, use min_support.')
                 WHEN NOT regexp_full_match(CAST(max_length AS VARCHAR), '[1-9]\d{0,17}(\.0*)?')
@@ -66,7 +70,8 @@ FROM (
                 WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
                     THEN 'items or ids that DuckDB would respell, as it does 1.10'
                 WHEN (regexp_matches(CAST(i AS VARCHAR), '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR CAST(i AS VARCHAR) <> nfc_normalize(CAST(i AS VARCHAR))) THEN 'the item "' || CAST(i AS VARCHAR) || '"'
-                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d')
+                    THEN 'its header again'
             END AS cause
             FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$')
             UNION ALL
@@ -94,7 +99,8 @@ FROM (
             END
             AND (parts IS NULL OR len([
                 part FOR part IN parts
-                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*')
+                    OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
             ]) = 0)
     ),
     fimsql_distinct AS MATERIALIZED (
@@ -109,7 +115,8 @@ FROM (
                 ELSE CAST(ceil(share * baskets) AS BIGINT) + 1
             END) AS threshold
         FROM (
-            SELECT count(*) AS baskets, coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
+            SELECT count(*) AS baskets,
+                coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
             FROM fimsql_baskets
         )
     ),
@@ -139,7 +146,8 @@ FROM (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -156,8 +164,8 @@ FROM (
         FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
         WHERE (SELECT go_on FROM fimsql_item_check)
     ),
-    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
-    -- longest has in common with enough of its nearest is frequent in every combination.
+    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of
+    -- the longest has in common with enough of its nearest is frequent in every combination.
     fimsql_long AS MATERIALIZED (
         SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
             SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
@@ -172,7 +180,8 @@ FROM (
                 FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
                 WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
                 GROUP BY x.tid, y.tid
-                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC)
+                    <= (SELECT threshold FROM fimsql_limits)
             )
         )
         GROUP BY ALL
@@ -190,12 +199,14 @@ FROM (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
                 FROM (
-                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total
+                    FROM fimsql_alike, fimsql_limits
                     WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
                 )
             ), fimsql_limits
@@ -221,7 +232,8 @@ FROM (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -282,7 +294,8 @@ FROM (
                     ELSE coalesce(max(room) >= 2, false)
                 END AS go_on
                 FROM (
-                    SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                    SELECT max(total) AS total, max(depth - size + 1) AS room,
+                        count(*) FILTER (lost <= parent_n - threshold) AS free,
                         least(room, free // 2) AS half
                     FROM (
                         SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -316,13 +329,17 @@ fimsql_itemsets AS MATERIALIZED (
     WITH RECURSIVE
     -- Text is told apart and sorted by its bytes, whatever its collation.
     fimsql_rows(b, i, title, b_bytes, i_bytes) AS MATERIALIZED (
-        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
-            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM') THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
+        SELECT *, CASE WHEN typeof(b) LIKE '%VARCHAR%' OR split_part(typeof(b), '(', 1) IN ('VARCHAR', 'ENUM')
+        THEN encode(CAST(b AS VARCHAR)) ELSE ''::BLOB END,
+            CASE WHEN typeof(i) LIKE '%VARCHAR%' OR split_part(typeof(i), '(', 1) IN ('VARCHAR', 'ENUM')
+        THEN encode(CAST(i AS VARCHAR)) ELSE ''::BLOB END
         FROM (
             SELECT basket, item, CASE WHEN regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$') THEN trim(alias(item), '"') END FROM query(CASE
                 -- Checked here because a table's name is worked out before any row is read, even if there are none.
                 WHEN min_support IS NOT NULL AND (TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE) BETWEEN 1e-300 AND 1) IS NOT TRUE
-                    THEN error('min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.')
+                    THEN error(
+                        'min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.'
+                    )
                 WHEN NOT regexp_full_match(CAST(min_count AS VARCHAR), '[1-9]\d{0,17}(\.0*)?')
                     THEN error('min_count must be a whole number, 1 or more. For a share of the baskets, use min_support.')
                 WHEN NOT regexp_full_match(CAST(max_length AS VARCHAR), '[1-9]\d{0,17}(\.0*)?')
@@ -364,7 +381,8 @@ fimsql_itemsets AS MATERIALIZED (
                 WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
                     THEN 'items or ids that DuckDB would respell, as it does 1.10'
                 WHEN (regexp_matches(CAST(i AS VARCHAR), '^[\s\pZ].*\S|\S.*[\s\pZ]$|\x{A0}|\n') OR CAST(i AS VARCHAR) <> nfc_normalize(CAST(i AS VARCHAR))) THEN 'the item "' || CAST(i AS VARCHAR) || '"'
-                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+                WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d')
+                    THEN 'its header again'
             END AS cause
             FROM fimsql_rows WHERE regexp_matches(source, '(?i)[.](csv|tsv|txt)([.]gz|[.]zst)?$')
             UNION ALL
@@ -392,7 +410,8 @@ fimsql_itemsets AS MATERIALIZED (
             END
             AND (parts IS NULL OR len([
                 part FOR part IN parts
-                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+                IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*')
+                    OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
             ]) = 0)
     ),
     fimsql_distinct AS MATERIALIZED (
@@ -407,7 +426,8 @@ fimsql_itemsets AS MATERIALIZED (
                 ELSE CAST(ceil(share * baskets) AS BIGINT) + 1
             END) AS threshold
         FROM (
-            SELECT count(*) AS baskets, coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
+            SELECT count(*) AS baskets,
+                coalesce(TRY_CAST(replace(CAST(min_support AS VARCHAR), '%', 'e-2') AS DOUBLE), CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
             FROM fimsql_baskets
         )
     ),
@@ -437,7 +457,8 @@ fimsql_itemsets AS MATERIALIZED (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -454,8 +475,8 @@ fimsql_itemsets AS MATERIALIZED (
         FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
         WHERE (SELECT go_on FROM fimsql_item_check)
     ),
-    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
-    -- longest has in common with enough of its nearest is frequent in every combination.
+    -- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of
+    -- the longest has in common with enough of its nearest is frequent in every combination.
     fimsql_long AS MATERIALIZED (
         SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
             SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
@@ -470,7 +491,8 @@ fimsql_itemsets AS MATERIALIZED (
                 FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
                 WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
                 GROUP BY x.tid, y.tid
-                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+                QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC)
+                    <= (SELECT threshold FROM fimsql_limits)
             )
         )
         GROUP BY ALL
@@ -488,12 +510,14 @@ fimsql_itemsets AS MATERIALIZED (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
                 FROM (
-                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+                    SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total
+                    FROM fimsql_alike, fimsql_limits
                     WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
                 )
             ), fimsql_limits
@@ -519,7 +543,8 @@ fimsql_itemsets AS MATERIALIZED (
             ELSE coalesce(max(room) >= 2, false)
         END AS go_on
         FROM (
-            SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+            SELECT max(total) AS total, max(depth - size + 1) AS room,
+                count(*) FILTER (lost <= parent_n - threshold) AS free,
                 least(room, free // 2) AS half
             FROM (
                 SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -580,7 +605,8 @@ fimsql_itemsets AS MATERIALIZED (
                     ELSE coalesce(max(room) >= 2, false)
                 END AS go_on
                 FROM (
-                    SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+                    SELECT max(total) AS total, max(depth - size + 1) AS room,
+                        count(*) FILTER (lost <= parent_n - threshold) AS free,
                         least(room, free // 2) AS half
                     FROM (
                         SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost

@@ -72,3 +72,8 @@ def test_the_templates_that_exist_are_those_that_are_named():
 def test_templates_say_what_they_are_for_and_lie_where_their_code_does():
     assert not [name for name, text in TEMPLATES.items() if not text.startswith(("--", "{#"))]
     assert {name.split("/")[0] for name in TEMPLATES} <= DEPTH.keys()
+
+
+def test_template_lines_fit_120_columns():
+    lines = ((name, at, line) for name, text in TEMPLATES.items() for at, line in enumerate(text.splitlines(), 1))
+    assert not [f"{name}.sql:{at}" for name, at, line in lines if len(line) > 120]

@@ -1,4 +1,9 @@
-"""The money and the customers behind itemsets."""
+"""Adds up the money and counts the customers behind itemsets, for `--value` and `--customer`.
+
+Listing the baskets of every itemset would be slow. So the baskets are kept as the bits of integers ("words"), as in
+`mining/projection.py`. There is a set of words for each amount of an item and for each customer, and the figures come
+from counting the bits that those share with the itemset's words.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +23,10 @@ from fimsql.spec.errors import SourceError
 def values_and_customers(
     coded: Coded, itemsets: Relation, roles: Sequence[str] = ("value", "customer")
 ) -> tuple[Relation | None, Relation | None]:
-    """id, code, value for each item of each itemset; and id, customers. Each is None if its column was not named."""
+    """Two tables: id, code and value for each item of each itemset; and id and customers for each itemset.
+
+    Either is None if the user did not name its column.
+    """
     ws = coded.ws
     if not (wanted := set(roles) & set(coded.transactions.carried)):
         return None, None
@@ -34,26 +42,29 @@ def values_and_customers(
     for at in range(slices):
         part = ws.make("analysis/behind:slice", members=members, slices=slices, slice=at)
         projection = Projection(lists, ws.make("mining/projection:pairs", members=part), traced=True)
-        slots, by_shard = zip(*projection.slots_and_words(1, amounts), strict=True)
+        bit_numbers, by_shard = zip(*projection.slots_and_words(1, amounts), strict=True)
         words = ws.union(by_shard)
         pair_words = ws.make("analysis/behind:any_amount", words=words) if amounts else words
         covers = ws.make("mining/projection:covers", members=part, pair_words=pair_words, columns=1, cells=None)
         if amounts:
             values.append(ws.make("analysis/behind:values", covers=covers, words=words, members=part, kind=kind))
         if owners:
-            buyers = ws.make("analysis/behind:buyers", slots=slots, covers=covers, owners=owners)
+            buyers = ws.make("analysis/behind:buyers", bit_numbers=bit_numbers, covers=covers, owners=owners)
             customers.append(ws.make("analysis/behind:customers", covers=covers, buyers=buyers))
     return ws.union(values) if values else None, ws.union(customers) if customers else None
 
 
 def consequent_values(frequent: Frequent, rules: WorkTable, values: Relation) -> WorkTable:
-    """id, consequent_id, value: what each rule's consequent is worth in the baskets that hold the whole rule."""
+    """What each rule's consequent is worth in the baskets that hold the whole rule: id, consequent_id and value."""
     itemsets = frequent.exact.complete
     return frequent.ws.make("analysis/behind:consequent_values", rules=rules, itemsets=itemsets, values=values)
 
 
 def _amounts(coded: Coded) -> str:
-    """How values are added, to eight decimals: as "whole" numbers, which is quicker, or if too large as "decimal"."""
+    """Choose the type in which values are added exactly, to eight decimals.
+
+    "whole" means integers of 1e-8, which are quicker. "decimal" is for totals that are too large for those.
+    """
     total = float(coded.ws.row("analysis/behind:total", rows=coded.rows)[0])
     if total == inf:
         raise SourceError("`value=` is infinite in some row. Leave that out with `where=`.")

@@ -1,4 +1,8 @@
-"""The links that differ between two sides of the data, and the items that only one side has."""
+"""Builds the table that `compare` returns: the pairs of items whose link differs between two sides of the data.
+
+A pair whose count changed only because one of its items sells more is not reported. Items that one side all but lacks
+are listed apart, as new or gone.
+"""
 
 from __future__ import annotations
 
@@ -94,8 +98,9 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Table:
     rules = ap_genrules(frequent, asked, vocabulary.wanted(asked), RuleOptions(min_confidence=0)).table
     pairs = ws.make("analysis/compare:pairs", rules=rules)
 
-    # A pair is tried for its count on both sides together, which says nothing of how that is split. So a first step can
-    # keep the pairs that differ at all, and the second be corrected only for their number.
+    # A first test keeps the pairs that differ in any way, and is corrected for every pair tried. A second asks whether
+    # the link itself changed, and is corrected only for the pairs that passed the first. Pairs are tried by their count
+    # on both sides together, which says nothing of how that count is split.
     comparison = _Comparison(data, sides, frequent)
     figures, counts = comparison.figures(pairs, frequent.exact.complete, strata.coarse or strata)
     first = Correction(figures.rows)

@@ -13,11 +13,12 @@ from itertools import combinations, islice
 
 #: The adjusted lift at which a link is strong.
 STRONG = 2
-#: An item joins a finding's family if its links to the finding's items reach half of the finding's own lift, or this.
+#: An item joins a finding's family if its lift with each of the finding's items is at least half of the finding's own.
+#: A lift of this much is always enough.
 _SURELY_STRONG = 5
 #: A link lies within a family if its items go with members of it at this share of the link's own lift.
 _AS_STRONGLY = 0.75
-#: The links that are compared by their baskets in one statement.
+#: How many links are compared by their baskets in one statement.
 _BATCH = 100
 
 
@@ -30,7 +31,7 @@ class Link:
     group: int
     count: int
     adjusted_lift: float
-    #: Its extra baskets, or their value.
+    #: Its baskets beyond those that chance would give, or their value.
     weight: float
     #: None where the items' ranges are unknown.
     same_range: bool | None
@@ -46,7 +47,10 @@ class Finding:
     stand_ins: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
 
     def repeated_by(self, codes: Iterable[int], may_add: bool) -> bool:
-        """Whether these items stand for all of its own. With `may_add`, a further item makes it a new finding."""
+        """Whether a link of these items says the same, because they stand in for all of this finding's items.
+
+        With `may_add`, a link that also has some unrelated item is not a repeat.
+        """
         stood_for = [self.stand_ins.get(code, set()) for code in codes]
         enough = all(stood_for) if may_add else sum(map(bool, stood_for)) >= 2
         return enough and len(set().union(*stood_for)) >= len(self.link.codes)

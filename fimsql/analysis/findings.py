@@ -1,4 +1,9 @@
-"""Findings: the links that are real, that weigh most, and that each tell something new."""
+"""Builds the table that `findings` returns: a short list of the links that matter, without repeats.
+
+A *link* is a set of items that are bought together more than chance explains. `links.py` finds them, each with a
+weight: its baskets beyond those expected, or their value. `ranges.py` marks the obvious ones, such as two colours of
+one mug, and `distinct.py` passes over those that repeat an earlier finding.
+"""
 
 from __future__ import annotations
 
@@ -42,14 +47,14 @@ _ORDERS: dict[str | None, Order] = {
 
 @dataclass(frozen=True)
 class _Found:
-    """What one search came to."""
+    """The outcome of one search."""
 
     frequent: Frequent
     rules: WorkTable
     correction: Correction
     links: int
     findings: list[Finding]
-    #: The links across ranges came first.
+    #: Whether the links between different ranges were put first.
     by_range: bool
 
     @property
@@ -58,7 +63,7 @@ class _Found:
         return self.frequent.run.depth
 
     def lightest(self, top: int) -> dict[int, float]:
-        """For each group, the weight that a link needs to reach its page: 0, unless the page is full already."""
+        """For each group, the weight that a link needs to be among its `top` findings. It is 0 while there is room."""
         weights: dict[int, list[float]] = {group: [] for group in self.depth.min_counts[-1]}
         for link in (finding.link for finding in self.findings):
             if link.same_range is False or not self.by_range:
@@ -66,7 +71,7 @@ class _Found:
         return {group: min(page) if len(page) == top else 0 for group, page in weights.items()}
 
     def settled(self, top: int) -> bool:
-        """Whether no rarer link could reach a page. A link has fewer extra baskets than it has baskets."""
+        """Whether no rarer link could be among the `top`. A link's extra baskets are fewer than its count."""
         floors = self.depth.min_counts[-1]
         return bool(floors) and all(weight >= floors[group] for group, weight in self.lightest(top).items())
 

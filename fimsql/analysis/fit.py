@@ -1,4 +1,8 @@
-"""Whether saved rules speak of the same items as the data. Where they do not, a count of zero would mislead."""
+"""Checks that saved rules use the same items as the data to which they are applied.
+
+If the rules were mined with other categories or other bins, every count would be zero, as if the rules had stopped
+holding. That is refused, with the option that mends it.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +26,7 @@ def check(rules: WorkTable, dataset: Dataset, ignore_case: bool) -> None:
     if not absent:
         return
     families = _families([item for item, _, _ in absent])
-    # Where the data's own items have = in them, it is no sign of an attribute.
+    # An item such as colour=red suggests an attribute, unless the data's plain items have an equals sign too.
     if families and (dataset.vocabulary.families or not ws.fetch("analysis/fit:equals", counts=data.item_counts)):
         prefixes = ws.load("prefixes", {"prefix": "VARCHAR"}, [(f"{family}=",) for family in families])
         rows = ws.fetch("analysis/fit:family", counts=data.item_counts, prefixes=prefixes, most=_LOOKED_AT)
@@ -36,12 +40,12 @@ def check(rules: WorkTable, dataset: Dataset, ignore_case: bool) -> None:
             _check_bins(rules, data, family, values, present.get(family, []))
     _, missing, items = absent[0]
     examples = ", ".join(repr(item) for item, _, _ in absent[:3])
-    doubt = " Is `item=` the column that they were mined on?" if 2 * missing > items else ""
-    ws.note(f"No basket holds {missing:,} of the rules' {items:,} items, such as {examples}.{doubt}")
+    hint = " Is `item=` the column that they were mined on?" if 2 * missing > items else ""
+    ws.note(f"No basket holds {missing:,} of the rules' {items:,} items, such as {examples}.{hint}")
 
 
 def _check_bins(rules: WorkTable, data: Transactions, family: str, absent: list[str], present: list[str]) -> None:
-    """A bin may be empty in the new data, but it cannot overlap another."""
+    """Refuse rules whose bins overlap different bins in the data. A bin that is merely empty there is fine."""
     ours = _ranges(present)
     if any(low < end and start < high for low, high in _ranges(absent) for start, end in ours):
         used = _families([item for (item,) in data.ws.fetch("analysis/saved_rules:items", rules=rules)])[family]
@@ -51,6 +55,7 @@ def _check_bins(rules: WorkTable, data: Transactions, family: str, absent: list[
 
 
 def _families(items: list[str]) -> dict[str, list[str]]:
+    """The values of the items that are written name=value, by their name."""
     families: dict[str, list[str]] = {}
     for family, mark, value in (item.partition("=") for item in items):
         if mark and _COLUMN_NAME.fullmatch(family):

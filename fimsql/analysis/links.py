@@ -30,7 +30,7 @@ def real_rules(frequent: Frequent, rules: WorkTable, strata: Strata, cutoff: flo
     subsets = frequent.exact.all_subsets() if frequent.exact.longest > 2 else None
     needed: Relation = itemsets
     if strata.coarse:
-        # Periods and customers take many times the work, so only the few rules that pass without them are tested with.
+        # Testing with periods and customers is many times the work, so a rule must first pass the test without them.
         passed = real_rules(frequent, rules, strata.coarse, cutoff)
         rules = ws.make("analysis/findings:picked", rules=rules, picked=passed)
         needed = ws.make("analysis/links:needed", itemsets=itemsets, rules=rules, subsets=subsets)
@@ -49,7 +49,7 @@ def real_rules(frequent: Frequent, rules: WorkTable, strata: Strata, cutoff: flo
 def links_of(
     data: Dataset, frequent: Frequent, rules: WorkTable, ranges: Ranges | None, by_value: bool
 ) -> tuple[list[Link], list[Link]]:
-    """All the links, the weightiest first; and those of them whose sides differ in `across`, if that was asked."""
+    """All the links, the heaviest first; and those of them whose sides differ in `across`, or all if it is unset."""
     values = None
     if by_value and (summed := values_and_customers(frequent.coded, used(frequent, rules, "id"), ["value"])[0]):
         values = consequent_values(frequent, rules, summed)

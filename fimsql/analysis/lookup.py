@@ -1,4 +1,4 @@
-"""For checking a finding: the baskets behind it, and the items by part of their name."""
+"""Two look-ups that help a user to check a finding: the baskets that hold some items, and items by their name."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from fimsql.spec.selection import Selection
 
 
 def baskets_holding(data: Dataset, selection: Selection) -> Table:
+    """A row for each basket that holds the items which the selection names."""
     ws, source, wanted = data.ws, data.transactions, data.vocabulary.wanted(selection)
     assert wanted
     keys = key_titles(data.source.keys)
@@ -39,6 +40,7 @@ def baskets_holding(data: Dataset, selection: Selection) -> Table:
 
 
 def items_named(data: Dataset, words: list[str], selection: Selection) -> Table:
+    """A row for each item that has all of these words in its code or its label."""
     ws, groups = data.ws, data.transactions.groups
     rows = ws.query(
         "analysis/lookup:items",

@@ -1,4 +1,7 @@
-"""A first look at the baskets, and a threshold to start from."""
+"""Describes the baskets before any mining: their sizes, their commonest items, and anything that looks wrong.
+
+It also counts the frequent items and pairs at several supports, in order to suggest a threshold to start from.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,7 @@ _LADDER = (0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 0.0
 _COLUMNS = {"support": "DOUBLE", "count": "BIGINT", "items": "BIGINT", "pairs": "BIGINT"}
 _RUNGS = 7
 _TOP_ITEMS = 10
-# Enough pairs to choose from, and few enough to read.
+# The suggested support should give about this many pairs: enough to choose from, and few enough to read.
 _PAIRS_WANTED = 200
 _PLACEHOLDERS = (*PLACEHOLDERS, "unknown", "-")
 
@@ -55,7 +58,7 @@ class Profile(Table):
     ) -> None:
         self.baskets, self.items, self.sizes, self.top_items = baskets, items, sizes, top_items
         self.oddities, self.supports, self.suggestion = oddities, supports, _suggest(supports)
-        # The few rows go to a database of their own, so that a look leaves the user's connection or file free.
+        # The rows are kept in a private database, so that a profile does not hold the user's connection or file open.
         ws = connect(None)
         ws.begin(oddities)
         rows = ws.query("db/relations:all", rows=ws.load("supports", _COLUMNS, supports))
@@ -105,6 +108,7 @@ def look_at(data: Dataset) -> Profile:
 
 
 def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], odd: list[tuple[str, int]]) -> list[str]:
+    """A sentence for each thing in the data that the user may not have meant."""
     baskets = max(1, sum(sizes.baskets.values()))
     found = [
         (data.source.rows_without_basket, "row", "with no basket id, left out"),
@@ -128,7 +132,11 @@ def _oddities(data: Dataset, sizes: Sizes, top: list[tuple[str, int, float]], od
 
 
 def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, int, int]]:
-    """Items and pairs at a few supports, from the highest at which there could be a pair."""
+    """Count the frequent items and pairs at several supports.
+
+    No pair can be commoner than the second commonest item, so the supports start there. The lowest is dropped for as
+    long as it gives too many pairs.
+    """
     ws, source = data.ws, data.transactions
     baskets = source.groups.baskets
     rungs = [rung for rung in _LADDER if rung <= second_highest and rung * baskets > 1][:_RUNGS]
@@ -146,11 +154,11 @@ def _supports(data: Dataset, second_highest: float) -> list[tuple[float, int, in
 
 
 def _suggest(supports: list[tuple[float, int, int, int]]) -> dict[str, float]:
-    # A handful of baskets is chance, unless they are most of the data.
+    # A count of under 10 baskets may well be chance, so it is suggested only if the data allows nothing higher.
     sound = [rung for rung in supports if rung[1] >= 10] or supports[:1]
     if not sound:
         return {"min_count": 2}
     support, _, items, pairs = next((rung for rung in sound if rung[3] >= _PAIRS_WANTED), sound[-1])
-    # Where most pairs are frequent, so are the long itemsets, by the million.
+    # Where many of the possible pairs are frequent, there are millions of long itemsets, so the length is limited.
     dense = items > 15 and pairs > items * (items - 1) / 4
     return {"min_support": support, "max_length": 3} if dense else {"min_support": support}

@@ -1,4 +1,7 @@
-"""Which items are of one range, such as the colours of a mug. That they sell together is news to nobody."""
+"""Tells which items belong to one product range, such as the colours of a mug, from their categories or their names.
+
+That such items sell together surprises nobody, so `findings` lists the links between different ranges first.
+"""
 
 from __future__ import annotations
 
@@ -9,20 +12,20 @@ from collections.abc import Collection
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import WorkTable
 
-#: A word tells nothing of the range if it is in more than this share of the names, and in more than so many.
+#: A word tells nothing about the range if it is in over 10% of the names, and in over 10 of them.
 _COMMON_SHARE, _COMMON_NAMES = 0.1, 10
-#: The commonest items, among whose names the words are counted.
+#: Words are counted in the names of only this many of the commonest items.
 _NAMES_READ = 20_000
 
-#: By the code of each item, the marks of its range. Two items are of one range if they have a mark in common.
-#: An item with no name, or no category, is not there.
+#: For each item's code, the marks of its range: its nearest category, or the words of its name. Two items are of one
+#: range if they share a mark. An item with no name or category is left out.
 Ranges = dict[int, frozenset[str]]
 #: By `same_range`, a link's place on the page: those known to be across ranges lead.
 OBVIOUSNESS = {False: -1, None: 0, True: 1}
 
 
 def ranges_of(data: Dataset, codes: WorkTable) -> Ranges | None:
-    """None where the items have neither categories nor names. An attribute's value is no name."""
+    """Find the items' ranges. None if they have neither categories nor names, as with attributes or bare codes."""
     ws, ancestors = data.ws, data.transactions.ancestors
     if ancestors:
         levels = data.vocabulary.families[len(data.source.attributes) :]
@@ -54,7 +57,7 @@ def of_one_range(ranges: Ranges | None, consequent: int, antecedent: Collection[
 
 
 def words_of(name: str) -> frozenset[str]:
-    """Without case and plural endings. What has a digit is a code or a size, and "of" or "oz" is too short to tell."""
+    """A name's words, in lower case and singular. Codes, sizes and words as short as "of" or "oz" are left out."""
     tokens = re.findall(r"[^\W_]+", name.casefold())
     return frozenset(_singular(word) for word in tokens if word.isalpha() and (len(word) > 2 or not word.isascii()))
 

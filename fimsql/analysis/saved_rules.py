@@ -1,4 +1,7 @@
-"""Rules from another run: a table, a file or a `Table`. Their items meet the data's by their text."""
+"""Reads rules that another run saved, from a table, a file or a `Table`, for `score` and `recommend`.
+
+A file may have lost the types of the rules' items. So they are matched with the data's items by their text.
+"""
 
 from __future__ import annotations
 
@@ -30,24 +33,25 @@ FIGURES = ("count", "support", "confidence", "lift", "leverage")
 _READ = (*FIGURES, "adjusted_lift")
 _SIDES = ("antecedent", "consequent")
 _LABELS = ("antecedent_labels", "consequent_labels")
-# One value of these has several spellings, such as 1.5 and 1.50.
+# One value of these types can be written in several ways, such as 1.5 and 1.50.
 _RESPELLED = ("DECIMAL", "FLOAT", "DOUBLE", "TIME", "BOOLEAN")
 
 
 @dataclass(frozen=True)
 class SavedRules:
     ws: Session
-    #: id, antecedent, consequent, the figures (NULL where missing), segment1..M, and labels if `labelled`.
+    #: Columns: id, antecedent, consequent, the figures (NULL where they were not saved), segment1..M, and the sides'
+    #: labels if `labelled`.
     table: WorkTable
     segments: tuple[str, ...]
     figures: tuple[str, ...]
     labelled: bool
     inputs: Inputs
-    #: For a history, a sentence that says which of its runs these are.
+    #: If the rules come from a history of several runs, a sentence that says which run they are from.
     run: str = ""
 
     def segmented_by(self, given: tuple[str, ...]) -> tuple[str, ...]:
-        """The segments' columns in the data: those given, or else under the names that they had when mined."""
+        """The data's columns that hold the rules' segments: those `given`, or else those they were mined by."""
         if given and len(given) != len(self.segments):
             raise OptionError(f"`by=` must name as many columns as the rules have segments: {len(self.segments)}.")
         taken = {f"{name}_segment" for name in (*RULE_COLUMNS, "baskets", "value", "customers", "p_value")}
@@ -56,7 +60,7 @@ class SavedRules:
         )
 
     def spelled_as(self, data: Dataset) -> SavedRules:
-        """With each item and segment written as the data writes it, which a file's format may have changed."""
+        """The rules, with each item and segment written as the data writes it. A file may have made 1.5 of 1.50."""
         ws, groups = self.ws, data.transactions.groups.table
         if not ws.engine.reads_files:
             return self
@@ -78,7 +82,11 @@ class SavedRules:
         )
 
     def code(self, transactions: Transactions, ignore_case: bool) -> tuple[Coded, WorkTable]:
-        """Codes for the rules' items; and id, group_id, side, code for each, NULL where the data has none."""
+        """Give codes to the rules' items.
+
+        Returns the coded baskets, and a row of id, group_id, side and code for each item of each rule. The code is NULL
+        if the data lacks the item.
+        """
         ws = self.ws
         members = ws.make(
             "analysis/saved_rules:members",
@@ -127,7 +135,10 @@ def open_rules(ws: Session, rules: object) -> SavedRules:
 
 
 def _latest(ws: Session, table: SourceTable, names: dict[str, str]) -> tuple[SourceTable, str]:
-    """Of a history, the rules of the latest run, and a sentence about it. A run with no rule is a row with no items."""
+    """If the table is a history, keep only its latest run, and return a sentence that says so.
+
+    A run that found no rule is recorded as a row with no items, which is dropped here.
+    """
     rows, run = table.rows, ""
     if column := names.get("mined_at"):
         (time,) = ws.row("analysis/saved_rules:last_run", rows=rows, column=column)
@@ -138,9 +149,9 @@ def _latest(ws: Session, table: SourceTable, names: dict[str, str]) -> tuple[Sou
 
 
 def _in_reach(ws: Session, rules: Table) -> SourceTable | Path:
-    """As they are if they were mined on this connection, and otherwise by way of a file."""
+    """Make a result readable here: directly if it was mined on this connection, or else through a Parquet file."""
     try:
-        # Work tables have unique names, so this binds only there.
+        # Work tables have unique names, so the result's SELECT is valid only on its own connection.
         rows = Query(ws.dialect.native(rules.sql))
         return SourceTable(rows, ws.columns(rows))
     except EngineError:
@@ -149,7 +160,7 @@ def _in_reach(ws: Session, rules: Table) -> SourceTable | Path:
 
 
 def _sent(saved: SavedRules, ws: Session) -> SavedRules:
-    """Rules that were read here, in a warehouse."""
+    """Copy rules that were read from a local file into the warehouse where the baskets are."""
     local = saved.ws
     loaded, cells = push(local.engine, f"FROM {saved.table}", ws.engine, functools.partial(ws.load, "rules"))
     columns = {name: ws.dialect.native(cell) for name, cell in cells.items()}
@@ -166,7 +177,7 @@ def _open(ws: Session, rules: object) -> SourceTable:
     except EmptyFile as error:
         if not re.search(r"\.(jsonl|ndjson|spmf)\b", error.words):
             raise
-    # In these formats, no rules also means no columns.
+    # In these formats a file with no rules has no columns either, so the columns are supplied here.
     none = ws.query("analysis/saved_rules:none", figures=FIGURES)
     return SourceTable(none, ws.columns(none))
 
@@ -176,7 +187,7 @@ def _quoted(ws: Session, column: str) -> str:
 
 
 def _as_list(ws: Session, table: SourceTable, names: dict[str, str], name: str) -> str:
-    """A text file has them as JSON arrays."""
+    """SQL for one of the rules' columns as a list. A text file holds lists as JSON arrays."""
     if table.columns[names[name]].endswith("]") or not ws.engine.reads_files:
         return _quoted(ws, names[name])
     column, *sides = (
@@ -192,10 +203,10 @@ def _as_list(ws: Session, table: SourceTable, names: dict[str, str], name: str) 
 
 
 def _as_number(ws: Session, table: SourceTable, column: str) -> str:
-    """A spreadsheet may have saved it with decimal commas."""
+    """SQL for a column as numbers. A spreadsheet may have saved them with decimal commas."""
     if table.columns[column] != "VARCHAR" or not ws.engine.reads_files:
         return _quoted(ws, column)
-    # What fimsql itself writes, such as 1.125, is beyond doubt.
+    # A number in the form that fimsql writes, such as 1.125, is a fraction and is never taken for thousands.
     written, kind = lossless(ws, table.rows, _quoted(ws, column), ("BIGINT", *["DOUBLE"] * (column.lower() != "count")))
     return written if kind != "VARCHAR" else numbers(TextColumn.of(ws, table, column))
 

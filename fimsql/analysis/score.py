@@ -1,4 +1,4 @@
-"""Saved rules, counted on other data."""
+"""Counts saved rules on other data, and sets their new figures beside the saved ones, to show which still hold."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The table of frequent sequences."""
+"""Builds the table that `sequences` returns. The search itself is in `mining/sequences/`."""
 
 from __future__ import annotations
 
@@ -21,13 +21,13 @@ COLUMNS = ("sequence", "length", "count", "support")
 
 
 def sequences_of(data: Dataset, limits: TimeLimits, selection: Selection, search: Search, free: bool) -> Table:
-    """`free` says that the user gave no threshold, so that one may be found for `top`."""
+    """Find the frequent sequences. If `free`, the user gave no threshold, so one may be chosen to give `top` rows."""
     ws, clock, wanted = data.ws, data.source.clock, data.vocabulary.wanted(selection)
     assert clock
     transactions = _narrowed(data, wanted)
     finding = free and selection.top and (selection.sort is None or sort_key(selection.sort) == ("count", True))
     if finding and selection.top:
-        # A longer sequence comes after its own prefixes.
+        # A sequence is listed after its own prefixes, so one that is longer than this cannot be among the top.
         enough = None if wanted else selection.top + (selection.min_length or 1) - 1
         search = replace(search, max_length=min(filter(None, [search.max_length, enough]), default=None))
 

@@ -1,4 +1,8 @@
-"""Substitutes: what the same customers buy, but seldom together. No miner of frequent pairs can see them."""
+"""Builds the table that `substitutes` returns: pairs of items that the same customers buy, but seldom together.
+
+Such pairs are rare, so a search for frequent pairs cannot find them. Instead, every pair of common items is compared
+with the count to expect from each customer's own rates of buying the two.
+"""
 
 from __future__ import annotations
 

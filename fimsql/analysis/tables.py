@@ -1,4 +1,8 @@
-"""The rows of the itemsets and the rules tables, with items in place of codes."""
+"""Builds the tables that `itemsets` and `rules` return.
+
+Mining works on integer codes and counts. This module puts the items back in place of their codes, and adds the
+measures, the labels, and the value and customers behind each row. Other analyses use the same steps.
+"""
 
 from __future__ import annotations
 
@@ -91,10 +95,10 @@ def itemset_rows(miner: Miner, selection: Selection) -> Query:
 
 @dataclass(frozen=True)
 class Derived:
-    """Rules, before any test of them."""
+    """The rules that were derived from the frequent itemsets, before any test of significance."""
 
     rules: Rules
-    #: With strata, it has what is `expected` too.
+    #: The rules' rows. If there are strata, each also has the count that is `expected` by chance.
     table: WorkTable
     alike: LikeForLike
 
@@ -107,7 +111,11 @@ class Derived:
         strata: Strata | None = None,
         across: WorkTable | None = None,
     ) -> Derived:
-        """`strata` are needed if the options compare like with like. `across` has what the sides must differ in."""
+        """Derive the rules.
+
+        `strata` are needed if the options compare like with like. `across` gives each item a label, such as its
+        department, in which a rule's two sides must differ.
+        """
         frequent, vocabulary = miner.frequent(selection, for_rules=True), miner.vocabulary
         with naming_huge_baskets(vocabulary.transactions):
             rules = ap_genrules(frequent, selection, vocabulary.wanted(selection), options)
@@ -136,7 +144,7 @@ def used(frequent: Frequent, rules: Relation, *columns: str) -> Query:
 
 
 def crossing(frequent: Frequent, rules: WorkTable, across: WorkTable) -> Query:
-    """The rules in which every item of one side differs from every item of the other, by `across`: item, label."""
+    """The rules in which no item of one side has the same label as an item of the other. `across` has the labels."""
     itemsets, codes = frequent.exact.complete, frequent.coded.codes
     return frequent.ws.query("analysis/tables:crossing", rules=rules, itemsets=itemsets, codes=codes, across=across)
 

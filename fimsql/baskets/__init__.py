@@ -1,1 +1,4 @@
-"""From a source's rows to numbered baskets of coded items."""
+"""Prepares a source's rows for mining: numbers the baskets, codes the items, and adds what else is known of them.
+
+`dataset.read` is the entry point.
+"""

@@ -1,4 +1,7 @@
-"""Integer codes for the items that may be frequent."""
+"""Gives an integer code to each item that has enough rows to be frequent.
+
+Mining then joins and compares small integers, whatever the items' type, and never sees the rare items.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,10 @@ from fimsql.db.workspace import Workspace
 
 @dataclass(frozen=True)
 class Coded:
-    """Codes run from 1, rarest item first. An item has its own code in each group, so no itemset spans two."""
+    """Transactions together with the codes of their items.
+
+    Codes run from 1, the rarest item first. An item has a different code in each group, so no itemset spans two groups.
+    """
 
     transactions: Transactions
     codes: WorkTable  # code, group_id, item, min_count, baskets
@@ -23,7 +29,7 @@ class Coded:
 
     @cached_property
     def rows(self) -> Query:
-        """A subquery of basket, code and the columns carried. Repeated rows remain."""
+        """A subquery of basket, code and the carried columns, such as the value. Repeated rows are not removed."""
         source = self.transactions
         grouped = source.groups.table.rows > 1
         return self.ws.query(
@@ -46,12 +52,12 @@ class Coded:
         return self.ws.make("baskets/codes:lines", rows=self.rows_of(itemsets) if itemsets else self.rows)
 
     def ancestors(self) -> WorkTable | None:
-        """A new table of low, high: the pairs of codes that no itemset may hold."""
+        """A new table that pairs each item's code with its categories', as low and high. No itemset may hold both."""
         ancestors = self.transactions.ancestors
         return self.ws.make("baskets/codes:ancestors", ancestors=ancestors, codes=self.codes) if ancestors else None
 
     def ancestors_as_items(self) -> WorkTable | None:
-        """The same as item, ancestor, for mining transactions whose items are these codes."""
+        """The same pairs in the columns item and ancestor, for mining transactions whose items are these codes."""
         ancestors = self.ancestors()
         return self.ws.make("baskets/codes:ancestors_as_items", ancestors=ancestors) if ancestors else None
 

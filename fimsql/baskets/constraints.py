@@ -1,4 +1,8 @@
-"""Items that the user names: to leave out, or to require."""
+"""Finds the items that the user names in `exclude`, `containing`, `antecedent` and `consequent`.
+
+A name may be an item, an item's label, or a *family*. A family is an attribute or a level of the taxonomy, and stands
+for all of its items: "colour" stands for colour=red, colour=blue and so on.
+"""
 
 from __future__ import annotations
 
@@ -20,11 +24,16 @@ _SUGGESTED_FROM = 20_000
 class Wanted:
     """The items behind a selection's `containing`, `antecedent` and `consequent`."""
 
-    items: WorkTable  # item; 0 or 1 in required, antecedent and consequent; and the names in family and left_family
-    required: int  # an itemset must hold this many required items,
-    families: int  # an item of each of this many families,
-    consequent: bool  # and, if so, a consequent
-    #: Those of the families that the antecedent is drawn from.
+    #: A row for each named item. The columns required, antecedent and consequent are 0 or 1. The columns family and
+    #: left_family name the family that it was found through, if any.
+    items: WorkTable
+    #: The number of required items. An itemset must hold them all.
+    required: int
+    #: The number of named families. An itemset must hold an item of each.
+    families: int
+    #: Whether an itemset must also hold one of the named consequents.
+    consequent: bool
+    #: How many of those families were named as antecedents.
     left_families: int
 
 
@@ -34,10 +43,10 @@ class Vocabulary:
 
     transactions: Transactions
     ignore_case: bool = False
-    #: Attributes and taxonomy levels: each stands for all of its `name=...` items.
+    #: The names of the attributes and of the taxonomy's levels. Each stands for all of its `name=...` items.
     families: tuple[str, ...] = ()
     labels: WorkTable | None = None  # item, label
-    #: The names that the file gives its codes.
+    #: The name of each item's code, where the file declares such names.
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     def wanted(self, selection: Selection) -> Wanted | None:
@@ -68,7 +77,7 @@ class Vocabulary:
         return replace(source, rows=source.ws.make("baskets/constraints:baskets", rows=source.rows, wanted=wanted))
 
     def _split(self, names: tuple[str, ...]) -> tuple[Sequence[str], Sequence[str]]:
-        """The items that are named, and the families."""
+        """Sort the names into items and families. A label or an alias is replaced by its item."""
         source, known = self.transactions, {family.casefold(): family for family in self.families}
         taken = set(self.aliases.values())
         items = tuple(
@@ -78,7 +87,7 @@ class Vocabulary:
         return items, sorted({known[name.casefold()] for name in names if name.casefold() in known})
 
     def _find(self, items: Mapping[str, Sequence[str]], families: Mapping[str, Sequence[str]]) -> WorkTable:
-        """Both give the names in each role."""
+        """Look up the names, and note any that no basket holds. Both arguments map a role to the names that have it."""
         ws, counts = self.transactions.ws, self.transactions.item_counts
         rows: list[Row] = [(name, role, None) for role, names in items.items() for name in names]
         rows += [(name, role, f"{name}=") for role, names in families.items() for name in names]

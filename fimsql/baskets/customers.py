@@ -1,4 +1,7 @@
-"""Whose each basket is."""
+"""Works out which customer each basket belongs to, and finds the customers who have implausibly many baskets.
+
+One customer's baskets are alike, so tests of significance must not count them as independent evidence.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +11,9 @@ from math import ceil
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import WorkTable
 
-#: A customer is left out of a test if they have over 10 times the baskets that 95% of customers stay within, and
-#: enough to sway it: over 1% of their group's baskets, and over 50. Among under 10 customers, nobody stands out.
+#: A customer is left out of a test if they have over 10 times the baskets of the customer at the 95th percentile. They
+#: must also have enough to sway the test: over 50 baskets, and over 1% of their group's. Nobody is left out if there
+#: are fewer than 10 customers.
 _TIMES_USUAL, _USUAL_QUANTILE, _LEAST_SHARE, _LEAST_BASKETS, _LEAST_CUSTOMERS = 10, 0.95, 0.01, 50, 10
 
 
@@ -35,7 +39,7 @@ class Customers:
 
 
 def without_heavy_customers(transactions: Transactions, customers: Customers) -> Transactions:
-    """Without a bot or a till's default card, whose baskets would change what is expected of everyone else's."""
+    """Leave out customers such as a bot or a till's default card, which would distort what is expected of others."""
     ws, known = transactions.ws, customers.numbers.rows
     if known + transactions.groups.baskets - customers.owners.rows < _LEAST_CUSTOMERS:
         return transactions

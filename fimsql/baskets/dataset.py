@@ -1,4 +1,8 @@
-"""Opens a source as transactions, with what is needed to speak of it in the user's terms."""
+"""Reads a source into a `Dataset`, which is what every analysis starts from.
+
+A dataset holds the numbered baskets, with their categories and labels. It works out the customers, times and strata
+when they are first needed.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +39,7 @@ class Dataset:
     vocabulary: Vocabulary
     inputs: Inputs
     spec: SourceSpec
-    #: item, label: what a finding's items must differ in.
+    #: For `across`: each item with a label, such as its department, in which a finding's items must differ.
     across: WorkTable | None = None
 
     @cached_property
@@ -53,7 +57,7 @@ class Dataset:
         return self.stratified(None)
 
     def stratified(self, split: Split | None) -> Strata:
-        """By all that the user has told: sizes, `within`, the time and the customer."""
+        """Group the baskets that are alike in size, in the `within` columns, in period, and in `split` if given."""
         periods = periods_of(self.transactions, self.times) if self.times else None
         attributes = bool(self.source.attributes)
         return stratify(self.transactions, self.spec.within, attributes, periods, self.customers, split)
@@ -71,11 +75,11 @@ class Dataset:
         return self.inputs.ws
 
     def without_huge(self, costing: int = STALLING_PAIRS) -> Dataset:
-        """For a search that chooses its own depth, which a few huge baskets must not stall."""
+        """Leave out the huge baskets if they make over `costing` pairs, so that they cannot stall a search."""
         return self.with_transactions(without_huge(self.transactions, costing))
 
     def without_heavy_customers(self) -> Dataset:
-        """For a like-for-like test, if the customers are known."""
+        """Leave out the customers who have far more baskets than the rest, if the customers are known."""
         usual = self.customers and without_heavy_customers(self.transactions, self.customers)
         return self.with_transactions(usual) if usual else self
 
@@ -84,13 +88,13 @@ class Dataset:
 
     def with_transactions(self, transactions: Transactions) -> Dataset:
         if transactions is self.transactions:
-            return self  # with what it has worked out so far
+            return self  # which keeps its cached properties
         return replace(self, vocabulary=replace(self.vocabulary, transactions=transactions))
 
 
 @contextlib.contextmanager
 def opening(spec: SourceSpec) -> Iterator[Session]:
-    """A workspace that outlives the block, unless the block fails."""
+    """Open a workspace. It is closed if the block fails, and otherwise stays open for the result to use."""
     try:
         ws = connect(spec.connection, spec.source, spec.memory_limit, spec.threads, spec.pull)
         try:
@@ -106,7 +110,8 @@ def opening(spec: SourceSpec) -> Iterator[Session]:
 
 
 def read(ws: Session, spec: SourceSpec, support: Support, sized: bool = False) -> Dataset:
-    # Opened first, so that a wrong name here is found before the work.
+    """Load the source, number its baskets, and apply the taxonomy, the labels and the exclusions."""
+    # These are opened first, so that a wrong name is reported before the slow work of loading.
     names = None if spec.labels is None else sources.open_table(ws, spec.labels, "labels")
     tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
     listed = names and spec.across and match_title(names.titles, spec.across)
@@ -141,6 +146,7 @@ def read(ws: Session, spec: SourceSpec, support: Support, sized: bool = False) -
 
 
 def _inputs(ws: Session, spec: SourceSpec) -> Inputs:
+    """Every file and table that the run reads, so that no result is written over one of them."""
     database = file_of(spec.connection)
     inputs = Inputs(ws)
     for source in (spec.source, spec.labels, spec.taxonomy and spec.taxonomy.source):

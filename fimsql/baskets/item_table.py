@@ -1,4 +1,4 @@
-"""A table about items, such as their categories or their names."""
+"""Opens a table that has a row for each item, such as a taxonomy or a table of labels, and finds its key column."""
 
 from __future__ import annotations
 

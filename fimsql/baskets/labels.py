@@ -1,4 +1,4 @@
-"""The items' names, which people are shown and may type."""
+"""Labels are readable names for items, such as "Red mug" for 85123. Results show them, and users may type them."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from fimsql.spec.source import SourceSpec
 
 
 def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: object) -> tuple[str, ...]:
-    """The names, with each label in place of an item replaced by that item, since labels are what people are shown."""
+    """The names that the user gave, with each label replaced by its item. A label of several items is refused."""
     if not (names and labels):
         return names
     given = ws.load("names", {"name": "VARCHAR"}, [(name,) for name in names])
@@ -30,7 +30,7 @@ def unlabelled(ws: Workspace, names: tuple[str, ...], labels: object, items: obj
 
 
 def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec) -> Relation:
-    """item, label."""
+    """Read the labels from the user's table of names, into the columns item and label."""
     if not names.others:
         raise SourceError("`labels=` needs a table with a column of items and a column of names.")
     if not spec.label and len(names.others) > 1:

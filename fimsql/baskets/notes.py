@@ -1,4 +1,7 @@
-"""What is worth telling the user about the baskets."""
+"""Looks for likely mistakes in the data, such as items that differ only by case, and adds a note for the user.
+
+A note never changes a result. It names the option that would.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,10 @@ def note_placeholders(transactions: Transactions, attributes: tuple[str, ...], e
 
 
 def note_cancelled(transactions: Transactions, keys: tuple[str, ...]) -> None:
-    """Tills mark a cancelled or returned order with a letter before its number. `keys` name the baskets' ids."""
+    """Note basket ids that start with a letter when most do not, which is how tills mark a cancelled order.
+
+    `keys` are the names of the columns that identify a basket.
+    """
     ws = transactions.ws
     if not transactions.keys or len(keys) > 1:
         return

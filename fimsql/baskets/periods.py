@@ -1,4 +1,7 @@
-"""Periods: stretches of time short enough that launches and seasons hardly change what sells within one."""
+"""Divides the baskets into periods of time, such as weeks, so that a test compares only baskets of one period.
+
+Two items that are launched together, or that share a season, would otherwise seem to be linked.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,8 @@ from fimsql.spec.times import Clock
 _BASKETS, _LEAST_BASKETS = 1_000, 750
 #: Every period multiplies the strata, and so the work. This allows the days of a year.
 MOST_PERIODS = 400
-#: Each unit of the calendar, the shortest first, with what tells a day's period. Weeks start on Monday.
+#: The units of the calendar, the shortest first. Each has a function that is equal for the days of one period. Weeks
+#: start on Monday.
 _UNITS: dict[str, Callable[[date], object]] = {
     "day": lambda day: day,
     "week": lambda day: day.isocalendar()[:2],
@@ -47,7 +51,7 @@ class Periods:
 
 
 def periods_of(transactions: Transactions, times: Times) -> Periods | None:
-    """Each group has periods as long as its own baskets need. None where every group has just one."""
+    """Give each basket a period, whose length suits the size of its group. None if no group has two periods."""
     ws, title = transactions.ws, times.clock.title
     if transactions.groups.largest < 2 * _LEAST_BASKETS:
         return None

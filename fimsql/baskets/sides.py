@@ -1,4 +1,4 @@
-"""The two sides of a comparison."""
+"""Splits the baskets into the two sides that `compare` sets against each other, such as two stores or two years."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Sides:
 
 
 def take_sides(transactions: Transactions, between: str) -> Sides:
-    """`between` is the user's name for the carried side."""
+    """Split the baskets by the carried column `side`. `between` is the user's name for it, for use in messages."""
     ws, rows = transactions.ws, transactions.own_rows
     pairs = ws.make("baskets/sides:pairs", rows=rows)
     values = ws.fetch("baskets/sides:values", pairs=pairs, most=_NAMED + 1)
@@ -38,7 +38,7 @@ def take_sides(transactions: Transactions, between: str) -> Sides:
     sided, several = sum(int(n) for _, n in values), pairs.rows > transactions.groups.baskets
     without_side, numbers = pairs.rows - sided, None
     if several or without_side:
-        # As with `by`, an id that is on both sides stands for two baskets: tills may each count from 1.
+        # As with `by`, an id that is on both sides stands for two baskets, since two tills may each count from 1.
         numbers = ws.make("baskets/sides:numbers", pairs=pairs)
         own_rows, rows = (
             ws.query("baskets/sides:rows", rows=each, numbers=numbers, carried=transactions.carried)

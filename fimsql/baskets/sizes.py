@@ -1,4 +1,7 @@
-"""The baskets' sizes, and the few huge ones that can make most of the work."""
+"""Measures the sizes of the baskets, and finds the few huge ones.
+
+The pairs in a basket grow with the square of its size, so a few huge baskets can make most of the work.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from fimsql.db.workspace import Workspace
 from fimsql.spec.errors import LimitError
 from fimsql.spec.wording import counted, percent
 
+#: Huge baskets that make more pairs than this would stall a search.
 STALLING_PAIRS = 50_000_000
 
 
@@ -31,7 +35,7 @@ class Sizes:
 
     @classmethod
     def of_histogram(cls, ws: Workspace, rows: Relation) -> Sizes:
-        """From rows of size, baskets."""
+        """From a table with the columns size and baskets."""
         return cls({int(size): int(n) for size, n in ws.fetch("db/relations:all", rows=rows)}, 0, 0)
 
     def spread(self) -> dict[str, float]:
@@ -43,11 +47,11 @@ class Sizes:
 
     @property
     def usual(self) -> int:
-        """A basket with more items is far larger than most."""
+        """The largest size that is not huge: 20 times the median, and at least 50."""
         return int(max(50, 20 * self.spread()["median"]))
 
     def pairs(self, above: int = 0) -> int:
-        """Those in the baskets above a size."""
+        """The number of pairs of items in all the baskets that are larger than `above`."""
         return sum(size * (size - 1) // 2 * n for size, n in self.baskets.items() if size > above)
 
     def huge(self) -> str | None:
@@ -62,9 +66,9 @@ class Sizes:
 
 
 def without_huge(transactions: Transactions, costing: int) -> Transactions:
-    """Without the baskets that are far larger than most, if they make more pairs than this."""
+    """Leave out the baskets that are far larger than most, if together they make more than `costing` pairs."""
     ws = transactions.ws
-    # Counting rows is quicker than counting distinct items, and clears most data.
+    # Counting rows is quicker than counting distinct items, and for most data it shows that nothing need go.
     rough = Sizes.of_histogram(ws, ws.query("baskets/probes:row_counts", rows=transactions.own_rows))
     if rough.pairs(rough.usual) <= costing:
         return transactions
@@ -78,7 +82,7 @@ def without_huge(transactions: Transactions, costing: int) -> Transactions:
 
 @contextlib.contextmanager
 def naming_huge_baskets(transactions: Transactions) -> Iterator[None]:
-    """Add them to a refusal, since they are often its cause."""
+    """If the block exceeds a limit, mention any huge baskets in the error, since they are often the cause."""
     try:
         yield
     except LimitError as error:

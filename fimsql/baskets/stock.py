@@ -11,7 +11,8 @@ from fimsql.baskets.periods import Times
 from fimsql.db.query import Relation, WorkTable
 from fimsql.db.workspace import Workspace
 
-#: A run is a gap if the item's usual rate would have given it so many baskets. Chance gives none once in 22,000 runs.
+#: A run of baskets without the item is a gap if, at its usual rate, the item would have sold this many times. By chance
+#: that happens once in 22,000 runs.
 _MISSED_SALES = 10
 #: It must also hold this share of the baskets, or else every night would be a gap for a popular item.
 _LEAST_SHARE = 0.01
@@ -19,7 +20,8 @@ _LEAST_SHARE = 0.01
 
 @dataclass(frozen=True)
 class Stock:
-    #: basket, side, place, total: the number of its side's baskets that came before it, and of all those with a time.
+    #: Columns: basket, side, place and total. `place` counts the earlier baskets of its side, and `total` counts all
+    #: the baskets of that side that have a time.
     places: WorkTable
     #: code, side, low, high, total: the item was not on sale for the baskets with low <= place < high.
     gaps: WorkTable

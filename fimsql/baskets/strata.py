@@ -1,4 +1,8 @@
-"""Strata: the baskets that are alike in size, in period and in what the user names, and so can be compared."""
+"""Sorts the baskets into strata: sets that are alike in size, in period, and in any columns that the user names.
+
+Any two items meet more often in large baskets. Working out what chance would give within each stratum keeps that, and
+the like, from passing for a link between the items.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ class Strata:
     summary: str
     #: Whose the baskets are, if the tests are to allow for one customer's baskets being alike.
     customers: Customers | None = None
-    #: The same without periods and customers, if there are either. A test in them is much quicker.
+    #: The same strata without periods and customers, if either is in use. A first test in these is much quicker.
     coarse: Strata | None = None
 
 
@@ -48,7 +52,7 @@ def stratify(
     customers: Customers | None = None,
     split: Split | None = None,
 ) -> Strata:
-    """`within` are the user's names for the carried within1, within2, ..."""
+    """Give each basket its cell. `within` holds the user's names for the carried columns within1, within2 and so on."""
     ws, rows = transactions.ws, transactions.own_rows
     sizes = None if attributes else ws.make("baskets/strata:sizes", rows=rows)
     if sizes and not _sizes_vary(transactions, sizes):
@@ -80,9 +84,11 @@ def stratify(
 
 
 def _sizes_vary(transactions: Transactions, sizes: WorkTable) -> bool:
-    """Whether their variance is a quarter of what independent items would give: the sum of p (1 - p).
+    """Whether the sizes of the baskets vary enough to make strata.
 
-    If not, a basket's number of other items would give away whether it holds the consequent.
+    Independent items with supports p would give the sizes a variance of the sum of p (1 - p). At least a quarter of
+    that is required. If sizes are nearly fixed, a basket's number of other items gives away whether it holds the
+    consequent, and no link could be seen.
     """
     ws = transactions.ws
     variance, sum_of_p = ws.row("baskets/strata:spread", sizes=sizes)

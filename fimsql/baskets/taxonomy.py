@@ -1,4 +1,7 @@
-"""Adds each item's categories to its basket."""
+"""Adds each item's categories to its basket, so that rules can be found between categories as well as items.
+
+A category becomes an item written level=name. All items are therefore turned into text.
+"""
 
 from __future__ import annotations
 
@@ -15,9 +18,9 @@ from fimsql.spec.errors import SourceError
 def extend(
     transactions: Transactions, table: ItemTable, picked: Sequence[str], ignore_case: bool, checked: bool = True
 ) -> tuple[Transactions, tuple[str, ...]]:
-    """The transactions with every item as text and joined by its ancestors; and the names of the levels.
+    """Returns the transactions with the categories added, and the names of the taxonomy's levels.
 
-    If `checked`, the table must have some of the items.
+    `picked` are the levels that the user chose, if any. If `checked`, a taxonomy with none of the items is refused.
     """
     ws, key = transactions.ws, table.key
     levels = tuple(table.table.find(level, "level") for level in texts(picked)) or tuple(table.others)

@@ -1,4 +1,7 @@
-"""The baskets to mine: numbered, split into groups, and each group given its count threshold."""
+"""Numbers the baskets, splits them into groups such as segments, and turns the support into a count for each group.
+
+The result, `Transactions`, is the input of every miner.
+"""
 
 from __future__ import annotations
 
@@ -13,16 +16,16 @@ from fimsql.spec.thresholds import Support
 
 @dataclass(frozen=True)
 class Groups:
-    """A group is mined apart from the others: it may be a segment, a chunk or all the data."""
+    """The sets of baskets that are mined apart from each other. A group is a segment, a chunk, or all the data."""
 
     table: WorkTable  # group_id, baskets, min_count, segment1..M
     baskets: int
     largest: int
     lowest_min_count: int
     highest_min_count: int
-    #: `lowest_min_count` for a HAVING clause. A script has to look it up.
+    #: `lowest_min_count` as it is written in a HAVING clause. A script cannot know the number, so it gets a subquery.
     floor: int | Query
-    #: size, baskets: how many have each number of rows as they came, where that was found on the way.
+    #: Columns: size and baskets. It counts the baskets by their number of rows, if that was worked out along the way.
     row_counts: WorkTable | None = None
 
     @classmethod
@@ -35,7 +38,7 @@ class Groups:
 
     @classmethod
     def whole(cls, ws: Workspace, rows: Relation, support: Support) -> Groups:
-        """All of these baskets, as one."""
+        """One group that holds all of these baskets."""
         return cls.of(ws, ws.make("baskets/transactions:groups", rows=rows, numbers=None, segments=0, support=support))
 
 
@@ -52,9 +55,9 @@ class Transactions:
     key_columns: tuple[str, ...] = ("basket",)
     #: item, ancestor: pairs that no itemset may hold.
     ancestors: WorkTable | None = None
-    #: The baskets that were left out for their size.
+    #: The number of baskets that were left out for their size.
     too_large: int = 0
-    #: The customers who were left out for having far more baskets than the rest, and their baskets.
+    #: The number of customers who were left out for having far more baskets than the rest, and of their baskets.
     heavy_customers: tuple[int, int] = (0, 0)
     support: Support = field(default_factory=Support)
 
@@ -65,11 +68,11 @@ class Transactions:
 
     @cached_property
     def item_counts(self) -> WorkTable:
-        """group_id, item, n. Repeated rows are counted, so n is an upper bound."""
+        """Each item's number of rows, as group_id, item and n. Repeats count, so n is at least its number of baskets."""
         return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
 
     def counted_as(self, item_counts: WorkTable) -> Transactions:
-        """With `item_counts` that were quicker to get in another way. Any change to the transactions forgets them."""
+        """Set `item_counts` to a table that was quicker to get in another way. A changed copy counts them again."""
         vars(self)["item_counts"] = item_counts
         return self
 
@@ -83,7 +86,7 @@ class Transactions:
         return replace(self, groups=Groups.of(self.ws, groups), support=support).counted_as(self.item_counts)
 
     def without(self, baskets: Relation) -> Transactions:
-        """The other baskets, in groups that are counted anew."""
+        """The transactions without these baskets. The groups' sizes and thresholds are worked out again."""
         ws = self.ws
         rows, own_rows = (
             ws.query("baskets/transactions:without", rows=each, baskets=baskets) for each in (self.rows, self.own_rows)
@@ -106,7 +109,10 @@ class Transactions:
 def number(
     ws: Workspace, source: BasketRows, support: Support, max_size: int | None = None, sized: bool = False
 ) -> Transactions:
-    """`sized` says that the baskets' numbers of rows will be needed."""
+    """Give the source's baskets integer ids, and leave out those of over `max_size` items.
+
+    With `sized`, each basket's rows are counted in the same pass, for a caller that will need that.
+    """
     shape = {"keys": len(source.keys), "segments": len(source.segments)}
     keys = None
     if source.segments or not source.integer_key:

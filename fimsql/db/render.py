@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+from collections.abc import Iterable
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -57,7 +58,8 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_Cache.open(),
     )
-    environment.filters.update(name=_name, text=_text, native=_native, double=_double, element=_element, array=_array)
+    environment.filters.update(name=_name, text=_text, texts=_texts)
+    environment.filters.update(native=_native, double=_double, element=_element, array=_array)
     environment.globals.update(WORD=WORD, fence=lambda: _dialect.get().fence)
     return environment
 
@@ -76,6 +78,11 @@ def _name(context: object, name: str) -> str:
 @jinja2.pass_context
 def _text(context: object, text: str) -> str:
     return _native(context, _dialect.get().literal(text))
+
+
+@jinja2.pass_context
+def _texts(context: object, texts: Iterable[str]) -> str:
+    return ", ".join(_text(context, text) for text in texts)
 
 
 @jinja2.pass_context

@@ -41,7 +41,7 @@ class Script(Workspace):
     def _write(self, comment: str, name: str, select: str) -> None:
         self.say(comment + self.syntax.create.format(name, select))
 
-    def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
+    def load(self, step: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         raise NotImplementedError("No option of a script names items.")
 
     def fetch(self, template: str, /, assume: Sequence[Row] | None = None, **context: object) -> list[Row]:

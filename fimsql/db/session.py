@@ -62,9 +62,9 @@ class Session(Workspace):
         """That of the user's names and SQL."""
         return self.origin.dialect
 
-    def name(self, stem: str) -> str:
+    def name(self, step: str) -> str:
         """A name that no other run uses."""
-        return f"{self._prefix}_{next(self._serial)}_{stem}"
+        return f"{self._prefix}_{next(self._serial)}_{step}"
 
     def make(self, template: str, /, **context: object) -> WorkTable:
         name, select = self.name(step := step_of(template)), self.sql(self.query(template, **context))
@@ -73,10 +73,10 @@ class Session(Workspace):
             rows = self.run(step, shown, lambda: self.engine.create(self._listed(name), select))
             return self._own(name, functools.partial(_count, self.engine, name) if rows is None else rows)
 
-    def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
+    def load(self, step: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         self.check_open()
         with self.engine.lock:
-            self.engine.load(name := self._listed(self.name(stem)), columns, rows)
+            self.engine.load(name := self._listed(self.name(step)), columns, rows)
             return self._own(name, len(rows))
 
     def fetch(self, template: str, /, assume: Sequence[Row] | None = None, **context: object) -> list[Row]:

@@ -54,7 +54,7 @@ class Workspace(ABC):
         """A work table of a template's SELECT."""
 
     @abstractmethod
-    def load(self, stem: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
+    def load(self, step: str, columns: Mapping[str, str], rows: Sequence[Row]) -> WorkTable:
         """A small work table from Python values, which are never pasted into SQL."""
 
     @abstractmethod

@@ -1,1 +1,1 @@
-"""Results on their way out: to files, terminals and notebooks."""
+"""Delivers results: orders and names their columns, and sends them to files, tables, frames, terminals and notebooks."""

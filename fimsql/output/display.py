@@ -1,4 +1,7 @@
-"""The first rows of a result, for a person to read."""
+"""Formats the first rows of a result for a person to read, as a terminal table, as plain text or as HTML.
+
+Items are the user's text, so anything in them that a terminal or a browser would act on is escaped.
+"""
 
 from __future__ import annotations
 
@@ -16,9 +19,9 @@ if TYPE_CHECKING:
 
 # Control characters, and those that reorder text or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-# Given up in this order when the terminal is narrow.
+# When the terminal is too narrow, these columns are dropped, in this order.
 _EXPENDABLE = ("consequent_count", "antecedent_count", "conviction", "length", "leverage", "support")
-# And after them, where the adjusted lift says it better.
+# These are dropped next, but only if the table has an adjusted lift, which tells the reader more.
 _ADJUSTED_EXPENDABLE = ("p_value", "lift", "expected")
 _LIST_WIDTH, _RELATED_SHOWN = 24, 3
 
@@ -26,13 +29,14 @@ Records = Sequence[Sequence[Any]]
 
 
 def printable(text: str, keep: str = "") -> str:
-    """The text with anything that a terminal would act on spelled out, as JSON spells it."""
+    """The text with its control characters escaped as in JSON, except for those in `keep`."""
     return _UNSAFE.sub(lambda match: match[0] if match[0] in keep else json.dumps(match[0])[1:-1], text).replace(
         "\x7f", "\\u007f"
     )
 
 
 def cell(column: str, value: object) -> str:
+    """One value as text. The column's name decides how a number is rounded."""
     if isinstance(value, list) and value and isinstance(value[0], list):
         return " -> ".join(cell(column, itemset) for itemset in value)
     if isinstance(value, list):
@@ -58,7 +62,7 @@ def footer(shown: int, size: int, kind: str) -> str:
 
 
 def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = None) -> Table:
-    """Labels stand in for their items, and lesser columns, but for `keep`, make way in a narrow terminal."""
+    """A table for the terminal. It shows labels for items, and drops minor columns other than `keep` to fit."""
     from rich import box
     from rich.cells import cell_len
     from rich.table import Table
@@ -131,7 +135,7 @@ def html(columns: Sequence[str], rows: Records, size: int, kind: str, summary: s
 
 
 def framed(markup: str) -> str:
-    """For a notebook. The classes keep MathJax from reading prices as formulas."""
+    """Wrap HTML for a notebook. The classes keep MathJax from reading dollar signs as the start of a formula."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{markup}</div>'
 
 
@@ -145,7 +149,7 @@ def _first_few(items: list[Any]) -> list[Any]:
 
 
 def _by_column(columns: Sequence[str], rows: Records) -> dict[str, list[Any]]:
-    """With labels in place of their items."""
+    """The rows as a list of values for each column, with labels in place of their items."""
     values = {column: [row[index] for row in rows] for index, column in enumerate(columns)}
     labelled = {
         column: values.pop(name)
@@ -172,7 +176,7 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 
 def distinct_names(pairs: Iterable[tuple[object, object]]) -> dict[str, str]:
-    """Each item's label, by the item's text; with the item too where another has the same label."""
+    """Map each item's text to its label. If two items have the same label, each gets its item added in brackets."""
     labels = {str(item): str(label).strip() for item, label in pairs}
     uses = Counter(labels.values())
     return {

@@ -1,4 +1,7 @@
-"""Writes a result to a file, whole or not at all."""
+"""Writes a result to a file, whole or not at all.
+
+The rows go to a draft, which takes the file's name only once it is complete. An input of the run is never overwritten.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ from fimsql.spec.errors import EngineError, FimsqlError, OptionError
 if TYPE_CHECKING:
     from fimsql.db.engines.base import Engine
 
-# The template that prepares the rows, and COPY's options.
+# For each format, the template that prepares the rows, and the options of DuckDB's COPY.
 _FORMATS = {
     "csv": ("output/files:delimited", "FORMAT csv, HEADER"),
     "tsv": ("output/files:delimited", "FORMAT csv, HEADER, DELIMITER '\t'"),
@@ -27,12 +30,15 @@ _FORMATS = {
     "parquet": (None, "FORMAT parquet"),
 }
 _EXTENSIONS = {**{name: name for name in _FORMATS}, "ndjson": "jsonl", "pq": "parquet"}
-# How a formula starts; a signed number is none. One that looks escaped already is escaped again, to be read back whole.
+# Matches text that a spreadsheet would run as a formula, which a signed number is not. Such text is written after an
+# apostrophe. So is a formula that already follows apostrophes, so that reading it back can always remove just one.
 FORMULA = r"'*(\s*([=@]|[+-](?s:.)*[^0-9.,])|[\t\r])"
 
 
 @dataclass(frozen=True)
 class Target:
+    """A file to write, with its format. Making one checks that it may be written."""
+
     path: Path
     format: str
     gzip: bool
@@ -54,7 +60,7 @@ class Target:
 
 
 def check_destination(path: Path, inputs: Iterable[Path]) -> None:
-    """`inputs` are gone through only if there is a file to lose."""
+    """Refuse a path that cannot be written or is an input. `inputs` is read only if the file already exists."""
     try:
         if path.is_dir():
             raise OptionError(f"{path} is a folder. Name a file.")

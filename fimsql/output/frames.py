@@ -1,4 +1,4 @@
-"""A result as a pandas frame, whose itemsets are Python's lists."""
+"""Converts a result from Arrow to pandas, with its itemsets as Python lists or as joined text."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def to_pandas(table: pyarrow.Table) -> pandas.DataFrame:
 
 
 def joined(table: pyarrow.Table, separator: str) -> pyarrow.Table:
-    """With each list as one text. The lists of a list, which are a sequence's itemsets, have an arrow between them."""
+    """The table with each list joined into one text. The itemsets of a sequence are joined by arrows."""
     import pyarrow
     from pyarrow import compute
 
@@ -46,7 +46,10 @@ def _is_list(kind: Any) -> bool:
 
 
 def _cells(array: Any) -> Any:
-    """As a NumPy array of Python's values. Each distinct item is made once, and lists of one length all at once."""
+    """An Arrow array as a NumPy array of Python values.
+
+    For speed, each distinct item is converted once, and all the lists of one length are built together.
+    """
     import numpy
 
     if not _is_list(array.type):
@@ -63,7 +66,7 @@ def _cells(array: Any) -> Any:
 
 @contextlib.contextmanager
 def no_collecting() -> Iterator[None]:
-    """Python would search the new lists for cycles again and again, which takes longer than making them."""
+    """Pause the garbage collector, which would spend longer searching the new lists for cycles than making them takes."""
     with contextlib.ExitStack() as after:
         if gc.isenabled():
             gc.disable()

@@ -1,6 +1,6 @@
-"""Tells a result of fimsql's from a user's own table, by the names of its columns.
+"""Tells a result of fimsql's from a user's own table by the names of its columns, so that only a result is replaced.
 
-A new kind of result, or a new column, must be entered here. Take nothing out, as earlier releases have saved it.
+Enter each new kind of result and each new column here. Remove nothing, since earlier releases have saved it.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ KINDS = {
     "recommendations": "rank item because confidence",
     "companions": "item rank companion count confidence",
 }
-#: These start with columns that the user named: a basket's key, or segments. Other kinds do so only before `baskets`.
+#: These kinds may start with columns that the user named: a basket's key, or segments. In any other kind, such columns
+#: are always followed by the column `baskets`.
 _KEYED = ("baskets", "recommendations", "companions")
 #: The further columns that a result may have, depending on its kind and options.
 FURTHER = {
@@ -35,7 +36,7 @@ FURTHER = {
     *(f"{column}_label" for column in ("item", "companion", "substitute")),
     *(f"{column}_labels" for column in ("itemset", "antecedent", "consequent", "sequence", "related", "because")),
 }
-#: Columns that a result has gained, with no option asking for them, since a release. An older table may lack them.
+#: Columns that were added to a kind of result after a release. A table that was saved earlier may lack them.
 GAINED = {"adjusted_lift", "extra_value", "same_range"}
 
 

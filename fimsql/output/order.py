@@ -1,4 +1,7 @@
-"""Gives result rows their segments, their order and their public column names."""
+"""Sorts a result's rows, keeps the top ones, and gives the columns their public names.
+
+The result is a `View`, which describes all this without running it.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +13,7 @@ from fimsql.db.workspace import Workspace
 from fimsql.spec.measures import LIST_COLUMNS
 from fimsql.spec.selection import Selection, sort_key
 
-#: Columns, each with whether it descends.
+#: The columns to sort by, each with True if it is sorted in descending order.
 Order = tuple[tuple[str, bool], ...]
 
 ITEMSET_ORDER: Order = (("count", True), ("length", False), ("itemset", False))
@@ -24,7 +27,7 @@ class View:
     #: The public name of each column that is shown.
     titles: dict[str, str]
     order: Order
-    #: A few rows of each segment, where those make the better first page.
+    #: A few rows of each segment, to show as a preview. The plain first rows would all be from one segment.
     glimpse: Query | None = None
 
     def select(self, ws: Workspace, ordered: bool, limit: int | None = None) -> Query:
@@ -36,12 +39,12 @@ class View:
 
 
 def key_titles(keys: Sequence[str]) -> dict[str, str]:
-    """The public names of key1, key2, ...: the user's own, where there are several."""
+    """The public names of key1, key2 and so on. A single key is called "basket", and several keep the user's names."""
     return {f"key{i}": "basket" if len(keys) == 1 else key for i, key in enumerate(keys, 1)}
 
 
 def segment_titles(segments: Sequence[str], others: Collection[str]) -> dict[str, str]:
-    """The public names of segment1, segment2, ..., beside the table's other columns."""
+    """The public names of segment1, segment2 and so on. A name that is among the `others` gets the suffix _segment."""
     taken = {title.casefold() for title in others}
     return {
         f"segment{i}": f"{name}_segment" if name.casefold() in taken else name for i, name in enumerate(segments, 1)
@@ -59,9 +62,10 @@ def arrange(
     epsilon: float | None = None,
     mirrored: bool = False,
 ) -> View:
-    """`rows` is a SELECT of group_id and `columns`. With `epsilon`, each support gets its bounds.
+    """Make the view of `rows`, which is a SELECT of group_id and `columns`.
 
-    `mirrored` rows also have an id, which those with the same items share.
+    With `epsilon`, each support gets a lower and an upper bound. `mirrored` says that rows with the same items, such as
+    a rule and its reverse, share an `id`. The preview then shows only one of them.
     """
     if selection.sort:
         first = sort_key(selection.sort)
@@ -85,7 +89,7 @@ def arrange(
     if not segments:
         return View(shown(rows, selection.top), titles, order)
     leading = segment_titles(segments, [*titles, "baskets"])
-    # The largest segment leads, as its figures are the surest.
+    # The largest segment comes first, since its figures are the most reliable.
     by_segment = (("baskets", True), *((column, False) for column in leading), *order)
     varied = ws.query("output/order:varied", rows=rows, order=order) if mirrored else rows
     glimpse = None if selection.top else shown(varied, _GLIMPSED_PER_SEGMENT)

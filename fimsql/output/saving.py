@@ -1,4 +1,8 @@
-"""Saves a result as a table, and loses nothing of the user's."""
+"""Saves a result as a table in the user's database: as a new table, in place of an old result, or added to a history.
+
+A *history* is a table that gains each run's rows, with the time of the run in `mined_at`. Anything that could lose the
+user's own data is refused.
+"""
 
 from __future__ import annotations
 
@@ -32,7 +36,7 @@ class Saving:
             raise OptionError("Give `replace=True` or `append=True`, not both.")
 
     def rehearse(self, ws: Session) -> None:
-        """Refuse now what can be known without the result."""
+        """Make the checks that do not need the result, so that a refusal comes before the mining."""
         store = _store(ws)
         try:
             store.load(scratch := ws.name("trial"), {"one": "BIGINT"}, [(1,)])
@@ -72,7 +76,7 @@ class Saving:
             self._record_empty_run(ws, store, table, now)
 
     def _record_empty_run(self, ws: Session, store: Store, table: str, now: str) -> None:
-        """A row with only the time. Otherwise the run before would pass for the latest."""
+        """Add a row that holds only the time. Without it, the previous run would be taken for the latest."""
         (column,) = (name for name, _ in store.columns_of(table) or () if name.lower() == "mined_at")
         try:
             with _select_in(store, ws, ws.query("output/table:stamp", now=now)) as select:
@@ -90,11 +94,12 @@ class Saving:
             store.append(table, *self._fitted(store, old, new, select))
 
     def _replace(self, store: Store, table: str, old: Columns, select: str, inputs: Inputs) -> None:
+        """Refill the table if it has the same columns. Otherwise make it anew, if it is a result that nothing needs."""
         name, new = self.name, store.columns_for(select)
         if _by_name(old) == _by_name(new):
             return store.refill(table, *self._fitted(store, old, new, select))
         for source in inputs.tables(name_parts(store.dialect, name)[-1]):
-            with contextlib.suppress(EngineError):  # one that cannot be described is not the destination, which was
+            with contextlib.suppress(EngineError):  # the destination could be described, so this is another table
                 if store.columns_of(source) == old:
                     raise OptionError(f"{name} is an input of this run, and would be lost. Save to another table.")
         if not kinds.is_result(list(_by_name(old))):
@@ -109,7 +114,7 @@ class Saving:
         )
 
     def _fitted(self, store: Store, old: Columns, new: Columns, select: str) -> tuple[list[str], str]:
-        """The table's columns as it spells them, and a SELECT of just those."""
+        """The result's columns that the table has too, spelled as in the table, and a SELECT of only those."""
         spelled = {name.lower(): name for name, _ in old}
         kept = [name for name, _ in new if name.lower() in spelled]
         if lacking := [name.lower() for name, _ in new if name not in kept]:
@@ -118,7 +123,7 @@ class Saving:
         return [spelled[name.lower()] for name in kept], select
 
     def _found(self, store: Store) -> tuple[str, Columns | None]:
-        """Its name in the store, and the columns that it has now."""
+        """The table's name in the database, and its columns if it exists. Refuses a table that may not be written."""
         table = store.destination(self.name)
         old = store.columns_of(table)
         if old is not None and not (self.replace or self.append):
@@ -173,7 +178,7 @@ def _select_in(store: Store, ws: Session, rows: Query) -> Iterator[str]:
 
 
 def _fits(old: Columns, new: Columns) -> bool:
-    """Whether the table has the result's columns, but for those that results have gained since it was made."""
+    """Whether the table has the result's columns, apart from any that a later release added."""
     has = _by_name(old)
     return has == {name: kind for name, kind in _by_name(new).items() if name in has or name not in kinds.GAINED}
 

@@ -1,4 +1,4 @@
-"""How a result was made, in words."""
+"""Writes the summary of a result, which says what was mined and how deeply, and the notes that advise on it."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def describe(data: Dataset, depth: str, population: int | None = None) -> str:
 
 
 def unguarded(data: Dataset) -> str:
-    """What the tests could also allow for, with columns that the source seems to have."""
+    """Suggest `time=` and `customer=`, if they were not given and the source has columns with likely names."""
     advice = []
     for role, (looks_like, danger) in _GUARDS.items():
         columns = [
@@ -73,7 +73,7 @@ def at_least(min_counts: Collection[int], unit: str = "basket") -> str:
 
 
 def searched(frequent: Frequent) -> str:
-    """The thresholds that the pairs and the longer itemsets came to."""
+    """A sentence that gives the threshold which the search used for each length of itemset."""
     groups, depth = frequent.coded.transactions.groups, frequent.run.depth
     own = [at_least([groups.lowest_min_count, groups.highest_min_count])]
     thresholds = [at_least(level.values()) for level in depth.min_counts] if depth else own
@@ -86,7 +86,7 @@ def searched(frequent: Frequent) -> str:
 
 
 def raised(depth: Depth | None) -> str:
-    """The end of a sentence about a threshold, where a budget raised it."""
+    """A clause to end the sentence about the threshold, if a budget raised it. Otherwise the empty string."""
     if not (depth and depth.stopped_short):
         return ""
     return f", and as a budget needs, up to {max(depth.min_counts[-1].values()):,} for the longest"
@@ -116,7 +116,7 @@ def summarize(data: Dataset, frequent: Frequent, support: Support, estimate: Est
 
 
 def note_no_rules(frequent: Frequent, named: bool) -> None:
-    """Say which setting to ease. `named` says that the user asked for certain items."""
+    """Say which setting to ease when there is no rule. `named` is true if the user asked for certain items."""
     passes = frequent.run.passes
     if not (passes and passes[0].frequent):
         return  # nothing is frequent, which has a note of its own
@@ -130,6 +130,7 @@ def note_no_rules(frequent: Frequent, named: bool) -> None:
 
 
 def note_busiest_segment(data: Dataset, rules: Query) -> None:
+    """Note a segment that has more than half of many rules, which one regular customer can cause."""
     groups, segments = data.transactions.groups.table, len(data.source.segments)
     if groups.rows < _MANY_SEGMENTS:
         return
@@ -145,7 +146,7 @@ def note_busiest_segment(data: Dataset, rules: Query) -> None:
 
 
 def note_anonymous(data: Dataset, rows: Query, sides: Sequence[str]) -> None:
-    """`sides` are the columns that hold each row's items."""
+    """Note the rows with the most baskets that have no customer. `sides` are the columns that hold a row's items."""
     ws = data.ws
     most = ws.fetch("output/summary:anonymous", rows=rows, sides=sides)
     examples = "; ".join(

@@ -1,1 +1,1 @@
-"""Plain values: options, thresholds, measures and errors. Nothing here imports an engine."""
+"""The plain values that every other folder shares: options, thresholds, measures and errors. None needs a database."""

@@ -1,4 +1,4 @@
-"""Reading and checking single arguments."""
+"""Reads and checks single arguments, such as a fraction or a count. A bad one raises an error that names its option."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ def choice(value: object, option: str, choices: Iterable[str]) -> str:
 
 
 def chance(value: Fraction, option: str) -> float:
+    """Read a probability, which must lie strictly between 0 and 1."""
     chance = fraction(value, option)
     if chance == 1:
         raise OptionError(f"`{option}={value}` must be below 1.")
@@ -42,7 +43,7 @@ def fraction(value: Any, option: str, zero: bool = False) -> float:
         if isinstance(value, bool):
             raise TypeError
         text = value.strip() if isinstance(value, str) else ""
-        # Through a decimal, since 1.1 / 100 is not the double nearest to 0.011.
+        # A percentage is divided as a decimal, since 1.1 / 100 is not the double nearest to 0.011.
         number = float(Decimal(text[:-1]) / 100) if text.endswith("%") else float(Ratio(text) if "/" in text else value)
     except (ArithmeticError, TypeError, ValueError):
         raise OptionError(f"`{option}={value}` is not a fraction. Write it like 0.01 or 1%.") from None

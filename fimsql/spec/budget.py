@@ -20,7 +20,7 @@ class Budget:
 
     @property
     def itemsets(self) -> int:
-        """The most to keep of each length, from pairs on."""
+        """The most itemsets to keep of each length, from pairs on."""
         return _WORK // self.cost
 
     @property
@@ -30,11 +30,12 @@ class Budget:
 
     @property
     def items_if_every_pair_is_kept(self) -> int:
+        """The most items whose pairs all fit the budget, for a question that cannot drop the rare pairs."""
         return isqrt(2 * self.itemsets)
 
     @property
     def candidates(self) -> int:
-        """The most to count in each pass from the third on. Most candidates turn out too rare to keep."""
+        """The most to count in each pass from the third on. Most candidates prove too rare to keep."""
         return 20 * self.itemsets
 
 

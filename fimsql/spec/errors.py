@@ -12,7 +12,7 @@ from fimsql.spec.wording import Note
 
 
 class FimsqlError(Exception):
-    """The base of them all."""
+    """The base class of every error that fimsql raises on purpose."""
 
     #: What the user can do about it, a clause each, such as "set `max_length=`".
     remedies: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class FimsqlError(Exception):
         return f"{cause}\n{rest}" if rest else cause
 
     def advising(self, *remedies: str) -> Self:
-        """Itself, with these remedies after its first line."""
+        """Set the remedies, which are shown after the message's first line, and return this error."""
         self.remedies = remedies
         return self
 

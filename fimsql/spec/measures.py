@@ -1,7 +1,7 @@
-"""Every measure of a rule, once, as SQL over four counts.
+"""Defines every measure of a rule in one place, as SQL over four counts.
 
-`n` baskets hold both sides, `a` the antecedent and `c` the consequent, of `total`. They are BIGINTs, so that a measure
-with a threshold is one division of whole numbers.
+Of `total` baskets, `a` hold the antecedent, `c` hold the consequent, and `n` hold both. The counts are BIGINTs, and a
+measure that has a threshold is one division of whole numbers, so that rounding cannot put a rule on the wrong side.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ _VARIANCES = "CAST(a * (total - a) AS DOUBLE) * (c * (total - c))"
 
 
 def _ratio(above: str, below: str, otherwise: str | None = None) -> str:
-    """`otherwise` is the value where `below` is zero."""
+    """SQL that divides `above` by `below` as doubles. `otherwise` is the value where `below` is zero."""
     ratio = f"CAST({above} AS DOUBLE) / CAST({below} AS DOUBLE)"
     return ratio if otherwise is None else f"CASE WHEN {below} = 0 THEN {otherwise} ELSE {ratio} END"
 
@@ -43,7 +43,8 @@ OPTIONAL_MEASURES = {
 
 ITEMSET_COLUMNS = ("itemset", "length", "count", "support")
 RULE_COLUMNS = ("antecedent", "consequent", "count", "antecedent_count", "consequent_count", *MEASURES)
-#: Like for like, over `n` and the count that is `expected`. A basket behind the rule adds to both, so neither is zero.
+#: The like-for-like measures, which compare `n` with the count that is `expected` by chance. Every basket that holds
+#: the rule adds to both, so neither is zero.
 ADJUSTED_MEASURES = {"expected": "expected", "adjusted_lift": "n / expected", "extra": "n - expected"}
-#: The columns of any result that hold lists.
+#: Matches the names of the columns that hold lists, in any kind of result.
 LIST_COLUMNS = re.compile(r"itemset|antecedent|consequent|because|related|\w+_(labels|items)")

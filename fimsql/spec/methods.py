@@ -1,4 +1,4 @@
-"""How to mine."""
+"""The options that say how to mine: the limits of a search, and the methods Apriori, SON, Toivonen and Sample."""
 
 from __future__ import annotations
 
@@ -23,9 +23,10 @@ class Search:
     limit: int = MAX_ITEMSETS
     max_length: int | None = None
     counting: str = "auto"
-    #: Only closed or maximal itemsets are wanted, so the limit is on those counted, not on all they stand for.
+    #: Whether only closed or maximal itemsets are wanted. `limit` then applies to the itemsets that are counted, and
+    #: not to all the subsets that those stand for.
     condensed: bool = False
-    #: "closed" or "maximal", where no other itemset will be asked for, so that a plan may skip them.
+    #: "closed" or "maximal" if no other kind of itemset will be asked for later. A plan may then skip the others.
     only: str | None = None
     budget: Budget | None = None
 
@@ -118,6 +119,7 @@ def method_of(method: Method | str | None) -> Method:
 
 
 def check_mining(method: Method, *, by: bool, carried: Iterable[str]) -> None:
+    """Refuse the options that the sampling method's error bound does not cover."""
     if not isinstance(method, Sample):
         return
     refused = {

@@ -1,4 +1,4 @@
-"""Which itemsets or rules are shown, and the one place where choices that make no sense together are refused."""
+"""The options that choose which itemsets or rules are shown, and the checks that those options fit together."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Selection:
     antecedent: tuple[str, ...] = ()
     consequent: tuple[str, ...] = ()
     min_length: int | None = None
-    #: Only rules whose sides differ in the column that was read for it.
+    #: Whether to keep only the rules whose sides differ in the `across` column.
     across: bool = False
     min_customers: int | None = None
     sort: str | None = None
@@ -55,7 +55,7 @@ class Selection:
         return bool(self.containing or self.antecedent or self.consequent)
 
     def sorting(self, columns: Iterable[str]) -> Selection:
-        """Itself, if it sorts by one of these."""
+        """Check that `sort` names one of these columns, and return this selection."""
         if self.sort is not None:
             choice(sort_key(self.sort)[0], "sort", columns)
         return self
@@ -85,7 +85,7 @@ class RuleOptions:
 
     min_confidence: float = 0.1
     min_lift: float | None = None
-    #: None for any.
+    #: None allows a consequent of any length.
     max_consequent_length: int | None = 1
     non_redundant: bool = False
     adjust: bool = False
@@ -121,7 +121,7 @@ class RuleOptions:
 
 
 def check_showing(selection: Selection, rules: RuleOptions | None, method: Method, carried: Iterable[str]) -> list[str]:
-    """Give the columns that the table will have, labels and segments aside, having checked that they will do."""
+    """Check that the options fit together, and return the table's columns, apart from its labels and segments."""
     columns = [*ITEMSET_COLUMNS]
     if rules:
         adjusted = [*ADJUSTED_MEASURES, *["extra_value"] * ("value" in carried)]

@@ -1,4 +1,4 @@
-"""What every command is told about its baskets."""
+"""The options that say where the baskets are and which columns to read. Every command takes them."""
 
 from __future__ import annotations
 
@@ -59,7 +59,8 @@ class SourceSpec:
     between: str | None = None
     memory_limit: str | None = None
     threads: int | None = None
-    #: The columns of the roles that the question has no use for. They are no attributes and no items either.
+    #: Columns that the user named for a role, such as `value`, which this question does not use. A wide layout must not
+    #: read them as attributes or as items.
     passed_over: tuple[str, ...] = ()
 
     @classmethod
@@ -91,7 +92,7 @@ class SourceSpec:
         return spec
 
     def without(self, unused: Collection[str]) -> SourceSpec:
-        """With these options passed over. The customer and the time stay where sessions are made of them."""
+        """A copy with these options unset. The customer and the time stay if they are needed to make sessions."""
         unused = set(unused)
         if self.session_gap and "session_gap" not in unused:
             unused -= {"customer", "time"}
@@ -103,12 +104,12 @@ class SourceSpec:
 
     @property
     def key_option(self) -> str:
-        """The option that named what `basket` holds."""
+        """The option to name in a message about the key. The baskets of histories and sessions come from `customer`."""
         return "customer" if self.histories or self.session_gap else "basket"
 
     @property
     def carry(self) -> dict[str, str]:
-        """The other columns that go along with each row, by role."""
+        """The columns that are carried along with each row's basket and item, by their role."""
         roles = {"value": self.value, "customer": self.customer, "time": self.time, "across": self.across}
         roles["side"] = self.between
         roles |= {f"within{at}": entry for at, entry in enumerate(self.within, 1)}

@@ -1,4 +1,4 @@
-"""Thresholds as users write them, and what they come to in baskets."""
+"""The minimum support as the user gives it, and the fixed thresholds that a finding must meet."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MIN_ADJUSTED_LIFT = 1.2
 
 @dataclass(frozen=True)
 class Support:
-    """An itemset is frequent when it meets both."""
+    """A minimum share of the baskets and a minimum count. An itemset is frequent if it meets both."""
 
     fraction: float | None = None
     count: int = 1
@@ -33,7 +33,7 @@ class Support:
 
     @classmethod
     def usual(cls, segmented: bool) -> Support:
-        """1%. In a small segment that is a basket or two, which would make rules of chance, so there is a floor."""
+        """The default: 1%, with a least count. In a small segment 1% is a basket or two, which would be chance."""
         return cls(0.01, 10 if segmented else 2)
 
     def and_also(self, other: Support) -> Support:

@@ -1,4 +1,7 @@
-"""Lengths and formats of time, as users write them, and those lengths in a column's own ticks."""
+"""Reads lengths of time such as "30d", checks time formats, and converts a length to the unit of a time column.
+
+Times are compared as exact numbers of *ticks*, such as microseconds, so that rounding never moves a gap past a limit.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,7 @@ class Duration:
     option: str
     written: str
     amount: Decimal
-    #: The amount is in seconds, and not in the unit of a numeric time.
+    #: Whether the amount is in seconds. If not, it is in the unit of a time column that holds plain numbers.
     in_seconds: bool
 
     @classmethod
@@ -59,14 +62,14 @@ class Duration:
 
 
 def _seconds(length: datetime.timedelta) -> Decimal:
-    """Exactly, which `total_seconds` is not. One of pandas' also has nanoseconds."""
+    """The exact number of seconds, which `total_seconds` would round. A pandas Timedelta also has nanoseconds."""
     fraction = 1_000 * length.microseconds + getattr(length, "nanoseconds", 0)
     return _DAY * length.days + length.seconds + Decimal(fraction) / 10**9
 
 
 @dataclass(frozen=True)
 class TimeLimits:
-    """On a sequence, each inclusive."""
+    """The limits on the gaps within a sequence and on its whole span. A time equal to a limit meets it."""
 
     max_gap: Duration | None = None
     min_gap: Duration | None = None
@@ -90,7 +93,7 @@ class TimeLimits:
 
 @dataclass(frozen=True)
 class Clock:
-    """A time of any type as a number that can be added to exactly."""
+    """Turns a time column of any type into ticks: numbers that can be added and compared exactly."""
 
     #: The user's name for the time.
     title: str
@@ -99,8 +102,9 @@ class Clock:
     #: The ticks in a second, or None for plain numbers.
     per_second: int | None
     whole_ticks: bool = True
-    #: Every time is a midnight; no row has a time.
+    #: Whether every time is a midnight.
     whole_days: bool = False
+    #: Whether no row has a time at all.
     empty: bool = False
 
     @property
@@ -109,10 +113,11 @@ class Clock:
 
     @property
     def ticks_per_unit(self) -> int:
-        """Waits are told in days, or in a numeric time's own unit."""
+        """The ticks in the unit in which waits are reported: a day, or a numeric time's own unit."""
         return _DAY * self.per_second if self.per_second else 1
 
     def ticks_in(self, duration: Duration) -> str:
+        """SQL for the duration in ticks. Refuses a duration whose unit does not suit the column."""
         named, amount = f"`{duration.option}={duration.written}`", duration.amount
         if duration.in_seconds and not self.dated:
             if self.empty:
@@ -135,5 +140,5 @@ class Clock:
         return f"{ticks:f}" if self.whole_ticks and ticks < 2**62 else f"CAST('{ticks:.9f}' AS DECIMAL(32, 9))"
 
 
-#: How a summary says that waits are in days, which a report goes by.
+#: The sentence by which a summary says that waits are in days. The report looks for it.
 WAITS_IN_DAYS = "Waits are in days."

@@ -1,4 +1,8 @@
-"""Pieces of messages. A message writes an option as `name=value`, to be spelled for Python or the command line."""
+"""Helpers for the wording of messages.
+
+A message writes an option in backticks, as `name=value`. It is then respelled for its reader: as a keyword in Python,
+or as a flag on the command line.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,7 @@ import re
 from collections.abc import Iterable
 
 _OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
-# Options that are no keywords in Python, with what takes them there.
+# In Python these options are not keywords of a call. Each belongs to an object, which the message must show.
 _FILE_OPTIONS = ("sheet", "delimiter", "encoding", "skip", "header", "no_header", "missing", "decimal", "dates")
 _IN_PYTHON = {name: f"fimsql.File(path, {name}={{}})" for name in _FILE_OPTIONS} | {
     "bin": "fimsql.Attributes(bins={})",

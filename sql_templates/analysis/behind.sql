@@ -1,12 +1,13 @@
-{# The money and the customers behind itemsets, from the words that projection gives their baskets. #}
+{# Adds up the money and counts the customers behind itemsets. A "word" is an integer whose bits stand for baskets, as
+   in mining/projection.sql. #}
 
 {% block total %}
--- Reads the rows. Gives the most that any of their values can add up to.
+-- Reads the rows. Gives the sum of their absolute values, which no other sum of them can exceed.
 SELECT coalesce(sum(abs(value)), 0) AS total FROM {{ rows }} AS r
 {% endblock %}
 
 {% block lines %}
--- Reads the coded rows. Gives each line's amount, which unlike a double adds up to the same in any order.
+-- Reads the coded rows. Gives each line's value as an exact amount. A sum of doubles would depend on their order.
 SELECT basket, code,
     {% if kind == "whole" %}
     CAST(coalesce(sum(CAST(round(value * 100000000) AS BIGINT)), 0) AS BIGINT) AS amount
@@ -18,7 +19,7 @@ GROUP BY basket, code
 {% endblock %}
 
 {% block size %}
--- Reads itemsets and their members. Gives about how many baskets their pairs have in all.
+-- Reads itemsets and their members. Estimates the work: the number of baskets that hold each pair, summed.
 SELECT coalesce(sum(n), 0) AS size
 FROM (
     SELECT max(s.n) AS n FROM {{ members }} AS m JOIN {{ itemsets }} AS s ON s.id = m.id GROUP BY m.parent, m.last
@@ -26,12 +27,12 @@ FROM (
 {% endblock %}
 
 {% block slice %}
--- Reads the members of itemsets. Gives those of one slice of the first items.
+-- Reads the members of itemsets. Gives one slice of them, chosen by the itemset's first item, to bound the memory.
 SELECT * FROM {{ members }} WHERE parent % {{ slices }} = {{ slice }}
 {% endblock %}
 
 {% block any_amount %}
--- Reads the pairs' words for each amount. Gives their words whatever the amount.
+-- Reads the pairs' words, which are separate for each amount. Gives them merged over all amounts.
 SELECT parent, last, block, bit_or(w0) AS w0 FROM {{ words }} AS w GROUP BY parent, last, block
 {% endblock %}
 
@@ -63,9 +64,9 @@ GROUP BY m.id, m.consequent_id
 {% endblock %}
 
 {% block buyers %}
--- Reads the slots of each shard, and keeps those that are in some itemset's words. Gives each customer's baskets of
--- each first item as words. Customers with just one such basket need not be told apart, so they share the words of
--- the customer -1. Baskets with no customer go to -2.
+-- Reads the bit that each basket has under each first item, and keeps the baskets that hold some itemset. Gives each
+-- customer's baskets as words, for each first item. Customers with just one such basket need not be told apart, so they
+-- share the words of the customer -1. Baskets with no customer go to the customer -2.
 {% from "mining/_words.sql" import bit_of %}
 SELECT parent, block, customer, bit_or(bits) AS bits
 FROM (
@@ -78,7 +79,7 @@ FROM (
     FROM (
         SELECT s.*
         FROM (
-            {% for shard in slots %}
+            {% for shard in bit_numbers %}
             {{ "UNION ALL " if not loop.first }}SELECT holder, code AS parent, {{ bit_of("slot") }} AS bits,
                 divide(slot, {{ WORD }}) * {{ loop.length }} + {{ loop.index0 }} AS block
             FROM {{ shard }}
@@ -94,7 +95,8 @@ GROUP BY parent, block, customer, place
 {% endblock %}
 
 {% block customers %}
--- Reads the itemsets' words and the buyers'. Gives how many customers each itemset has, and its baskets that have none.
+-- Reads the words of the itemsets and of the customers. Gives each itemset its number of customers, and its number of
+-- baskets that have no customer.
 SELECT id, CAST(sum(CASE WHEN customer = -1 THEN baskets WHEN customer >= 0 THEN 1 ELSE 0 END) AS BIGINT)
         AS customers,
     CAST(sum(CASE WHEN customer = -2 THEN baskets ELSE 0 END) AS BIGINT) AS without_customer

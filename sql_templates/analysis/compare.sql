@@ -2,7 +2,7 @@
    baskets; its items have a and c, of `total`. #}
 
 {% block pairs %}
--- Reads the two rules of each pair. Gives the one that holds more often, and its items' codes.
+-- Reads the two rules of each pair. Gives the one with the higher confidence, and its items' codes.
 SELECT id, group_id, antecedent_id, consequent_id, a, c, last AS consequent, both_codes - last AS antecedent
 FROM (
     SELECT r.*, row_number() OVER (PARTITION BY id ORDER BY a ASC, last DESC) AS place,
@@ -43,10 +43,10 @@ WHERE {{ on_both_sides("a", absent) }} AND {{ on_both_sides("c", absent) }}
 {% endblock %}
 
 {% block differing %}
--- Reads the pairs' figures. Gives those that differ in some way, with the `p_value` of the link's being as it was.
--- A link is its extra baskets, as a ratio to some base. There are four bases: the baskets expected to hold neither
--- item, only the antecedent, only the consequent, or both. Whichever way an item comes to sell more, the ratio to one
--- of them stays as it was. So a change must be significant against each.
+-- Reads the pairs' figures. Gives those that differ in some way, with a `p_value` for the hypothesis that the link is
+-- unchanged. A link's strength is its extra baskets (count less expected), as a ratio to some base. There are four
+-- bases: the baskets expected to hold neither item, only the antecedent, only the consequent, or both. However an item
+-- comes to sell more, the ratio to one of them stays the same. So a change must be significant against each.
 {% import "mining/_chance.sql" as chance %}
 WITH bases AS (
     SELECT f.id, f.n_a, f.n_b, f.expected_a, f.expected_b, k.base,
@@ -71,7 +71,8 @@ shares AS (
     SELECT b.*, CASE WHEN base_a + base_b > 1e-9 THEN base_b / (base_a + base_b) ELSE 0.5 END AS share FROM bases AS b
 ),
 means AS (
-    SELECT s.*, expected_a + (1 - share) * greatest(extra, 0) AS mean_a, expected_b + share * greatest(extra, 0) AS mean_b
+    SELECT s.*, expected_a + (1 - share) * greatest(extra, 0) AS mean_a,
+        expected_b + share * greatest(extra, 0) AS mean_b
     FROM shares AS s
 ),
 -- The gap is (1 - share) times side b's extra baskets, less share times side a's. Each side's count is binomial.
@@ -139,8 +140,10 @@ WITH lost AS (
 )
 SELECT f.id, f.n_a, f.n_b, f.expected_a, f.expected_b
     {% for side in "ab" %}
-    , f.a_{{ side }} - coalesce(m.a_{{ side }}, 0) AS a_{{ side }}, f.c_{{ side }} - coalesce(m.c_{{ side }}, 0) AS c_{{ side }},
-    f.total_{{ side }} - greatest(coalesce(x.baskets_{{ side }}, 0), coalesce(y.baskets_{{ side }}, 0)) AS total_{{ side }}
+    , f.a_{{ side }} - coalesce(m.a_{{ side }}, 0) AS a_{{ side }},
+    f.c_{{ side }} - coalesce(m.c_{{ side }}, 0) AS c_{{ side }},
+    f.total_{{ side }} - greatest(coalesce(x.baskets_{{ side }}, 0), coalesce(y.baskets_{{ side }}, 0))
+        AS total_{{ side }}
     {% endfor %}
 FROM {{ figures }} AS f
 LEFT JOIN {{ missed }} AS m ON m.id = f.id

@@ -1,4 +1,4 @@
-{# The baskets behind itemsets, listed. #}
+{# Lists the baskets that hold each itemset. #}
 
 {% block lengths %}
 -- Reads itemsets. Gives their lengths.
@@ -16,7 +16,8 @@ FROM (
 ) AS s
 JOIN {{ lines }} AS l ON l.code = s.item1
 {% for i in range(2, length + 1) %}
-{{ "WHERE" if loop.first else "    AND" }} EXISTS (SELECT 1 FROM {{ lines }} AS o WHERE o.basket = l.basket AND o.code = s.item{{ i }})
+{{ "WHERE" if loop.first else "    AND" }}
+    EXISTS (SELECT 1 FROM {{ lines }} AS o WHERE o.basket = l.basket AND o.code = s.item{{ i }})
 {% endfor %}
 {% endfor %}
 {% endblock %}

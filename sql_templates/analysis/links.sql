@@ -1,4 +1,4 @@
-{# From rules to links. #}
+{# Keeps the rules that pass the tests, and picks the best rule of each itemset. That rule is the itemset's link. #}
 
 {% block needed %}
 -- Reads rules. Gives the itemsets whose counts their tests need: their own, their sides, and those less one item.
@@ -71,7 +71,8 @@ ORDER BY r.weight DESC, r.length ASC{% for i in range(1, longest + 1) %}, code{{
 {% endblock %}
 
 {% block same_names %}
--- Reads the codes. Gives each whose label, or else attribute, an earlier one of its group has too, with the first of those.
+-- Reads the codes. Where several items of a group share a label or an attribute, gives each but the first with the code
+-- of the first.
 {% set same = "PARTITION BY c.group_id, " ~ ("a.prefix" if attributes else "trim(l.label)") %}
 SELECT code, first_code
 FROM (
@@ -90,7 +91,9 @@ WHERE code <> first_code{{ " AND codes = 2" if only_two }}
 -- Reads a row for each item of some itemsets. Gives them as itemsets that are yet to be counted.
 {% from "mining/_nodes.sql" import no_perfect_extensions %}
 SELECT id, codes, length, 0 AS n, {{ no_perfect_extensions("codes") }}
-FROM (SELECT id, list_sort(array_agg(code), 'ASC') AS codes, count(*) AS length FROM {{ members }} GROUP BY id) AS gathered
+FROM (
+    SELECT id, list_sort(array_agg(code), 'ASC') AS codes, count(*) AS length FROM {{ members }} GROUP BY id
+) AS gathered
 {% endblock %}
 
 {% block counts %}

@@ -1,4 +1,4 @@
-{# Looking up baskets and items. #}
+{# Looks up the baskets that hold some items, and items by part of their name. #}
 
 {% block baskets %}
 -- Reads the rows of some baskets. Gives each basket with its items, its customer, and the value of the items named.
@@ -9,7 +9,8 @@ FROM (
         , array_agg(coalesce(l.label, CAST(i.item AS VARCHAR)) ORDER BY i.item ASC) AS itemset_labels
         {% endif %}
         {{ ", min(i.customer) AS customer" if "customer" in carried }}
-        {{ ", CAST(coalesce(sum(CASE WHEN w.item IS NOT NULL THEN i.value END), 0) AS DOUBLE) AS value" if "value" in carried }}
+        {{ ", CAST(coalesce(sum(CASE WHEN w.item IS NOT NULL THEN i.value END), 0) AS DOUBLE) AS value"
+            if "value" in carried }}
     FROM (
         SELECT basket, item, min(group_id) AS group_id
             {{- ", min(customer) AS customer" if "customer" in carried }}
@@ -30,7 +31,7 @@ JOIN {{ numbers }} AS k ON k.basket = b.basket
 {% endblock %}
 
 {% block items %}
--- Reads the items. Gives those with each of the words in their code or their name, and the baskets that hold them.
+-- Reads the items. Gives those that have all of the words in their code or label, with their number of baskets.
 SELECT 0 AS group_id, i.item, min(i.label) AS item_label, count(DISTINCT r.basket) AS count,
     CAST(count(DISTINCT r.basket) AS DOUBLE) / {{ [baskets, 1] | max }} AS support
 FROM (

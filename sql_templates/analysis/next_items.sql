@@ -78,7 +78,8 @@ GROUP BY w.id
 -- Reads rules. Gives the columns of their table, and as `antecedent` the codes that it is sorted by.
 SELECT r.*, p.codes AS antecedent, p.itemsets AS antecedent_items, list_value(k.item) AS consequent,
     {{ "w.median_wait" if waits else "CAST(NULL AS DOUBLE) AS median_wait" }}
-    {{- ", p.labels AS antecedent_labels, list_value(coalesce(l.label, CAST(k.item AS VARCHAR))) AS consequent_labels" if labels }}
+    {{- ", p.labels AS antecedent_labels, list_value(coalesce(l.label, CAST(k.item AS VARCHAR))) AS consequent_labels"
+        if labels }}
 FROM (
     SELECT id, group_id, antecedent_id, last, n AS count, a AS antecedent_count, c AS consequent_count,
         expected, kin, recoded, CAST(kin = 1 AS BOOLEAN) AS same_range{{ ", p_value" if tested }}

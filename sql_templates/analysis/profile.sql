@@ -1,4 +1,4 @@
-{# A first look at the baskets. #}
+{# Counts for a first look at the baskets. #}
 
 {% block items %}
 -- Reads the rows. Gives each item's name and the baskets that hold it.
@@ -19,18 +19,19 @@ SELECT spelling, name, n FROM {{ items }} ORDER BY n DESC, name ASC LIMIT {{ mos
 -- Reads the items. Gives the commonest that are placeholders, or have spaces around them.
 SELECT spelling, n
 FROM {{ items }}
-WHERE spelling <> trim(spelling) OR lower(spelling) IN ({{ placeholders | map("text") | join(", ") }})
+WHERE spelling <> trim(spelling) OR lower(spelling) IN ({{ placeholders | texts }})
 ORDER BY n DESC, spelling ASC
 LIMIT 3
 {% endblock %}
 
 {% block ladder %}
--- Reads items and pairs. Gives, for each support, its count and how many of each are frequent there.
+-- Reads the frequent items and pairs. Gives each support as a count, with how many items and pairs reach it.
 {% from "baskets/_threshold.sql" import min_count %}
 SELECT t.support, t.min_count{% for length in (1, 2) %},
     coalesce(sum(CASE WHEN s.length = {{ length }} THEN s.itemsets END), 0) AS length{{ length }}{% endfor +%}
 FROM (SELECT support, {{ min_count(baskets, 1, "support") }} AS min_count FROM {{ supports }}) AS t
-LEFT JOIN (SELECT length, n, count(*) AS itemsets FROM {{ itemsets }} AS i GROUP BY length, n) AS s ON s.n >= t.min_count
+LEFT JOIN (SELECT length, n, count(*) AS itemsets FROM {{ itemsets }} AS i GROUP BY length, n) AS s
+    ON s.n >= t.min_count
 GROUP BY t.support, t.min_count
 ORDER BY t.support DESC
 {% endblock %}

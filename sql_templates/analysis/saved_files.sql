@@ -1,8 +1,11 @@
-{# Undoing what writing to a text file did to saved rules. It all runs in DuckDB. #}
+{# Restores saved rules that were written to a text file, where lists became JSON and formulas were escaped. All of this
+   runs in DuckDB. #}
 
 {% block array_text %}
-{# An expression. Items must come back exactly as they were written, so the tidied cell is only a second best. #}
-CAST(CASE WHEN prefix(CAST({{ raw | name }} AS VARCHAR), '["') THEN {{ raw | name }} ELSE {{ tidy | name }} END AS VARCHAR)
+{# An expression for a list's text. Items must come back exactly as they were written, so the raw cell is used if it
+   looks as fimsql wrote it. Otherwise the trimmed cell is used. #}
+CAST(CASE WHEN prefix(CAST({{ raw | name }} AS VARCHAR), '["') THEN {{ raw | name }}
+    ELSE {{ tidy | name }} END AS VARCHAR)
 {% endblock %}
 
 {% block arrays %}
@@ -23,6 +26,6 @@ CASE WHEN contains({{ column }}, '"') THEN from_json({{ column }}, '["VARCHAR"]'
 {% endblock %}
 
 {% block unescaped %}
-{# An expression: without the apostrophe that kept a spreadsheet from running it. #}
+{# An expression for a cell without the apostrophe that was added to keep a spreadsheet from running it. #}
 CASE WHEN regexp_matches({{ cell }}, {{ formula | text }}) THEN {{ cell }}[2:] ELSE {{ cell }} END
 {% endblock %}

@@ -1,4 +1,4 @@
-{# Rules from another run, and how they meet the data's items. #}
+{# Reads rules that another run saved, and matches their items with those of the data. #}
 
 {% block none %}
 -- Gives the columns of saved rules, and no row.
@@ -44,19 +44,22 @@ FROM {{ source }} AS s
 {% macro respelled(value, kind) -%}
 {% set text = "CAST(%s AS VARCHAR)" % value %}
 {% set typed = "TRY_CAST(%s AS %s)" % (text, kind) %}
-coalesce(CASE WHEN {{ "CAST(CAST(%s AS VARCHAR) AS DOUBLE) = TRY_CAST(%s AS DOUBLE)" % (typed, text) if kind.startswith("DECIMAL") else "TRUE" }}
+coalesce(CASE WHEN {{ "CAST(CAST(%s AS VARCHAR) AS DOUBLE) = TRY_CAST(%s AS DOUBLE)" % (typed, text)
+    if kind.startswith("DECIMAL") else "TRUE" }}
         THEN CAST({{ typed }} AS VARCHAR) END, nullif({{ text }}, ''))
 {%- endmacro %}
 SELECT * REPLACE (
     {% for side, kind in lists.items() %}
-    list_transform({{ side }}, lambda item: {{ respelled("item", kind) }}) AS {{ side }}{{ "," if segments or not loop.last }}
+    list_transform({{ side }}, lambda item: {{ respelled("item", kind) }}) AS {{ side }}
+        {{- "," if segments or not loop.last }}
     {% endfor %}
     {% for segment, kind in segments.items() %}
     {% if kind %}
     {{ respelled("r." ~ segment, kind) }}
     {% else %}
     -- Spaces around it count only where the data has them too.
-    CASE WHEN r.{{ segment }} IN (SELECT CAST({{ segment }} AS VARCHAR) FROM {{ groups }}) THEN r.{{ segment }} ELSE {{ m.tidied("r." ~ segment) }} END
+    CASE WHEN r.{{ segment }} IN (SELECT CAST({{ segment }} AS VARCHAR) FROM {{ groups }}) THEN r.{{ segment }}
+        ELSE {{ m.tidied("r." ~ segment) }} END
     {% endif %}
     AS {{ segment }}{{ "," if not loop.last }}
     {% endfor %}
@@ -65,7 +68,8 @@ FROM {{ rules }} AS r
 {% endblock %}
 
 {% block members %}
--- Reads saved rules and the data's items. Gives each item of each side (1 and 2), with the data's item and its rows.
+-- Reads saved rules and the data's items. Gives a row for each item of each rule, with the data's matching item and its
+-- number of rows. `side` is 1 for the antecedent and 2 for the consequent.
 {% from "analysis/_items.sql" import members, spelling %}
 SELECT m.id, g.group_id, m.side, c.item, c.n
 FROM {{ members(rules) }} AS m
@@ -74,17 +78,18 @@ LEFT JOIN {{ groups }} AS g ON g.baskets >= 0
     {% for i in range(1, segments + 1) %}
     AND CAST(g.segment{{ i }} AS VARCHAR) IS NOT DISTINCT FROM CAST(r.segment{{ i }} AS VARCHAR)
     {% endfor %}
-LEFT JOIN {{ counts }} AS c ON c.group_id = g.group_id AND {{ spelling("c.item", fold) }} = {{ spelling("m.item", fold) }}
+LEFT JOIN {{ counts }} AS c
+    ON c.group_id = g.group_id AND {{ spelling("c.item", fold) }} = {{ spelling("m.item", fold) }}
 {% endblock %}
 
 {% block codes %}
--- Reads the members of saved rules. Gives a code, rarest first, to each that the data has.
+-- Reads the items of saved rules. Gives a code to each that the data has, the rarest first.
 SELECT CAST(row_number() OVER (ORDER BY n ASC, group_id ASC, item ASC) AS INTEGER) AS code, group_id, item
 FROM (SELECT DISTINCT group_id, item, n FROM {{ members }} WHERE item IS NOT NULL) AS items
 {% endblock %}
 
 {% block coded %}
--- Reads the members of saved rules. Gives them with their codes.
+-- Reads the items of saved rules. Gives them with their codes.
 SELECT m.id, m.group_id, m.side, c.code
 FROM {{ members }} AS m
 LEFT JOIN {{ codes }} AS c ON c.group_id = m.group_id AND c.item = m.item
@@ -113,6 +118,8 @@ FROM {{ members(rules) }} AS m
 {% block labels %}
 -- Reads saved rules. Gives the first item of each side, with its label.
 {% for side in ("antecedent", "consequent") %}
-{{ "UNION ALL " if loop.last }}SELECT {{ ("list_extract(%s, 1)" % side) | element }} AS item, {{ ("list_extract(%s_labels, 1)" % side) | element }} AS label FROM {{ rules }}
+{{ "UNION ALL " if loop.last }}SELECT {{ ("list_extract(%s, 1)" % side) | element }} AS item,
+    {{ ("list_extract(%s_labels, 1)" % side) | element }} AS label
+FROM {{ rules }}
 {% endfor %}
 {% endblock %}

@@ -1,7 +1,8 @@
-{# Saved rules, counted on other data. #}
+{# Counts saved rules on other data. #}
 
 {% block figures %}
--- Reads saved rules, and the counts of their parts. Gives them with their new figures, NULL where nothing was counted.
+-- Reads saved rules, and the counts of their sides and of their whole itemsets. Gives the rules with their new figures.
+-- A figure is NULL if it would divide by zero.
 SELECT r.*, k.total, k.n AS new_count, k.a AS new_antecedent_count, k.c AS new_consequent_count
     {% for figure, counted in {"support": "total", "confidence": "a", "lift": "a * c", "leverage": "total"}.items() %}
     , CASE WHEN {{ counted }} > 0 THEN {{ measures[figure] }} END AS new_{{ figure }}
@@ -31,7 +32,8 @@ GROUP BY {% for i in range(1, segments + 1) %}{{ ", " if i > 1 }}segment{{ i }}{
 
 {% block rows %}
 -- Reads scored rules. Gives their columns, and how much each one's leverage changed.
-SELECT g.group_id{% for column in columns %}, r.{{ column }}{% endfor %}{{ ", r.antecedent_labels, r.consequent_labels" if saved.labelled }},
+SELECT g.group_id{% for column in columns %}, r.{{ column }}{% endfor %}
+    {{- ", r.antecedent_labels, r.consequent_labels" if saved.labelled }},
     abs(coalesce(r.new_leverage, 0) - coalesce(r.leverage, 0)) AS change
 FROM {{ rows }} AS r
 JOIN {{ groups }} AS g ON g.baskets = r.total

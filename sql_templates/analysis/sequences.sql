@@ -1,4 +1,4 @@
-{# The table of sequences. #}
+{# Filters the frequent sequences, and gives the columns of their table. #}
 
 {% block holding %}
 -- Reads sequences. Gives those that are long enough, and that have every required item and one of each family.

@@ -23,10 +23,11 @@ WHERE c.id > 0
 {% endblock %}
 
 {% block promising %}
--- Gives the pairs that may fall short. Each basket of the antecedent is expected to hold the consequent at its
--- stratum's rate. The first sum takes them all to lack it, and the second corrects that for those that hold it.
--- Two items that were on sale for only a share of the time may be expected to meet more often in that time, but at most
--- by dividing by the larger share. So that is the `most` which they are screened by.
+-- Gives the pairs that may fall short of their expected count. Each basket of the antecedent is expected to hold the
+-- consequent at its stratum's rate. The first sum puts every basket in the stratum for lacking the consequent, and the
+-- second corrects that for the baskets that hold it. If two items were on sale for only part of the time, the count to
+-- expect can be higher. It is at most `most`, which divides by the larger of their shares of time on sale, so the pairs
+-- are screened by that.
 {% import "mining/_chance.sql" as chance %}
 WITH sums AS (
     SELECT divide(pair, {{ radix }}) AS antecedent, pair % {{ radix }} AS consequent, CAST(sum(n) AS BIGINT) AS n,
@@ -96,20 +97,22 @@ strata AS (
         count(*) AS size
     FROM (
         SELECT p.antecedent, p.consequent, a.held AS has_a, c.held AS has_c,
-            CASE WHEN c.held = 1 THEN {{ stratum_holding("c.cell") }} ELSE {{ stratum_lacking("c.cell") }} END AS stratum
+            CASE WHEN c.held = 1 THEN {{ stratum_holding("c.cell") }} ELSE {{ stratum_lacking("c.cell") }} END
+                AS stratum
         FROM gapped AS p
         JOIN chances AS a ON a.code = p.antecedent
         JOIN chances AS c ON c.code = p.consequent AND c.basket = a.basket
     ) AS baskets
     GROUP BY antecedent, consequent, stratum
 )
-SELECT antecedent, consequent, CAST(sum(n) AS BIGINT) AS n, {{ chance.total(chance.mean("a", "k", "size")) }} AS expected
+SELECT antecedent, consequent, CAST(sum(n) AS BIGINT) AS n,
+    {{ chance.total(chance.mean("a", "k", "size")) }} AS expected
 FROM (SELECT s.*, {{ chance.scale(2 ** 28) }} AS scale FROM strata AS s) AS s
 GROUP BY antecedent, consequent
 {% endblock %}
 
 {% block recounted %}
--- Reads pairs. Gives those with no gaps in stock as they are, and the others as they were counted again.
+-- Reads pairs. Gives the new counts of those whose items have gaps in stock, and the other pairs as they are.
 SELECT antecedent, consequent, n, expected
 FROM {{ pairs }}
 WHERE antecedent NOT IN (SELECT code FROM {{ stock.gaps }}) AND consequent NOT IN (SELECT code FROM {{ stock.gaps }})
@@ -120,7 +123,9 @@ UNION ALL SELECT antecedent, consequent, n, expected FROM {{ on_sale }}
 -- Reads pairs. Gives those that fall short by enough, and significantly.
 {% import "mining/_chance.sql" as chance %}
 SELECT *
-FROM (SELECT p.*, CAST({{ chance.chernoff_below("n", "expected") }} AS DOUBLE) AS p_value FROM {{ pairs }} AS p) AS tested
+FROM (
+    SELECT p.*, CAST({{ chance.chernoff_below("n", "expected") }} AS DOUBLE) AS p_value FROM {{ pairs }} AS p
+) AS tested
 WHERE p_value <= {{ cutoff | double }} AND n * {{ least | double }} <= expected
 {% endblock %}
 
@@ -162,7 +167,8 @@ JOIN (
 {% endblock %}
 
 {% block moved %}
--- Reads the lines. Gives each with what its item's rate gains where the basket is taken to hold it.
+-- Reads the lines. A basket's stratum depends on whether it holds the consequent. Gives each line `moved`: its item's
+-- rate in the stratum of a basket that holds it, less the rate in the stratum of one that lacks it.
 {% from "baskets/_cells.sql" import strata_differ, stratum_holding, stratum_lacking %}
 SELECT basket, code, 0 AS moved FROM {{ lines }} WHERE NOT ({{ strata_differ("cell") }})
 UNION ALL

@@ -1,12 +1,16 @@
-{# The columns of the itemsets and the rules tables. #}
+{# Gives the columns of the itemsets and the rules tables, with items in place of codes. #}
 
 {% block used %}
--- Reads rules. Gives the itemsets that stand in the columns named.
+-- Reads rules. Gives the itemsets whose ids are in the named columns of the rules.
 SELECT id, codes, length, n
 FROM {{ itemsets }}
 {% if not repeatable %}
 {# In a single SELECT, some engines would plan the rules again for each column. #}
-WHERE id IN ({% for column in columns %}{{ " UNION ALL " if not loop.first }}SELECT {{ column }} FROM {{ rules }}{% endfor %})
+WHERE id IN (
+    {% for column in columns %}
+    {{ "UNION ALL " if not loop.first }}SELECT {{ column }} FROM {{ rules }}
+    {% endfor %}
+)
 {% endif %}
 {% endblock %}
 
@@ -31,7 +35,8 @@ SELECT r.* FROM {{ rules }} AS r JOIN differing AS d ON d.id = r.id AND d.conseq
 
 {% block named %}
 -- Reads itemsets. Gives them as sorted items{{ ", with labels in the same order" if labels }}.
-SELECT m.id, min(c.group_id) AS group_id, min(m.length) AS length, min(m.n) AS n, list_sort(array_agg(c.item), 'ASC') AS codes
+SELECT m.id, min(c.group_id) AS group_id, min(m.length) AS length, min(m.n) AS n,
+    list_sort(array_agg(c.item), 'ASC') AS codes
     {% if labels %}
     , array_agg(coalesce(l.label, CAST(c.item AS VARCHAR)) ORDER BY c.item ASC) AS labels
     {% endif %}
@@ -44,9 +49,11 @@ GROUP BY m.id
 {% endblock %}
 
 {% block itemsets %}
--- Reads itemsets of items. Gives the columns of the itemsets table.
-SELECT s.group_id, s.codes AS itemset, CAST(s.length AS INTEGER) AS length, s.n AS count, CAST(s.n AS DOUBLE) / g.baskets AS support
-    {{- ", s.labels AS itemset_labels" if labelled }}{{ ", v.value" if values }}{{ ", s.id, k.customers, k.without_customer" if customers }}
+-- Reads itemsets whose codes have been replaced by items. Gives the columns of the itemsets table.
+SELECT s.group_id, s.codes AS itemset, CAST(s.length AS INTEGER) AS length, s.n AS count,
+    CAST(s.n AS DOUBLE) / g.baskets AS support
+    {{- ", s.labels AS itemset_labels" if labelled }}{{ ", v.value" if values }}
+    {{- ", s.id, k.customers, k.without_customer" if customers }}
 FROM {{ itemsets }} AS s
 JOIN {{ groups }} AS g ON g.group_id = s.group_id
 {% if values %}
@@ -59,7 +66,8 @@ JOIN {{ customers }} AS k ON k.id = s.id
 
 {% block rules %}
 -- Reads rules, and their sides as items. Gives the columns of the rules table.
-SELECT r.id, r.group_id, x.codes AS antecedent, y.codes AS consequent, r.n AS count, r.a AS antecedent_count, r.c AS consequent_count
+SELECT r.id, r.group_id, x.codes AS antecedent, y.codes AS consequent,
+    r.n AS count, r.a AS antecedent_count, r.c AS consequent_count
     {% for measure, formula in measures.items() %}
     , {{ formula }} AS {{ measure }}
     {% endfor %}

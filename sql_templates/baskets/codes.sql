@@ -1,4 +1,4 @@
-{# Integer codes for the items. #}
+{# Gives integer codes to the items, and reads the baskets under those codes. #}
 
 {% block codes %}
 -- Reads the items' row counts. Gives a code to each item that may be frequent{{ ", rarest first" if not by_item }}.

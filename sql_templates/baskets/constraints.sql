@@ -1,4 +1,4 @@
-{# The items that the user names. #}
+{# Finds the items that the user names, in order to exclude them or to require them. #}
 
 {% block matches %}
 -- Reads the names that the user gave. Gives the items that each stands for.
@@ -16,7 +16,8 @@ JOIN (SELECT * FROM {{ names }} WHERE prefix IS NOT NULL) AS w
 {% block roles %}
 -- Reads the named items. Gives each once, with its roles.
 SELECT item{% for role in ("required", "antecedent", "consequent") %},
-    max(CASE WHEN role = '{{ role }}' THEN 1 ELSE 0 END) AS {{ role }}{% endfor %}{% for role in ("family", "left_family") %},
+    max(CASE WHEN role = '{{ role }}' THEN 1 ELSE 0 END) AS {{ role }}{% endfor %}
+    {%- for role in ("family", "left_family") %},
     max(CASE WHEN role = '{{ role }}' THEN name END) AS {{ role }}{% endfor +%}
 FROM {{ matches }}
 GROUP BY item
@@ -24,7 +25,8 @@ GROUP BY item
 
 {% block exclude %}
 -- Reads the rows. Gives them with excluded items blanked, so that their baskets still count.
-SELECT r.basket, r.group_id, CASE WHEN x.item IS NULL THEN r.item END AS item{% for column in carried %}, r.{{ column }}{% endfor +%}
+SELECT r.basket, r.group_id, CASE WHEN x.item IS NULL THEN r.item END AS item
+    {%- for column in carried %}, r.{{ column }}{% endfor +%}
 FROM {{ rows }} AS r
 LEFT JOIN {{ items }} AS x ON x.item = r.item
 {% endblock %}

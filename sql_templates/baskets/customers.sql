@@ -1,4 +1,4 @@
-{# Whose each basket is. #}
+{# Works out which customer each basket belongs to. #}
 
 {% block pairs %}
 -- Reads the rows. Gives each basket with each customer that its rows name.
@@ -16,7 +16,7 @@ WHERE {{ known("name") }} IS NOT NULL
 {% endblock %}
 
 {% block owners %}
--- Reads baskets with their customers. Gives each that has any the number of its first.
+-- Reads baskets with their customers. Gives each basket the number of its first customer, if it has any.
 SELECT p.basket, min(k.customer) AS customer{{ ", min(p.started) AS started" if timed }}
 FROM {{ pairs }} AS p
 JOIN {{ numbers }} AS k ON k.name = p.customer AND k.group_id = p.group_id
@@ -24,7 +24,7 @@ GROUP BY p.basket
 {% endblock %}
 
 {% block every_owner %}
--- Reads baskets with their customers. Gives each basket the number of every one, or a single NULL if it has none.
+-- Reads baskets with their customers. Gives a row for each customer of each basket, or one with NULL if it has none.
 SELECT basket, customer, place
 FROM (
     SELECT p.basket, k.customer,
@@ -36,7 +36,7 @@ WHERE customer IS NOT NULL OR place = 1
 {% endblock %}
 
 {% block heavy %}
--- Reads whose the baskets are. Gives the customers who have far more of them than the rest.
+-- Reads each basket's customer. Gives the customers who have far more baskets than the rest.
 WITH placed AS (
     SELECT customer, count(*) AS baskets, row_number() OVER (ORDER BY count(*) DESC) AS place
     FROM {{ customers.owners }}
@@ -52,6 +52,6 @@ WHERE p.baskets > {{ times }} * usual.baskets AND p.baskets > {{ share | double 
 {% endblock %}
 
 {% block baskets_of %}
--- Reads whose the baskets are. Gives those of some customers.
+-- Reads each basket's customer. Gives the baskets of the given customers.
 SELECT basket FROM {{ owners }} WHERE customer IN (SELECT customer FROM {{ customers }})
 {% endblock %}

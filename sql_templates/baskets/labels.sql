@@ -1,4 +1,4 @@
-{# The items' names. #}
+{# Gives items their labels, and finds items by their labels. #}
 
 {% block given %}
 -- Reads a table of names. Gives its rows for the items that occur.
@@ -11,7 +11,7 @@ JOIN (
 {% endblock %}
 
 {% block across %}
--- Reads the rows. Gives each with what a finding's items must differ in.
+-- Reads the rows. Gives each row's item with its value in the `across` column, as a label.
 SELECT item, across AS label FROM {{ rows }} AS r
 {% endblock %}
 
@@ -28,7 +28,7 @@ WHERE place = 1
 {% endblock %}
 
 {% block lookup %}
--- Reads the names that the user gave. Gives the items that carry them as a label, where they are no item themselves.
+-- Reads the names that the user gave. For each that is not itself an item, gives the items that have it as a label.
 SELECT DISTINCT w.name, CAST(l.item AS VARCHAR) AS item
 FROM {{ names }} AS w
 JOIN {{ labels }} AS l ON lower(trim(l.label)) = lower(trim(w.name))

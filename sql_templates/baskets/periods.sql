@@ -1,4 +1,4 @@
-{# Giving each basket a period. #}
+{# Gives each basket a period of time, so that a test can compare it only with baskets of the same period. #}
 
 {% block times %}
 -- Reads the rows. Gives each basket its earliest time, as a number.
@@ -7,18 +7,21 @@ FROM (SELECT basket, min(group_id) AS group_id, min(time) AS time FROM {{ rows }
 {% endblock %}
 
 {% block equal %}
--- Reads the baskets' times. Cuts each group into periods of about {{ size }} baskets, never between two of one time.
+-- Reads the baskets' times. Cuts each group into periods of about {{ size }} baskets. Baskets with the same time are
+-- always in the same period.
 WITH placed AS (
     SELECT basket, group_id, ticks, rank() OVER (PARTITION BY group_id ORDER BY ticks ASC NULLS LAST) - 1 AS earlier,
         count(ticks) OVER (PARTITION BY group_id) AS timed
     FROM {{ times }}
 )
-SELECT basket, CASE WHEN cut IS NULL THEN 0 ELSE dense_rank() OVER (PARTITION BY group_id ORDER BY cut ASC NULLS LAST) END
-    AS period
+SELECT basket,
+    CASE WHEN cut IS NULL THEN 0 ELSE dense_rank() OVER (PARTITION BY group_id ORDER BY cut ASC NULLS LAST) END
+        AS period
 FROM (
     SELECT basket, group_id,
-        CASE WHEN ticks IS NOT NULL THEN divide(earlier * least(divide(timed, {{ size }}), {{ most }}), greatest(timed, 1)) END
-        AS cut
+        CASE WHEN ticks IS NOT NULL
+            THEN divide(earlier * least(divide(timed, {{ size }}), {{ most }}), greatest(timed, 1))
+        END AS cut
     FROM placed
 ) AS cuts
 {% endblock %}
@@ -57,7 +60,8 @@ WITH periods AS (
     SELECT group_id, day_number, dense_rank() OVER (PARTITION BY group_id ORDER BY period ASC) AS period
     FROM (
         SELECT d.group_id, d.day_number,
-            CASE u.unit{% for unit in range(units) %} WHEN {{ unit }} THEN c.unit{{ unit }}{% endfor %} ELSE 0 END AS period
+            CASE u.unit{% for unit in range(units) %} WHEN {{ unit }} THEN c.unit{{ unit }}{% endfor +%}
+                ELSE 0 END AS period
         FROM (SELECT DISTINCT group_id, day_number FROM {{ dated }} AS d) AS d
         JOIN {{ calendar }} AS c ON c.day_number = d.day_number
         JOIN {{ chosen }} AS u ON u.group_id = d.group_id

@@ -1,4 +1,4 @@
-{# Questions about the baskets and their items. #}
+{# Small queries about the baskets and their items, whose answers Python reads to make a choice or to write a note. #}
 
 {% block totals %}
 -- Reads the groups. Gives one row: all their baskets, the largest group, and the range of their thresholds.
@@ -15,7 +15,7 @@ JOIN {{ codes }} AS c ON c.item = i.item AND c.group_id = i.group_id
 {% endblock %}
 
 {% block sizes %}
--- Reads the rows. Gives, for each size of basket, their number, and their rows that are blank or repeat an item.
+-- Reads the rows. For each size of basket, gives the number of baskets, of blank rows, and of repeated rows.
 SELECT size, count(*) AS baskets, sum(blank) AS blank, sum(filled - size) AS repeats
 FROM (
     SELECT count(DISTINCT item) AS size, count(*) - count(item) AS blank, count(item) AS filled
@@ -26,27 +26,36 @@ GROUP BY size
 {% endblock %}
 
 {% block row_counts %}
--- Reads the rows. Gives how many baskets have each number of them.
-SELECT size, count(*) AS baskets FROM (SELECT count(*) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes GROUP BY size
+-- Reads the rows. Gives how many baskets have one row, how many have two, and so on.
+SELECT size, count(*) AS baskets
+FROM (SELECT count(*) AS size FROM {{ rows }} AS r GROUP BY basket) AS sizes
+GROUP BY size
 {% endblock %}
 
 {% block histogram %}
--- Reads the baskets' sizes. Gives how many have each.
+-- Reads the baskets' sizes. Gives the number of baskets of each size.
 SELECT size, count(*) AS baskets FROM {{ sizes }} GROUP BY size
 {% endblock %}
 
 {% block highest %}
 -- Reads the rows. Gives the item with the highest support, its count, and the size of its group.
 SELECT CAST(h.item AS VARCHAR) AS item, h.n, g.baskets
-FROM (SELECT group_id, item, count(DISTINCT basket) AS n FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY group_id, item) AS h
+FROM (
+    SELECT group_id, item, count(DISTINCT basket) AS n
+    FROM {{ rows }} AS r
+    WHERE item IS NOT NULL
+    GROUP BY group_id, item
+) AS h
 JOIN {{ groups }} AS g ON g.group_id = h.group_id
 ORDER BY CAST(h.n AS DOUBLE) / g.baskets DESC, h.n DESC, h.item ASC
 LIMIT 1
 {% endblock %}
 
 {% block small_groups %}
--- Reads the groups. Gives the largest of those with fewer baskets than their threshold, and how many such there are.
-SELECT count(*) OVER () AS small{% for i in range(1, segments + 1) %}, CAST(segment{{ i }} AS VARCHAR) AS name{{ i }}{% endfor +%}
+-- Reads the groups. Gives the largest of those that have fewer baskets than their threshold, and the number of all such
+-- groups.
+SELECT count(*) OVER () AS small
+    {%- for i in range(1, segments + 1) %}, CAST(segment{{ i }} AS VARCHAR) AS name{{ i }}{% endfor +%}
 FROM {{ groups }}
 WHERE baskets < min_count
 ORDER BY baskets DESC{% for i in range(1, segments + 1) %}, segment{{ i }} ASC{% endfor +%}
@@ -63,10 +72,10 @@ LIMIT 3
 {% endblock %}
 
 {% block placeholders %}
--- Reads the items. Gives the words for a blank that stand among them{{ "' values" if attributes }}, the commonest first.
+-- Reads the items. Gives those that look like a word for a blank, such as "null", the commonest first.
 SELECT word, sum(n) AS uses
 FROM (SELECT {{ "regexp_replace(item, '^.*=', '')" if attributes else "item" }} AS word, n FROM {{ counts }}) AS words
-WHERE lower(word) IN ({{ words | map("text") | join(", ") }})
+WHERE lower(word) IN ({{ words | texts }})
 GROUP BY word
 ORDER BY uses DESC, word ASC
 {% endblock %}
@@ -89,6 +98,7 @@ SELECT CAST(item AS VARCHAR) AS spelling FROM {{ counts }} GROUP BY item ORDER B
 {% endblock %}
 
 {% block floor %}
+-- Reads the groups. Gives the lowest of their thresholds.
 SELECT min(min_count) FROM {{ groups }}
 {% endblock %}
 

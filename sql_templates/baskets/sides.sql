@@ -1,4 +1,4 @@
-{# The two sides of a comparison. #}
+{# Splits the baskets into the two sides of a comparison. #}
 
 {% block pairs %}
 -- Reads the rows. Gives each basket with each side that its rows name. A blank is no side.
@@ -7,8 +7,13 @@ SELECT DISTINCT basket, {{ known("side") }} AS side FROM (SELECT DISTINCT basket
 {% endblock %}
 
 {% block values %}
--- Reads baskets with their sides. Gives the lowest sides, and their baskets.
-SELECT CAST(side AS VARCHAR) AS spelling, count(*) AS baskets FROM {{ pairs }} WHERE side IS NOT NULL GROUP BY side ORDER BY side ASC LIMIT {{ most }}
+-- Reads baskets with their sides. Gives the first few values of the side, each with its number of baskets.
+SELECT CAST(side AS VARCHAR) AS spelling, count(*) AS baskets
+FROM {{ pairs }}
+WHERE side IS NOT NULL
+GROUP BY side
+ORDER BY side ASC
+LIMIT {{ most }}
 {% endblock %}
 
 {% block numbers %}
@@ -28,6 +33,7 @@ JOIN {{ numbers }} AS k ON k.basket = r.basket AND k.side = r.side
 SELECT p.{{ "number" if numbers else "basket" }} AS basket, v.place - 1 AS side
 FROM {{ numbers or pairs }} AS p
 JOIN (
-    SELECT side, row_number() OVER (ORDER BY side ASC) AS place FROM (SELECT DISTINCT side FROM {{ pairs }} WHERE side IS NOT NULL) AS two
+    SELECT side, row_number() OVER (ORDER BY side ASC) AS place
+    FROM (SELECT DISTINCT side FROM {{ pairs }} WHERE side IS NOT NULL) AS two
 ) AS v ON v.side = p.side
 {% endblock %}

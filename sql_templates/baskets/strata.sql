@@ -1,4 +1,4 @@
-{# Putting baskets with those that are like them. #}
+{# Sorts the baskets into strata: sets of baskets that are alike, and so can be compared. #}
 
 {% block sizes %}
 -- Reads the rows. Gives each basket's number of items.
@@ -20,16 +20,23 @@ FROM (
 {% block squares %}
 -- Reads the rows. Gives the sum of the items' squared supports inside each group, summed over the baskets.
 SELECT sum(CAST(i.n AS DOUBLE) * i.n / g.baskets) AS squares
-FROM (SELECT group_id, count(DISTINCT basket) AS n FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY group_id, item) AS i
+FROM (
+    SELECT group_id, count(DISTINCT basket) AS n FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY group_id, item
+) AS i
 JOIN {{ groups }} AS g ON g.group_id = i.group_id
 {% endblock %}
 
 {% block classes %}
--- Reads the rows. Gives each basket a number, which those of one group that are alike in the user's columns share.
+-- Reads the rows. Gives each basket a class. Baskets share one if they agree in their group and `within` columns.
 SELECT basket, min(class) AS class, count(*) AS classes
 FROM (
-    SELECT basket, dense_rank() OVER (ORDER BY group_id ASC{% for i in range(1, within + 1) %}, within{{ i }} ASC NULLS LAST{% endfor %}) AS class
-    FROM (SELECT DISTINCT basket, group_id{% for i in range(1, within + 1) %}, within{{ i }}{% endfor %} FROM {{ rows }} AS r) AS distinct_rows
+    SELECT basket, dense_rank() OVER (
+        ORDER BY group_id ASC{% for i in range(1, within + 1) %}, within{{ i }} ASC NULLS LAST{% endfor +%}
+    ) AS class
+    FROM (
+        SELECT DISTINCT basket, group_id{% for i in range(1, within + 1) %}, within{{ i }}{% endfor +%}
+        FROM {{ rows }} AS r
+    ) AS distinct_rows
 ) AS numbered
 GROUP BY basket
 {% endblock %}
@@ -45,11 +52,13 @@ SELECT basket, min(group_id) AS group_id FROM {{ rows }} AS r GROUP BY basket
 {% endblock %}
 
 {% block cells %}
--- Reads the baskets, and what they must be alike in. Gives each its cell. No two groups share one.
+-- Reads the baskets, and what they must be alike in. Gives each basket its cell, as described in _cells.sql. No two
+-- groups share a cell.
 {% from "baskets/_cells.sql" import cell %}
 {% set class = "c.class" if classes else "b.group_id" %}
 {% set class = "CAST(" ~ class ~ " AS BIGINT) * " ~ period_numbers ~ " + p.period" if periods else class %}
-SELECT b.basket, {{ cell(class, "s." ~ split.column if split else 0, split.parts if split else 1, sized and "b.size") }} AS cell
+SELECT b.basket,
+    {{ cell(class, "s." ~ split.column if split else 0, split.parts if split else 1, sized and "b.size") }} AS cell
 FROM {{ baskets }} AS b
 {% if classes %}
 JOIN {{ classes }} AS c ON c.basket = b.basket

@@ -6,7 +6,8 @@
 SELECT DISTINCT i.level0
     {% for level in levels %}
     {% set category = "CAST(t.%s AS VARCHAR)" % (level | name) %}
-    , {{ binary.format("CASE WHEN trim(%s) <> '' THEN %s || %s END" % (category, (level ~ "=") | text, category)) }} AS level{{ loop.index }}
+    , {{ binary.format("CASE WHEN trim(%s) <> '' THEN %s || %s END" % (category, (level ~ "=") | text, category)) }}
+        AS level{{ loop.index }}
     {% endfor %}
 FROM (SELECT DISTINCT {{ text("item") }} AS level0 FROM {{ counts }}) AS i
 JOIN {{ table.rows }} AS t
@@ -23,7 +24,8 @@ SELECT item, ancestor, min(depth) AS depth
 FROM (
     {% for low in range(levels) %}
     {% for high in range(low + 1, levels + 1) %}
-    {{ "UNION ALL " if high > 1 }}SELECT level{{ low }} AS item, level{{ high }} AS ancestor, {{ low }} AS depth FROM {{ paths }}
+    {{ "UNION ALL " if high > 1 }}SELECT level{{ low }} AS item, level{{ high }} AS ancestor, {{ low }} AS depth
+    FROM {{ paths }}
     {% endfor %}
     {% endfor %}
 ) AS pairs
@@ -37,7 +39,8 @@ GROUP BY item, ancestor
 SELECT r.basket, r.group_id, {{ item }} AS item{% for column in carried %}, r.{{ column }}{% endfor +%}
 FROM {{ rows }} AS r
 UNION ALL
-SELECT r.basket, r.group_id, k.ancestor{% for column in carried %}, {{ "NULL" if column in ("label", "across") else "r." ~ column }}{% endfor +%}
+SELECT r.basket, r.group_id, k.ancestor
+    {%- for column in carried %}, {{ "NULL" if column in ("label", "across") else "r." ~ column }}{% endfor +%}
 FROM {{ rows }} AS r
 JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
 {% endblock %}
@@ -49,7 +52,9 @@ SELECT group_id, item, CAST(sum(n) AS BIGINT) AS n
 FROM (
     SELECT c.group_id, {{ item }} AS item, c.n FROM {{ counts }} AS c
     UNION ALL
-    SELECT c.group_id, k.ancestor AS item, c.n FROM {{ counts }} AS c JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
+    SELECT c.group_id, k.ancestor AS item, c.n
+    FROM {{ counts }} AS c
+    JOIN {{ ancestors }} AS k ON k.item = {{ item }} AND k.depth = 0
 ) AS counts
 GROUP BY group_id, item
 {% endblock %}

@@ -3,7 +3,9 @@
 {% block keys %}
 -- Reads the source's rows. Gives each distinct basket an integer, and its segment another.
 {% set segment %}{% for i in range(1, segments + 1) %}{{ ", " if i > 1 }}segment{{ i }}{% endfor %}{% endset %}
-{% set columns %}key1{% for i in range(2, keys + 1) %}, key{{ i }}{% endfor %}{{ ", " ~ segment if segments }}{% endset %}
+{% set columns -%}
+key1{% for i in range(2, keys + 1) %}, key{{ i }}{% endfor %}{{ ", " ~ segment if segments }}
+{%- endset %}
 SELECT *, {{ "min(basket) OVER (PARTITION BY %s)" % segment if segments else 0 }} AS group_id
 FROM (
     SELECT row_number() OVER ({{ "ORDER BY " ~ columns if repeatable }}) AS basket, k.*
@@ -38,7 +40,7 @@ SELECT basket FROM {{ sizes }} AS s WHERE size > {{ most }}
 {% endblock %}
 
 {% block without %}
--- Reads rows. Gives those of the other baskets.
+-- Reads rows. Gives those that do not belong to the given baskets.
 SELECT * FROM {{ rows }} AS r WHERE NOT EXISTS (SELECT 1 FROM {{ baskets }} AS b WHERE b.basket = r.basket)
 {% endblock %}
 
@@ -57,7 +59,9 @@ WITH sizes AS (
     SELECT 0 AS group_id, count(DISTINCT basket) AS baskets FROM {{ rows }} AS r
     {% endif %}
 )
-SELECT group_id, baskets, {{ min_count("baskets", support.count, support.fraction and (support.fraction | double)) }} AS min_count{{ segment }}
+SELECT group_id, baskets,
+    {{ min_count("baskets", support.count, support.fraction and (support.fraction | double)) }}
+        AS min_count{{ segment }}
 FROM sizes
 {% endblock %}
 
@@ -71,7 +75,7 @@ FROM {{ groups }}
 {% endblock %}
 
 {% block item_counts %}
--- Reads the rows. Gives how many each item has in each group: no fewer than the baskets that hold it.
+-- Reads the rows. Gives each item's number of rows in each group, which is at least its number of baskets.
 SELECT {{ "group_id" if grouped else "min(group_id) AS group_id" }}, item, count(*) AS n
 FROM {{ rows }} AS r
 WHERE item IS NOT NULL

@@ -36,7 +36,8 @@ LIMIT {{ limit }}
 {% endblock %}
 
 {% block rules %}
--- Reads splits and itemsets. Gives up to `limit` rules that meet the threshold, with their sides' ids and their metrics.
+-- Reads splits and itemsets. Gives up to `limit` rules that meet the threshold, with their sides' ids and their
+-- metrics.
 SELECT id, mask, antecedent_id, consequent_id
     {% for title, formula in metrics.items() %}
     , {{ formula }} AS {{ title | name }}

@@ -11,7 +11,8 @@ FROM (
         {%- for segment in segments %}, {{ segment | native }} AS segment{{ loop.index }}{% endfor +%}
     FROM {{ source | native }} AS src
     {% if where or checked %}
-    WHERE {{ "(SELECT plain FROM %s)" % checked if checked }}{{ " AND " if where and checked }}{{ where | native if where }}
+    WHERE {{ "(SELECT plain FROM %s)" % checked if checked }}{{ " AND " if where and checked }}
+        {{- where | native if where }}
     {% endif %}
 ) AS chosen
 WHERE {% for i in range(1, keys | length + 1) %}{{ " AND " if i > 1 }}{{ filled("key%d" % i) }}{% endfor +%}
@@ -45,7 +46,8 @@ SELECT r.* FROM {{ rows }} AS r CROSS JOIN {{ checked }} AS c
 {% endblock %}
 
 {% block fitting %}
--- Reads the result. Gives it, but cannot be planned unless the table has just these columns, and so holds such a result.
+-- Reads the result, and gives it unchanged. The statement fails to compile unless the existing table has exactly these
+-- columns, which shows that it holds such a result.
 SELECT * FROM {{ rows }} AS r
 WHERE (
     SELECT count(*) FROM (

@@ -2,8 +2,10 @@
 
 {% block scan %}
 {# What follows FROM. Left to itself, DuckDB's sniffer can drop rows and turn 007 into 7. #}
-read_csv({{ path | text }}, header = true, skip = 0, delim = ',', quote = '"', escape = '"', comment = '', sample_size = -1,
-    {% if texts is none %}all_varchar = true{% else %}types = { {%- for name in texts %}{{ ", " if not loop.first }}{{ name | text }}: 'VARCHAR'{% endfor -%} }{% endif %})
+read_csv({{ path | text }}, header = true, skip = 0, delim = ',', quote = '"', escape = '"', comment = '',
+    sample_size = -1, {% if texts is none %}all_varchar = true{% else %}types = {
+        {%- for name in texts %}{{ ", " if not loop.first }}{{ name | text }}: 'VARCHAR'{% endfor -%}
+    }{% endif %})
 {% endblock %}
 
 {% block tidied %}
@@ -15,7 +17,8 @@ read_csv({{ path | text }}, header = true, skip = 0, delim = ',', quote = '"', e
 -- Reads the file. Fails if it has anything that only fimsql's own reader takes as it is meant.
 {% import "export/_plain_csv.sql" as csv %}
 WITH lines AS (
-    SELECT [{% for key in keys %}{{ ", " if not loop.first }}CAST({{ key }} AS VARCHAR){% endfor %}] AS id, CAST({{ item }} AS VARCHAR) AS item
+    SELECT [{% for key in keys %}{{ ", " if not loop.first }}CAST({{ key }} AS VARCHAR){% endfor %}] AS id,
+        CAST({{ item }} AS VARCHAR) AS item
         {%- for column in of_baskets %}, {{ column | name }} IS NOT NULL AS filled{{ loop.index }}{% endfor +%}
     FROM {{ typed }}
 ),
@@ -47,8 +50,9 @@ FROM (
     SELECT {{ (column ~ ' "') | text }} || {{ cell }} || '"' FROM {{ raw }}
     WHERE {{ csv.untidy(cell) }}
         {% if column in columns.typed %}
-        OR lower({{ cell }}) IN ({{ words.MISSING | map("text") | join(", ") }}) OR (regexp_matches({{ cell }}, '\d')
-        AND NOT regexp_full_match({{ cell }}, '-?\d{1,18}|-?\d{0,15}[.]\d+|\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:[\d.]+)?)?|\d\d:\d\d(:[\d.]+)?'))
+        OR lower({{ cell }}) IN ({{ words.MISSING | texts }}) OR (regexp_matches({{ cell }}, '\d')
+        AND NOT regexp_full_match({{ cell }},
+            '-?\d{1,18}|-?\d{0,15}[.]\d+|\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:[\d.]+)?)?|\d\d:\d\d(:[\d.]+)?'))
         {% endif %}
     {% endfor %}
 )

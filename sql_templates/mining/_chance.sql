@@ -1,11 +1,15 @@
-{# In a stratum of `size` baskets, `a` hold one side and `k` the other. By chance, those with both are hypergeometric. #}
+{# In a stratum of `size` baskets, `a` hold one side and `k` hold the other. By chance alone, the number that hold both
+   is hypergeometric. #}
 {% macro mean(a, k, size) %}{{ a }} * {{ k }} / {{ size }}{% endmacro %}
 
 {% macro variance(a, k, size) -%}
-{{ a }} * {{ k }} * ({{ size }} - {{ a }}) * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1))
+{{ a }} * {{ k }} * ({{ size }} - {{ a }}) * ({{ size }} - {{ k }})
+    / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1))
 {%- endmacro %}
 
-{% macro spread(k, size) %}{{ k }} * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1)){% endmacro %}
+{% macro spread(k, size) -%}
+{{ k }} * ({{ size }} - {{ k }}) / ({{ size }} * {{ size }} * greatest({{ size }} - 1, 1))
+{%- endmacro %}
 
 {# Doubles add up differently in each order, and would break ties differently in each run. So terms are summed as whole
    numbers, at the finest scale that their sum, which is at most `most`, allows. #}

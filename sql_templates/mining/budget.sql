@@ -15,7 +15,8 @@ WHERE c.n >= g.min_count
 
 {% block costs %}
 -- Reads a level. Gives what each itemset costs: 1 to keep it, or to extend it, a candidate for each commoner sibling.
-SELECT c.group_id, l.n, {{ "row_number() OVER (PARTITION BY l.parent ORDER BY l.n DESC) - 1" if candidates else 1 }} AS cost
+SELECT c.group_id, l.n,
+    {{ "row_number() OVER (PARTITION BY l.parent ORDER BY l.n DESC) - 1" if candidates else 1 }} AS cost
 FROM {{ level }} AS l
 JOIN {{ codes }} AS c ON c.code = l.last
 {% endblock %}

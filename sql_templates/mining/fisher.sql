@@ -15,7 +15,8 @@ SELECT n, a, c, total, log_first,
 FROM (
     -- Not every engine has lgamma: ln x! is Stirling's series for (x + 8)!, less the eight factors.
     SELECT n, a, c, total, 0{% for sign in cells.values() %}{% set z = "z%d" % loop.index +%}
-        {{ sign }} (({{ z }} + 0.5) * ln({{ z }}) - {{ z }} + (1 - (1 - 2 / (7 * {{ z }} * {{ z }})) / (30 * {{ z }} * {{ z }})) / (12 * {{ z }})
+        {{ sign }} (({{ z }} + 0.5) * ln({{ z }}) - {{ z }}
+            + (1 - (1 - 2 / (7 * {{ z }} * {{ z }})) / (30 * {{ z }} * {{ z }})) / (12 * {{ z }})
             - ln({{ z }}{% for i in range(1, 8) %} * ({{ z }} - {{ i }}){% endfor %})){% endfor +%}
         - ln(2 * pi()) / 2 AS log_first
     FROM (

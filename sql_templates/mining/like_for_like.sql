@@ -47,8 +47,8 @@ FROM (
 
 {% block expected %}
 -- Reads rules, and their itemsets' counts by stratum. Gives each rule the count to expect by chance, and its variance.
--- The first two sums take every basket of the antecedent to lack the consequent, and start from the strata of the rule's
--- rarer side. The third corrects that in the few strata where baskets that hold both have moved in or out.
+-- The first two sums take every basket of the antecedent to lack the consequent, and start from the strata of the
+-- rule's rarer side. The third corrects that in the few strata where baskets that hold both have moved in or out.
 {% import "mining/_chance.sql" as chance %}
 {% set same_given = " AND y.given_id = r.given_id" if given else "" %}
 {% macro mean(a) %}CAST({{ a }} * y.rate * r.scale AS BIGINT){% endmacro %}
@@ -119,7 +119,8 @@ WHERE 2 * coalesce(k.largest, 1) <= r.n
 {% set effect = "design_effect" if by_customer is defined and by_customer else none %}
 SELECT *
 FROM (
-    SELECT r.*, CAST({{ chance.bennett("(n - expected)", "variance", effect) }} AS DOUBLE) AS p_value FROM {{ rules }} AS r
+    SELECT r.*, CAST({{ chance.bennett("(n - expected)", "variance", effect) }} AS DOUBLE) AS p_value
+    FROM {{ rules }} AS r
 ) AS tested
 WHERE p_value <= {{ cutoff | double }}
 {% endblock %}

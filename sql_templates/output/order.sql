@@ -1,4 +1,4 @@
-{# A result's segments and order. #}
+{# Adds the segments to a result's rows, and keeps the top rows. #}
 
 {% block shown %}
 -- Reads itemsets or rules. Gives those to show, with their segment{{ " and their place in it" if placed }}.
@@ -12,7 +12,8 @@ SELECT r.*
     , row_number() OVER (PARTITION BY r.group_id ORDER BY {{ keys }}) AS place
     {% endif %}
     {% if epsilon %}
-    , greatest(r.support - {{ epsilon | double }}, 0) AS support_lower, least(r.support + {{ epsilon | double }}, 1) AS support_upper
+    , greatest(r.support - {{ epsilon | double }}, 0) AS support_lower,
+    least(r.support + {{ epsilon | double }}, 1) AS support_upper
     {% endif %}
 FROM {{ rows }} AS r
 {% if segments %}
@@ -28,7 +29,7 @@ LIMIT {{ top }}
 {% endblock %}
 
 {% block top %}
--- Reads rows with their place in a segment. Gives the first of each.
+-- Reads rows with their place in a segment. Gives the first {{ top }} of each segment.
 SELECT * FROM {{ rows }} AS placed WHERE place <= {{ top }}
 {% endblock %}
 
@@ -39,8 +40,8 @@ SELECT *
 FROM (
     SELECT r.*, row_number() OVER (
         PARTITION BY r.id ORDER BY {{ by(order, "r") }}
-    ) AS turn
+    ) AS nth
     FROM {{ rows }} AS r
-) AS turns
-WHERE turn = 1
+) AS numbered
+WHERE nth = 1
 {% endblock %}

@@ -1,9 +1,11 @@
-{# A result under its public names. #}
+{# Reads a result under its public column names, counts its rows, and stamps them with the time of the run. #}
 
 {% block table %}
 -- Reads a result. Gives its columns under their public names.
 {% from "output/_order.sql" import by %}
-SELECT {% for column, title in columns.items() %}{{ ", " if not loop.first }}{{ ("t." ~ column) | array if lists.fullmatch(column) else "t." ~ column }} AS {{ title | name }}{% endfor +%}
+SELECT {% for column, title in columns.items() %}{{ ", " if not loop.first }}
+    {{- ("t." ~ column) | array if lists.fullmatch(column) else "t." ~ column }} AS {{ title | name }}
+{%- endfor +%}
 FROM {{ rows }} AS t
 {% if order %}
 ORDER BY {{ by(order, "t") }}

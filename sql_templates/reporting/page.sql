@@ -2,21 +2,23 @@
 
 {% block segments %}
 -- Reads the groups and their rules. Gives the largest segments, those with rules first, each with its number of rules.
-SELECT g.group_id, g.baskets, coalesce(r.rules, 0) AS rules{% for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
+SELECT g.group_id, g.baskets, coalesce(r.rules, 0) AS rules
+    {%- for i in range(1, segments + 1) %}, g.segment{{ i }}{% endfor +%}
 FROM {{ groups }} AS g
 LEFT JOIN (SELECT group_id, count(*) AS rules FROM {{ rules }} AS s GROUP BY group_id) AS r ON r.group_id = g.group_id
-ORDER BY CASE WHEN r.rules IS NULL THEN 1 ELSE 0 END ASC, g.baskets DESC{% for i in range(1, segments + 1) %}, g.segment{{ i }} ASC NULLS LAST{% endfor +%}
+ORDER BY CASE WHEN r.rules IS NULL THEN 1 ELSE 0 END ASC, g.baskets DESC
+    {%- for i in range(1, segments + 1) %}, g.segment{{ i }} ASC NULLS LAST{% endfor +%}
 LIMIT {{ most }}
 {% endblock %}
 
 {% block numbered %}
--- Reads rules. Gives those of the segments shown, numbered in their order, with the segments taking turns.
+-- Reads rules. Numbers those of the segments shown: every segment's first rule, then every second rule, and so on.
 {% from "output/_order.sql" import by %}
-SELECT t.*, row_number() OVER (ORDER BY turn ASC, group_id ASC) AS rule_number
+SELECT t.*, row_number() OVER (ORDER BY nth ASC, group_id ASC) AS rule_number
 FROM (
     SELECT r.*, row_number() OVER (
         PARTITION BY r.group_id ORDER BY {{ by(order, "r") }}
-    ) AS turn
+    ) AS nth
     FROM {{ rules }} AS r
     WHERE r.group_id IN (SELECT group_id FROM {{ groups }})
 ) AS t
@@ -36,17 +38,20 @@ SELECT item, min(rule_number) AS rule_number FROM {{ members }} AS m GROUP BY gr
 {% endblock %}
 
 {% block shown %}
--- Reads numbered rules. Gives the first, and beyond them the best of each item. Every item gets one before any gets two.
+-- Reads numbered rules. Gives the first {{ most }}, and beyond them the best rules of each item. Every item gets one
+-- rule before any gets two.
 SELECT *
 FROM {{ rules }}
 WHERE rule_number <= {{ most }} OR rule_number IN (
     SELECT rule_number
     FROM (
         SELECT rule_number
-        FROM (SELECT rule_number, row_number() OVER (PARTITION BY item ORDER BY rule_number ASC) AS turn FROM {{ best }}) AS b
+        FROM (
+            SELECT rule_number, row_number() OVER (PARTITION BY item ORDER BY rule_number ASC) AS nth FROM {{ best }}
+        ) AS b
         WHERE rule_number > {{ most }}
         GROUP BY rule_number
-        ORDER BY min(turn) ASC, rule_number ASC
+        ORDER BY min(nth) ASC, rule_number ASC
         LIMIT {{ most }}
     ) AS beyond
 )
@@ -54,13 +59,15 @@ WHERE rule_number <= {{ most }} OR rule_number IN (
 
 {% block significant %}
 -- Reads the significant rules. Gives those whose items are those of a rule shown.
-SELECT r.id, {{ "r.consequent" | array }} AS consequent FROM {{ significant }} AS r WHERE r.id IN (SELECT id FROM {{ rules }})
+SELECT r.id, {{ "r.consequent" | array }} AS consequent
+FROM {{ significant }} AS r
+WHERE r.id IN (SELECT id FROM {{ rules }})
 {% endblock %}
 
 {% block values %}
 -- Reads the rules' items, and the rows. Gives the value of all of a rule's items, in the baskets that hold them all.
 WITH members AS (
-    SELECT m.*, row_number() OVER (PARTITION BY rule_number ORDER BY item ASC) AS turn FROM {{ members }} AS m
+    SELECT m.*, row_number() OVER (PARTITION BY rule_number ORDER BY item ASC) AS nth FROM {{ members }} AS m
 ),
 sold AS (
     SELECT basket, group_id, CAST(item AS VARCHAR) AS item, coalesce(sum(CAST(value AS DECIMAL(28, 8))), 0) AS value
@@ -68,20 +75,23 @@ sold AS (
     WHERE CAST(item AS VARCHAR) IN (SELECT item FROM members)
     GROUP BY basket, group_id, CAST(item AS VARCHAR)
 )
-SELECT m1.rule_number, CAST(sum(s1.value{% for i in range(2, longest + 1) %} + coalesce(s{{ i }}.value, 0){% endfor %}) AS DOUBLE) AS value
+SELECT m1.rule_number,
+    CAST(sum(s1.value{% for i in range(2, longest + 1) %} + coalesce(s{{ i }}.value, 0){% endfor %}) AS DOUBLE) AS value
 FROM members AS m1
 JOIN sold AS s1 ON s1.group_id = m1.group_id AND s1.item = m1.item
 {% for i in range(2, longest + 1) %}
-LEFT JOIN members AS m{{ i }} ON m{{ i }}.rule_number = m1.rule_number AND m{{ i }}.turn = {{ i }}
+LEFT JOIN members AS m{{ i }} ON m{{ i }}.rule_number = m1.rule_number AND m{{ i }}.nth = {{ i }}
 LEFT JOIN sold AS s{{ i }} ON s{{ i }}.basket = s1.basket AND s{{ i }}.item = m{{ i }}.item
 {% endfor %}
-WHERE m1.turn = 1{% for i in range(2, longest + 1) %} AND (m{{ i }}.item IS NULL OR s{{ i }}.item IS NOT NULL){% endfor +%}
+WHERE m1.nth = 1
+    {%- for i in range(2, longest + 1) %} AND (m{{ i }}.item IS NULL OR s{{ i }}.item IS NOT NULL){% endfor +%}
 GROUP BY m1.rule_number
 {% endblock %}
 
 {% block items %}
 -- Reads the rows. Gives the commonest items, each with its name, its baskets, and whether it is in any rule.
-SELECT i.item, {{ "l.label" if labels else "CAST(NULL AS VARCHAR)" }} AS label, i.baskets, CASE WHEN b.item IS NULL THEN 0 ELSE 1 END AS in_rules
+SELECT i.item, {{ "l.label" if labels else "CAST(NULL AS VARCHAR)" }} AS label, i.baskets,
+    CASE WHEN b.item IS NULL THEN 0 ELSE 1 END AS in_rules
 FROM (SELECT item, count(DISTINCT basket) AS baskets FROM {{ rows }} AS r WHERE item IS NOT NULL GROUP BY item) AS i
 LEFT JOIN (SELECT DISTINCT item FROM {{ best }}) AS b ON b.item = CAST(i.item AS VARCHAR)
 {% if labels %}

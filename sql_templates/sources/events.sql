@@ -2,9 +2,10 @@
 
 {% block sessions %}
 -- Reads rows by customer. Gives each the time at which its session began: the latest that follows a longer pause.
-SELECT key1, max(CASE WHEN pause IS NULL OR pause > {{ gap }} THEN time END) OVER (PARTITION BY key1 ORDER BY time ASC) AS key2,
-    item, {{ others | join(", ") }}
-FROM (SELECT r.*, {{ clock.ticks }} - lag({{ clock.ticks }}) OVER (PARTITION BY key1 ORDER BY time ASC) AS pause FROM {{ rows }} AS r) AS paused
+SELECT key1, max(CASE WHEN pause IS NULL OR pause > {{ gap }} THEN time END)
+    OVER (PARTITION BY key1 ORDER BY time ASC) AS key2, item, {{ others | join(", ") }}
+FROM (SELECT r.*, {{ clock.ticks }} - lag({{ clock.ticks }}) OVER (PARTITION BY key1 ORDER BY time ASC) AS pause
+    FROM {{ rows }} AS r) AS paused
 {% endblock %}
 
 {% block days %}

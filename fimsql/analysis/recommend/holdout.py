@@ -1,4 +1,8 @@
-"""How well recommendations would have done on the latest baskets, beside simpler ways."""
+"""Measures how well the recommendations would have done, beside simpler methods such as offering the bestsellers.
+
+The latest fifth of the baskets is held out, and the rules are mined from the others. One item of each held-out basket
+is hidden. A method scores a hit if it offers that item when it is shown the rest of the basket.
+"""
 
 from __future__ import annotations
 
@@ -18,15 +22,18 @@ from fimsql.spec.errors import SourceError
 from fimsql.spec.wording import counted
 
 _HELD_OUT = 0.2
-#: Item-to-item cosine adds up each item's likeness to those in the cart, where it is among their nearest.
+#: The cosine method scores an item by the sum of its similarities to the cart's items. Each item of the cart adds only
+#: to the scores of this many nearest neighbours.
 _NEIGHBOURS = 100
 _COLUMNS = ("method", "baskets", "coverage", "hits", "hit_rate", "hit_rate_lower", "hit_rate_upper")
 
 
 @dataclass(frozen=True)
 class Trial:
+    """The baskets, split into those to learn from and those to test on."""
+
     earlier: Dataset
-    #: The later baskets of two or more items: without one item each, and just that one.
+    #: The later baskets that have two or more items. `visible` lacks one item of each, and `hidden` has only that item.
     visible: Transactions
     hidden: Transactions
     baskets: int
@@ -66,6 +73,7 @@ class Trial:
         return cls(data.with_transactions(earlier), visible, hidden, baskets, customers, order)
 
     def run(self, offers: Offers, pairs: Frequent, top: int) -> tuple[View, str]:
+        """Try every method. Returns the table of hit rates, and a sentence that explains it."""
         ws, sold = offers.ws, self.earlier.transactions
         ranker, bestsellers = Ranker.of(offers, self.visible, top), offers.bestsellers(sold)
         ranks = ranker.by_rules()

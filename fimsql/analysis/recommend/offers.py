@@ -1,4 +1,8 @@
-"""All that can be offered, under integer codes. Rules, carts and data may type an item differently."""
+"""Gives one integer code to each item that can be offered, and sorts the rules' offers once for all baskets.
+
+An *offer* is an antecedent with one item that it recommends. Saved rules, a cart and the data may each hold an item as
+a different type, such as 7 and "7". So items are matched by their text, which is called their `spelling`.
+"""
 
 from __future__ import annotations
 
@@ -15,15 +19,17 @@ from fimsql.db.session import Session
 class Offers:
     ws: Session
     book: Rulebook
-    #: code, group_id, spelling, item, label, item_order, and whether it is `for_sale` in the data.
+    #: A row for each item: code, group_id, spelling, item, label, item_order, and `for_sale`, which is 1 for an item
+    #: that the data has and that is not a category.
     catalog: WorkTable
-    #: id (the antecedent's), code, confidence, n; its `place` among all, and its `turn` among the antecedent's.
+    #: A row for each offer: the antecedent's id, the item's code, confidence and n. `place` is its rank among all
+    #: offers, and `offer_number` is its rank among those of its antecedent.
     table: WorkTable
     ignore_case: bool
 
     @classmethod
     def of(cls, ws: Session, book: Rulebook, sold: Transactions | None, ignore_case: bool) -> Offers:
-        """The items that were `sold` can be offered too, as bestsellers or habits."""
+        """Code the rules' items, and also those that were `sold`, which may be offered as bestsellers or habits."""
         offered = ws.make("analysis/recommend/offers:offered", consequents=book.consequents)
         catalog = ws.make(
             "analysis/recommend/offers:catalog",
@@ -41,14 +47,14 @@ class Offers:
         return cls(ws, book, catalog, table, ignore_case)
 
     def coded(self, baskets: Transactions) -> Coded:
-        """The baskets' items that the catalog has."""
+        """The baskets with the catalog's codes. Items that the catalog lacks are left out."""
         codes = self.ws.make(
             "analysis/recommend/offers:codes", items=baskets.item_counts, catalog=self.catalog, fold=self.ignore_case
         )
         return Coded(baskets, codes)
 
     def antecedents(self) -> WorkTable:
-        """id, codes, length."""
+        """The rules' antecedents as itemsets, in the columns id, codes and length."""
         return self.ws.make(
             "analysis/recommend/offers:antecedents",
             antecedents=self.book.antecedents,
@@ -57,7 +63,7 @@ class Offers:
         )
 
     def bestsellers(self, sold: Transactions) -> WorkTable:
-        """code, group_id, turn, support."""
+        """The items for sale, in the columns code, group_id, support and `sales_rank`."""
         return self.ws.make(
             "analysis/recommend/offers:bestsellers",
             rows=self.coded(sold).rows,

@@ -1,4 +1,8 @@
-"""The best items to add to each basket. Ranks are basket, rank, code, the rule's `place`, and a habit's `times`."""
+"""Picks the best items to add to each basket, by rules, by habits, or by sales.
+
+Each method gives a table of *ranks*, with the columns basket, rank, code, `place` and `times`. `place` identifies the
+rule that made the offer, if any. `times` is how often the customer bought the item recently.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +14,14 @@ from fimsql.analysis.recommend.offers import Offers
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
 
-#: Each antecedent is first asked for this many more offers than are needed, and then for this many times as many.
+#: The first round looks at `_SPARE` more of each antecedent's offers than are needed. Each later round looks at
+#: `_GROWTH` times as many as the one before.
 _SPARE, _GROWTH = 3, 4
-#: So many times the offers needed; and the baskets by which a rule's confidence is doubted beside them.
-_HABITS_WEIGHED, _DOUBT = 2, 20
-#: A habit is not weighed if its share is under this part of the score that it would have to beat.
+#: For each offer that a basket needs, this many of its customer's strongest habits are scored.
+_HABITS_WEIGHED = 2
+#: Where rules compete with habits, confidence is n / (a + 20), so that a rule seen in few baskets ranks lower.
+_PSEUDO_COUNT = 20
+#: A habit is skipped if its share of the recent baskets is under this fraction of the score that it must beat.
 _SLIGHT = 0.5
 
 
@@ -22,7 +29,7 @@ _SLIGHT = 0.5
 class Ranker:
     offers: Offers
     baskets: Transactions
-    #: basket, code; repeats may remain.
+    #: Columns: basket, code. A row may be repeated.
     lines: WorkTable
     top: int
 
@@ -33,12 +40,12 @@ class Ranker:
         )
 
     def by_rules(self, habits: Habits | None = None) -> Relation:
-        """By the confidence of the best rule; with `habits`, by that plus the item's share of the recent baskets."""
+        """Rank items by the confidence of their best rule. With `habits`, add their share of the recent baskets."""
         ws, held = self.offers.ws, holders(self.offers.ws, self.offers.antecedents(), self.lines)
         ranks = self._surest(held)
         if not habits:
             return ranks
-        context = {"ranks": ranks, "offers": self.offers.table, "doubt": _DOUBT, "top": self.top}
+        context = {"ranks": ranks, "offers": self.offers.table, "pseudo_count": _PSEUDO_COUNT, "top": self.top}
         context["radix"] = f"CAST({self.offers.catalog.rows + 1} AS BIGINT)"
         main = ws.make(
             "analysis/recommend/ranking:habits",
@@ -54,7 +61,7 @@ class Ranker:
         return ws.query("db/relations:union", tables=[others, ranked])
 
     def by_score(self, scores: Relation) -> WorkTable:
-        """From rows of basket, code, score, place and times."""
+        """Rank the items that each basket lacks, from rows of basket, code, score, place and times."""
         return self.offers.ws.make(
             "analysis/recommend/ranking:by_score",
             scores=scores,
@@ -63,6 +70,7 @@ class Ranker:
         )
 
     def filled(self, ranks: Relation | None, bestsellers: WorkTable) -> WorkTable:
+        """Add bestsellers after the `ranks`, until each basket has `top` offers."""
         return self.offers.ws.make(
             "analysis/recommend/ranking:filled",
             ranks=ranks,
@@ -73,22 +81,24 @@ class Ranker:
         )
 
     def _surest(self, held: Relation) -> Relation:
-        """Few of the offers need be looked at: none past the place where one of a basket's antecedents has made enough.
+        """Rank by confidence alone. `held` pairs each antecedent's id with the baskets that hold it.
 
-        A basket that already holds too many of those is done again, with more.
+        Most offers need not be looked at. Once one of a basket's antecedents has made `depth` offers, no weaker offer
+        can be among the basket's best, unless the basket already holds too many of those items. The baskets for which
+        that happens get another round, with a greater depth.
         """
         ws, offers, top = self.offers.ws, self.offers.table, self.top
         parts: list[Relation] = []
-        lines, turns = self.lines, top + _SPARE
+        lines, depth = self.lines, top + _SPARE
         while True:
-            cutoffs = ws.make("analysis/recommend/ranking:cutoffs", holders=held, offers=offers, turns=turns)
+            cutoffs = ws.make("analysis/recommend/ranking:cutoffs", holders=held, offers=offers, depth=depth)
             ranks = ws.make(
                 "analysis/recommend/ranking:ranks",
                 holders=held,
                 lines=lines,
                 cutoffs=cutoffs,
                 offers=offers,
-                turns=turns,
+                depth=depth,
                 top=top,
             )
             short = ws.make("analysis/recommend/ranking:short", cutoffs=cutoffs, ranks=ranks, top=top)
@@ -98,4 +108,4 @@ class Ranker:
             held, lines = (
                 ws.make("analysis/recommend/ranking:among", rows=each, baskets=short) for each in (held, lines)
             )
-            turns *= _GROWTH
+            depth *= _GROWTH

@@ -1,4 +1,7 @@
-"""What to offer a cart, every basket, or beside every item."""
+"""Answers a call of `recommend`: reads or mines the rules, and builds the table that was asked for.
+
+That table holds the offers for one cart or for every basket, or each item's companions, or the hit rates of a trial.
+"""
 
 from __future__ import annotations
 
@@ -34,13 +37,15 @@ from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
 from fimsql.spec.wording import Note, counted
 
-#: Reads the baskets, or gives those that a result has read already.
+#: A function that reads the baskets, or that returns those which a result has already read.
 Read = Callable[[Session, SourceSpec, Support], Dataset]
 
 
 @dataclass(frozen=True)
 class Request:
-    #: Saved ones, or None to mine them.
+    """The checked options of one call."""
+
+    #: The saved rules to use, or None if rules are to be mined.
     rules: object
     cart: tuple[str, ...] | None
     #: The customer whose cart it is.
@@ -50,9 +55,9 @@ class Request:
     per_item: bool
     top: int
     fill: bool
-    #: For a trial, what picks the hidden items.
+    #: The seed that picks the hidden items of a trial, or None if no trial is wanted.
     holdout_seed: int | None
-    #: None leaves the depth to the search's budget.
+    #: The user's threshold. If it is None, the search goes as deep as its budget allows.
     support: Support | None
     search: Search
     selection: Selection
@@ -61,7 +66,7 @@ class Request:
 
 @dataclass(frozen=True)
 class _Shop:
-    """What there is to recommend from."""
+    """The baskets and the rules from which the recommendations are made. Either may be missing."""
 
     spec: SourceSpec
     data: Dataset | None
@@ -112,7 +117,10 @@ def recommendations(ws: Session, spec: SourceSpec, request: Request, read: Read)
 
 
 def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
-    """The rules, and how they were found. Huge baskets are offered to, but link everything, so they teach nothing."""
+    """Mine the rules, and say how they were found.
+
+    Huge baskets link every item to every other, so the rules are mined without them. They still get offers.
+    """
     tested = request.selection.sort == "adjusted_lift"
     data = (data.without_heavy_customers() if tested else data).without_huge(STALLING_PAIRS if request.support else 0)
     book, frequent = Rulebook.mined(data, request.search, request.selection, request.options, request.per_item)
@@ -124,6 +132,7 @@ def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
 
 
 def _offered(shop: _Shop, request: Request) -> View:
+    """The offers for the cart, or for every basket if no cart was given."""
     data, offers, ws = shop.data, shop.offers, shop.offers.ws
     of_cart = request.cart is not None
     baskets = data.transactions if data and not of_cart else _cart(shop, request.cart or ())
@@ -155,6 +164,7 @@ def _offered(shop: _Shop, request: Request) -> View:
 
 
 def _per_item(shop: _Shop, request: Request) -> View:
+    """Each item's best companions."""
     book = shop.offers.book
     rows = shop.offers.ws.query(
         "analysis/recommend/rows:per_item",
@@ -184,7 +194,7 @@ def _named(shop: _Shop) -> WorkTable:
 
 
 def _cart(shop: _Shop, names: tuple[str, ...]) -> Transactions:
-    """The cart as a basket of each group."""
+    """The cart as transactions. It is repeated as one basket in each segment, since each has its own rules."""
     ws, spec, data = shop.offers.ws, shop.spec, shop.data
     if shop.saved:
         names = items_of(shop.saved, names)

@@ -1,4 +1,7 @@
-"""Rules as recommendations use them, whether they were just mined or were saved."""
+"""Puts rules into the one form that recommendations use, whether they were just mined or were saved earlier.
+
+That form is two tables: the distinct antecedents, and the single items that each of them offers.
+"""
 
 from __future__ import annotations
 
@@ -20,16 +23,17 @@ from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.thresholds import Support
 
-#: Hit rates hardly rise below 5 baskets, or with longer rules.
+#: The default threshold and length. Rarer or longer rules hardly raise the hit rate on held-out baskets.
 LEAST, MAX_LENGTH = Support(count=5), 2
 
 
 @dataclass(frozen=True)
 class Rulebook:
-    #: id, group_id, length, because, because_labels. The ids are in the order that breaks ties.
+    #: Columns: id, group_id, length, because (the antecedent's items) and because_labels. Of two offers that tie, the
+    #: one with the lower id wins.
     antecedents: WorkTable
-    #: id, group_id, item, label, confidence, n, adjusted_lift: each item that an antecedent offers, once.
-    #: The adjusted lift is NULL unless it was saved, or was worked out for the items' companions.
+    #: A row for each item that an antecedent offers: id, group_id, item, label, confidence, n and adjusted_lift. The
+    #: adjusted lift is NULL unless it was saved with the rules, or was worked out for `per_item`.
     consequents: Query
     labelled: bool
     rules: int
@@ -38,7 +42,7 @@ class Rulebook:
     def mined(
         cls, data: Dataset, search: Search, selection: Selection, options: RuleOptions, per_item: bool
     ) -> tuple[Rulebook, Frequent]:
-        """`per_item` keeps only the rules that can be among an item's first companions, by the selection's order."""
+        """Mine the rules. With `per_item`, keep only those that can be among an item's first companions."""
         ws, frequent = data.ws, Miner(data.vocabulary, search).frequent(Selection(), for_rules=True)
         with naming_huge_baskets(data.transactions):
             rules = ap_genrules(frequent, selection, None, options).table
@@ -60,7 +64,7 @@ class Rulebook:
 
     @classmethod
     def saved(cls, saved: SavedRules, groups: WorkTable) -> Rulebook:
-        """Rules of a segment that the `groups` lack are left out."""
+        """Take saved rules, leaving out those of any segment that is not among the `groups`."""
         ws, labelled = saved.ws, saved.labelled
         rules = ws.make(
             "analysis/recommend/rulebook:grouped", rules=saved.table, groups=groups, segments=len(saved.segments)
@@ -71,7 +75,10 @@ class Rulebook:
 
 
 def _companions(data: Dataset, frequent: Frequent, rules: WorkTable, selection: Selection) -> WorkTable:
-    """The pairs' rules with what is `expected`. By confidence, that is needed only for each item's first few."""
+    """The rules from one item to another, each with the count that is `expected` by chance.
+
+    If they are ranked by confidence, that count is needed only for each item's first few rules.
+    """
     ws, by_lift = data.ws, selection.sort == "adjusted_lift"
     shape = {"codes": frequent.coded.codes, "ancestors": data.transactions.ancestors}
     rules = ws.make("analysis/recommend/rulebook:pairs", rules=rules, top=None if by_lift else selection.top, **shape)
@@ -88,7 +95,7 @@ def _companions(data: Dataset, frequent: Frequent, rules: WorkTable, selection: 
 
 
 def usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) -> SavedRules:
-    """Those that meet the thresholds, and have nothing that is excluded."""
+    """The saved rules that meet the thresholds and hold no excluded item."""
     for figure in ("confidence", *["lift"] * bool(options.min_lift)):
         if figure not in saved.figures:
             raise SourceError(f"`rules=` needs a {figure} column.")
@@ -100,7 +107,7 @@ def usable(saved: SavedRules, options: RuleOptions, exclude: tuple[str, ...]) ->
 
 
 def items_of(saved: SavedRules, names: tuple[str, ...]) -> tuple[str, ...]:
-    """The names, with the rules' labels replaced by their items."""
+    """The names that the user gave, with any label of the saved rules replaced by its item."""
     ws = saved.ws
     labels, items = (
         ws.query(template, rules=saved.table)

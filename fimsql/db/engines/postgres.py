@@ -316,7 +316,7 @@ class Postgres(Warehouse):
 
     @cached_property
     def _tuning(self) -> list[tuple[str, str]]:
-        """The settings to mine under, of those that it has: PostgreSQL's kin may lack one."""
+        """The settings to mine under, of those that it has. A database derived from PostgreSQL may lack one."""
         names = ", ".join(f"'{name}'" for name in (*_PINNED, *_QUICKER, "work_mem"))
         rows = self._driver.execute(f"SELECT name, setting FROM pg_settings WHERE name IN ({names})").rows
         now: dict[str, str] = dict(rows)

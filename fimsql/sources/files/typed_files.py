@@ -43,9 +43,9 @@ def open_json(ws: Session, inputs: Sequence[Input], as_text: bool = False) -> So
     guessed = _columns(ws, scan(inputs), name, "JSON")
     for column in guessed:
         # DuckDB tells apart fields that differ only by case by adding _1 to the later one.
-        stem = column.removesuffix("_1")
-        if other := next((x for x in guessed if x != stem and x.lower() == stem.lower() != column.lower()), None):
-            raise SourceError(f"{name} spells a field both {other} and {stem}. Spell it one way, or rename one.")
+        bare = column.removesuffix("_1")
+        if other := next((x for x in guessed if x != bare and x.lower() == bare.lower() != column.lower()), None):
+            raise SourceError(f"{name} spells a field both {other} and {bare}. Spell it one way, or rename one.")
     kinds = {
         column: "VARCHAR" if as_text else f"VARCHAR{match[2]}" if (match := _GUESSED.fullmatch(kind)) else kind
         for column, kind in guessed.items()

@@ -1,4 +1,4 @@
-{# Trying recommendations on the latest baskets. #}
+{# Tests recommendations on the latest baskets, by hiding one item of each and seeing whether it is offered. #}
 
 {% block later_baskets %}
 -- Reads the rows. Gives the baskets after the first {{ earlier }}: in time, or else in the order of the user's ids.
@@ -15,12 +15,13 @@ WHERE place > {{ earlier }}
 {% endblock %}
 
 {% block later %}
--- Reads the rows. Gives the later baskets that have two or more items, with one of them, at random, `hidden`.
-SELECT basket, group_id, item, turn = 1 AS hidden
+-- Reads the rows. Gives the later baskets that have two or more items. One random item of each is marked `hidden`.
+SELECT basket, group_id, item, nth = 1 AS hidden
 FROM (
     SELECT basket, group_id, item, count(*) OVER (PARTITION BY basket) AS size, row_number() OVER (
-        PARTITION BY basket ORDER BY hash(CAST(place AS VARCHAR) || ' {{ seed }} ' || CAST(item AS VARCHAR)) ASC, item ASC
-    ) AS turn
+        PARTITION BY basket
+        ORDER BY hash(CAST(place AS VARCHAR) || ' {{ seed }} ' || CAST(item AS VARCHAR)) ASC, item ASC
+    ) AS nth
     FROM (
         SELECT DISTINCT r.basket, r.group_id, p.place, r.item
         FROM {{ rows }} AS r
@@ -32,12 +33,13 @@ WHERE size > 1
 {% endblock %}
 
 {% block part %}
--- Reads the later baskets. Gives {{ "just" if hidden else "them without" }} their hidden item.
+-- Reads the later baskets. Gives {{ "only their hidden items" if hidden else "them without their hidden items" }}.
 SELECT basket, group_id, item FROM {{ rows }} WHERE {{ "NOT " if not hidden }}hidden
 {% endblock %}
 
 {% block neighbours %}
--- Reads the frequent pairs. Gives each item its nearest by cosine, in millionths, which add up the same in any order.
+-- Reads the frequent pairs. Gives each item's nearest neighbours by cosine similarity. The cosines are whole
+-- millionths, so that their sums do not depend on the order of adding.
 WITH items AS (
     SELECT m.code AS mined, c.code, s.n, k.for_sale
     FROM {{ itemsets }} AS s
@@ -48,22 +50,23 @@ WITH items AS (
 )
 SELECT code, other, cosine
 FROM (
-    SELECT code, other, cosine, row_number() OVER (PARTITION BY code ORDER BY cosine DESC, other DESC) AS turn
+    SELECT code, other, cosine, row_number() OVER (PARTITION BY code ORDER BY cosine DESC, other DESC) AS nth
     FROM (
         {% for one in (1, 2) %}
-        {{ "UNION ALL " if loop.last }}SELECT a.code, c.code AS other, CAST(round(1e6 * s.n / sqrt(CAST(a.n AS DOUBLE) * c.n)) AS BIGINT) AS cosine
+        {{ "UNION ALL " if loop.last }}SELECT a.code, c.code AS other,
+            CAST(round(1e6 * s.n / sqrt(CAST(a.n AS DOUBLE) * c.n)) AS BIGINT) AS cosine
         FROM {{ itemsets }} AS s
         JOIN items AS a ON a.mined = list_extract(s.codes, {{ one }})
         JOIN items AS c ON c.mined = list_extract(s.codes, {{ 3 - one }}) AND c.for_sale = 1
         WHERE s.length = 2
         {% endfor %}
     ) AS pairs
-) AS turns
-WHERE turn <= {{ most }}
+) AS numbered
+WHERE nth <= {{ most }}
 {% endblock %}
 
 {% block cosine %}
--- Reads the baskets. Gives each neighbour of their items the sum of its cosines with them.
+-- Reads the baskets. Scores each neighbour of a basket's items by the sum of its cosines with those items.
 SELECT l.basket, k.other AS code, sum(k.cosine) AS score, CAST(NULL AS INTEGER) AS place, 0 AS times
 FROM {{ lines }} AS l
 JOIN {{ neighbours }} AS k ON k.code = l.code
@@ -71,27 +74,32 @@ GROUP BY l.basket, k.other
 {% endblock %}
 
 {% block again %}
--- Reads purchases. Gives each basket what its customer bought most often: as many as it can need.
+-- Reads purchases. Gives each basket the items that its customer bought most often. There are enough of them to leave
+-- {{ top }} once the basket's own items are removed.
 SELECT o.basket, p.code, p.times AS score, CAST(NULL AS INTEGER) AS place, p.times
 FROM {{ owners }} AS o
 LEFT JOIN (SELECT basket, count(*) AS size FROM {{ lines }} GROUP BY basket) AS s ON s.basket = o.basket
 JOIN (
-    SELECT t.*, row_number() OVER (PARTITION BY customer ORDER BY times DESC, code DESC) AS turn FROM {{ totals }} AS t
+    SELECT t.*, row_number() OVER (PARTITION BY customer ORDER BY times DESC, code DESC) AS nth FROM {{ totals }} AS t
 ) AS p ON p.customer = o.customer
-WHERE p.turn <= coalesce(s.size, 0) + {{ top }}
+WHERE p.nth <= coalesce(s.size, 0) + {{ top }}
 {% endblock %}
 
 {% block trial %}
--- Reads what was offered to the later baskets. Gives, for each way of offering, how often the hidden item was in it,
--- with Wilson's interval.
+-- Reads what each method offered to the later baskets. Gives how often the hidden item was among the offers, with
+-- Wilson's 95% interval for that rate.
 {% set z2 = 1.959964 ** 2 %}
 SELECT t.*, hits / size AS hit_rate
     {% for name, sign in (("lower", "-"), ("upper", "+")) %}
-    , greatest(0, least(1, (hits + {{ z2 / 2 }} {{ sign }} sqrt({{ z2 }} * hits * (1 - hits / size) + {{ z2 * z2 / 4 }})) / (size + {{ z2 }}))) AS hit_rate_{{ name }}
+    , greatest(0, least(1,
+        (hits + {{ z2 / 2 }} {{ sign }} sqrt({{ z2 }} * hits * (1 - hits / size) + {{ z2 * z2 / 4 }}))
+            / (size + {{ z2 }})
+    )) AS hit_rate_{{ name }}
     {% endfor %}
 FROM (
     {% for method, ranks in methods.items() %}
-    {{ "UNION ALL " if not loop.first }}SELECT {{ loop.index }} AS line, '{{ method }}' AS method, CAST({{ baskets }} AS BIGINT) AS baskets, CAST({{ baskets }} AS DOUBLE) AS size,
+    {{ "UNION ALL " if not loop.first }}SELECT {{ loop.index }} AS line, '{{ method }}' AS method,
+        CAST({{ baskets }} AS BIGINT) AS baskets, CAST({{ baskets }} AS DOUBLE) AS size,
         CAST(count(DISTINCT r.basket) AS DOUBLE) / {{ baskets }} AS coverage, count(h.basket) AS hits
     FROM {{ ranks }} AS r
     LEFT JOIN {{ hidden }} AS h ON h.basket = r.basket AND h.code = r.code

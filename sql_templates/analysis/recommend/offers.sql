@@ -1,4 +1,4 @@
-{# All that can be offered, under integer codes. #}
+{# Gives integer codes to the items that can be offered, and ranks the rules' offers and the bestsellers. #}
 
 {% block offered %}
 -- Reads the rules' offers. Gives their items.
@@ -6,16 +6,20 @@ SELECT group_id, item, min(label) AS label FROM {{ consequents }} AS c GROUP BY 
 {% endblock %}
 
 {% block catalog %}
--- Reads the items of the rules{{ " and of the data" if sold }}. Gives each spelling a code, the rarest first.
+-- Reads the items of the rules{{ " and of the data" if sold }}. Gives one code to all the items that have the same
+-- text. The items that sell least get the lowest codes.
 {% from "analysis/_items.sql" import spelling %}
 {% set item = "CAST(item AS VARCHAR)" if as_text else "item" %}
 SELECT CAST(row_number() OVER (ORDER BY n ASC, spelling ASC, group_id ASC) AS INTEGER) AS code,
     row_number() OVER (ORDER BY item ASC, group_id ASC) AS item_order, group_id, spelling, item, label, for_sale
 FROM (
-    SELECT i.*, sum(sales) OVER (PARTITION BY group_id, spelling) AS n, max(own) OVER (PARTITION BY group_id, spelling) AS for_sale,
-        row_number() OVER (PARTITION BY group_id, spelling ORDER BY source ASC, item ASC) AS turn
+    SELECT i.*, sum(sales) OVER (PARTITION BY group_id, spelling) AS n,
+        max(own) OVER (PARTITION BY group_id, spelling) AS for_sale,
+        row_number() OVER (PARTITION BY group_id, spelling ORDER BY source ASC, item ASC) AS nth
     FROM (
-        SELECT 1 AS source, group_id, {{ spelling("item", fold) }} AS spelling, {{ item }} AS item, label, 0 AS sales, 0 AS own FROM {{ offered }}
+        SELECT 1 AS source, group_id, {{ spelling("item", fold) }} AS spelling, {{ item }} AS item, label,
+            0 AS sales, 0 AS own
+        FROM {{ offered }}
         {% if sold %}
         UNION ALL
         SELECT 2, group_id, {{ spelling("item", fold) }}, {{ item }}, NULL, n,
@@ -32,12 +36,12 @@ FROM (
             FROM (SELECT group_id, {{ "unnest(because)" | element }} AS member FROM {{ antecedents }}) AS members
         ) AS spellings
     ) AS i
-) AS turns
-WHERE turn = 1
+) AS numbered
+WHERE nth = 1
 {% endblock %}
 
 {% block codes %}
--- Reads items. Gives those of the catalog with their codes.
+-- Reads items. Gives those that are in the catalog, with their codes.
 {% from "analysis/_items.sql" import spelling %}
 SELECT c.code, c.item_order, i.group_id, i.item
 FROM {{ items }} AS i
@@ -45,11 +49,13 @@ JOIN {{ catalog }} AS c ON c.group_id = i.group_id AND c.spelling = {{ spelling(
 {% endblock %}
 
 {% block offers %}
--- Reads the rules' offers. Gives each its place: the surest and best attested first.
-SELECT o.*, CAST(row_number() OVER (PARTITION BY id ORDER BY place ASC) AS INTEGER) AS turn
+-- Reads the rules' offers. Ranks them by confidence and then by count. `place` is the rank among all offers, and
+-- `offer_number` is the rank among those of one antecedent.
+SELECT o.*, CAST(row_number() OVER (PARTITION BY id ORDER BY place ASC) AS INTEGER) AS offer_number
 FROM (
     SELECT CAST(o.id AS INTEGER) AS id, c.code, o.confidence, o.n, o.adjusted_lift,
-        CAST(row_number() OVER (ORDER BY o.confidence DESC, o.n DESC NULLS LAST, c.item_order ASC, o.id ASC) AS INTEGER) AS place
+        CAST(row_number() OVER (ORDER BY o.confidence DESC, o.n DESC NULLS LAST, c.item_order ASC, o.id ASC)
+            AS INTEGER) AS place
     FROM {{ consequents }} AS o
     JOIN {{ codes }} AS c ON c.group_id = o.group_id AND c.item = o.item
 ) AS o
@@ -68,9 +74,9 @@ GROUP BY id
 {% endblock %}
 
 {% block bestsellers %}
--- Reads the coded rows. Gives each item its turn in its group, by the baskets that hold it.
+-- Reads the coded rows. Ranks the items of each group by the number of baskets that hold them.
 SELECT c.code, c.group_id, CAST(s.n AS DOUBLE) / g.baskets AS support,
-    row_number() OVER (PARTITION BY c.group_id ORDER BY s.n DESC, c.item_order ASC) AS turn
+    row_number() OVER (PARTITION BY c.group_id ORDER BY s.n DESC, c.item_order ASC) AS sales_rank
 FROM (SELECT code, count(DISTINCT basket) AS n FROM {{ rows }} AS r GROUP BY code) AS s
 JOIN {{ catalog }} AS c ON c.code = s.code AND c.for_sale = 1
 JOIN {{ groups }} AS g ON g.group_id = c.group_id

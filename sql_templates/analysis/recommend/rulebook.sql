@@ -1,7 +1,7 @@
-{# Rules as antecedents, and the items that each offers. #}
+{# Splits rules into two tables: their distinct antecedents, and the single items that each antecedent offers. #}
 
 {% block usable %}
--- Reads saved rules. Gives those that meet the thresholds, and offer nothing that is excluded.
+-- Reads saved rules. Gives those that meet the thresholds and hold no excluded item.
 {% from "analysis/_items.sql" import members %}
 SELECT *
 FROM {{ rules }}
@@ -29,8 +29,9 @@ SELECT 0 AS group_id, 1 AS baskets, 1 AS min_count
 {% endblock %}
 
 {% block grouped %}
--- Reads saved rules. Gives each its segment's group, and a number that those of one antecedent there share.
-SELECT r.*, g.group_id, dense_rank() OVER (ORDER BY array_length(r.antecedent) ASC, r.antecedent ASC, g.group_id ASC) AS antecedent_id
+-- Reads saved rules. Gives each the group of its segment, and an id for its antecedent within that group.
+SELECT r.*, g.group_id, dense_rank() OVER (ORDER BY array_length(r.antecedent) ASC, r.antecedent ASC, g.group_id ASC)
+    AS antecedent_id
 FROM {{ rules }} AS r
 JOIN {{ groups }} AS g ON g.baskets >= 0
     {% for i in range(1, segments + 1) %}
@@ -40,32 +41,37 @@ JOIN {{ groups }} AS g ON g.baskets >= 0
 
 {% block saved_antecedents %}
 -- Reads saved rules. Gives each antecedent once.
-SELECT antecedent_id AS id, group_id, array_length(antecedent) AS length, antecedent AS because{{ ", antecedent_labels AS because_labels" if labelled }}
+SELECT antecedent_id AS id, group_id, array_length(antecedent) AS length, antecedent AS because
+    {{- ", antecedent_labels AS because_labels" if labelled }}
 FROM {{ rules }}
 WHERE id IN (SELECT min(id) FROM {{ rules }} GROUP BY antecedent_id)
 {% endblock %}
 
 {% block saved_consequents %}
--- Reads saved rules. Gives each antecedent's surest offer of each item.
+-- Reads saved rules. Gives a row for each item that an antecedent offers, from the rule with the highest confidence.
 SELECT id, group_id, item, label, confidence, n, adjusted_lift
 FROM (
-    SELECT o.*, row_number() OVER (PARTITION BY id, item ORDER BY confidence DESC, n DESC NULLS LAST, label ASC NULLS LAST) AS turn
+    SELECT o.*, row_number() OVER (
+        PARTITION BY id, item ORDER BY confidence DESC, n DESC NULLS LAST, label ASC NULLS LAST
+    ) AS nth
     FROM (
         SELECT antecedent_id AS id, group_id, confidence, count AS n, {{ "unnest(consequent)" | element }} AS item,
             CASE WHEN array_length(consequent) = 1 THEN adjusted_lift END AS adjusted_lift,
             {% if labelled %}
-            CASE WHEN array_length(consequent) = 1 THEN {{ "list_extract(consequent_labels, 1)" | element }} END AS label
+            CASE WHEN array_length(consequent) = 1
+                THEN {{ "list_extract(consequent_labels, 1)" | element }} END AS label
             {% else %}
             CAST(NULL AS VARCHAR) AS label
             {% endif %}
         FROM {{ rules }} AS r
     ) AS o
-) AS turns
-WHERE turn = 1
+) AS numbered
+WHERE nth = 1
 {% endblock %}
 
 {% block pairs %}
--- Reads rules. Gives those from one item to another that is no category{{ ", if it is among the surest" if top }}.
+-- Reads rules. Gives those from one item to another item that is not a category. With a `top`, gives only that many of
+-- each item's rules, by confidence.
 SELECT *
 FROM (
     SELECT r.*{{ ", rank() OVER (PARTITION BY r.antecedent_id ORDER BY r.n DESC) AS place" if top }}
@@ -78,7 +84,8 @@ FROM (
 
 {% block mined_antecedents %}
 -- Reads antecedents as items. Gives each a number, the shortest first.
-SELECT row_number() OVER (ORDER BY length ASC, codes ASC, group_id ASC) AS id, id AS itemset_id, group_id, length, codes AS because
+SELECT row_number() OVER (ORDER BY length ASC, codes ASC, group_id ASC) AS id,
+    id AS itemset_id, group_id, length, codes AS because
     {{- ", labels AS because_labels" if labelled }}
 FROM {{ named }}
 {% endblock %}

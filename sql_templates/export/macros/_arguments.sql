@@ -12,7 +12,9 @@ regexp_full_match(CAST({{ parameter }} AS VARCHAR), '[1-9]\d{0,17}(\.0*)?')
 {# WHEN clauses that raise, for the parameters that both macros have. #}
 {% macro mining_checks() -%}
 WHEN min_support IS NOT NULL AND ({{ share("min_support") }} BETWEEN 1e-300 AND 1) IS NOT TRUE
-    THEN error('min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.')
+    THEN error(
+        'min_support must be above 0 and at most 1, like 0.01 or ''1%''. For a number of baskets, use min_count.'
+    )
 WHEN NOT {{ whole("min_count") }}
     THEN error('min_count must be a whole number, 1 or more. For a share of the baskets, use min_support.')
 WHEN NOT {{ whole("max_length") }}

@@ -16,7 +16,8 @@ CASE
         END
 {%- endmacro %}
 {% macro bytes(value) -%}
-CASE WHEN typeof({{ value }}) LIKE '%VARCHAR%' OR {{ is_text(value) }} THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
+CASE WHEN typeof({{ value }}) LIKE '%VARCHAR%' OR {{ is_text(value) }}
+    THEN encode(CAST({{ value }} AS VARCHAR)) ELSE ''::BLOB END
 {%- endmacro %}
 {% macro quoted(parameter) -%}
 CASE WHEN alias({{ parameter }}) LIKE '''%''' THEN error('Write the {{ parameter }} column without single quotes.') END
@@ -25,8 +26,9 @@ CASE WHEN alias({{ parameter }}) LIKE '''%''' THEN error('Write the {{ parameter
 error('There are more than ' || max_itemsets || ' frequent itemsets. Raise min_support or min_count, '
             || 'set max_length, or raise max_itemsets.')
 {%- endmacro %}
-{# Whether another pass is due, after the level (parent, parent_n, n, size, total) that the caller selects. Siblings that
-   together lose few enough of their parent's baskets are frequent in every combination, which foretells a blow-up. #}
+{# Whether another pass is due, after the level (parent, parent_n, n, size, total) that the caller selects. Siblings
+   that together lose few enough of their parent's baskets are frequent in every combination, which foretells a
+   blow-up. #}
 {% macro go_on() -%}
 SELECT CASE
         WHEN max(total) + sum(CASE
@@ -38,7 +40,8 @@ SELECT CASE
         ELSE coalesce(max(room) >= 2, false)
     END AS go_on
     FROM (
-        SELECT max(total) AS total, max(depth - size + 1) AS room, count(*) FILTER (lost <= parent_n - threshold) AS free,
+        SELECT max(total) AS total, max(depth - size + 1) AS room,
+            count(*) FILTER (lost <= parent_n - threshold) AS free,
             least(room, free // 2) AS half
         FROM (
             SELECT *, sum(parent_n - n) OVER (PARTITION BY parent ORDER BY n DESC ROWS UNBOUNDED PRECEDING) AS lost
@@ -84,7 +87,8 @@ fimsql_csv_check AS MATERIALIZED (
             WHEN regexp_matches(typeof(i), 'DOUBLE|BOOLEAN|DATE|TIME') OR contains(typeof(b), 'DOUBLE')
                 THEN 'items or ids that DuckDB would respell, as it does 1.10'
             WHEN {{ csv.untidy("CAST(i AS VARCHAR)") }} THEN 'the item "' || CAST(i AS VARCHAR) || '"'
-            WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d') THEN 'its header again'
+            WHEN lower(CAST(i AS VARCHAR)) = lower(title) AND NOT regexp_matches(CAST(b AS VARCHAR), '\d')
+                THEN 'its header again'
         END AS cause
         FROM fimsql_rows WHERE {{ is_csv }}
         UNION ALL
@@ -107,7 +111,8 @@ fimsql_baskets AS MATERIALIZED (
         AND NOT {{ blank("b") }}
         AND (parts IS NULL OR len([
             part FOR part IN parts
-            IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*') OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
+            IF part IS NULL OR regexp_full_match(part, '[ \t\n\r]*')
+                OR (part = 'NaN' AND regexp_matches(typeof(b), 'DOUBLE|FLOAT'))
         ]) = 0)
 ),
 fimsql_distinct AS MATERIALIZED (
@@ -115,9 +120,12 @@ fimsql_distinct AS MATERIALIZED (
 ),
 fimsql_limits AS MATERIALIZED (
     SELECT baskets, coalesce(CAST(max_length AS BIGINT), 2147483647) AS depth,
-        {{ threshold("baskets", "coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END)", "share") | indent(4) }} AS threshold
+        {{ threshold(
+            "baskets", "coalesce(CAST(min_count AS BIGINT), CASE WHEN min_support IS NULL THEN 2 ELSE 1 END)", "share"
+        ) | indent(4) }} AS threshold
     FROM (
-        SELECT count(*) AS baskets, coalesce({{ share("min_support") }}, CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
+        SELECT count(*) AS baskets,
+            coalesce({{ share("min_support") }}, CASE WHEN min_count IS NULL THEN 0.01e0 ELSE 0e0 END) AS share
         FROM fimsql_baskets
     )
 ),
@@ -142,8 +150,8 @@ fimsql_coded AS MATERIALIZED (
     FROM fimsql_distinct JOIN fimsql_items USING (i, i_bytes)
     WHERE (SELECT go_on FROM fimsql_item_check)
 ),
--- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of the
--- longest has in common with enough of its nearest is frequent in every combination.
+-- On sparse data a blow-up comes from long baskets that are alike, and shows before any pair is counted: what one of
+-- the longest has in common with enough of its nearest is frequent in every combination.
 fimsql_long AS MATERIALIZED (
     SELECT tid, code, place_by_size FROM fimsql_coded JOIN (
         SELECT tid, row_number() OVER (ORDER BY size DESC, tid) AS place_by_size
@@ -158,7 +166,8 @@ fimsql_alike AS MATERIALIZED (
             FROM fimsql_long AS x JOIN fimsql_long AS y USING (code)
             WHERE x.place_by_size <= (SELECT greatest(4, 400 // threshold) FROM fimsql_limits)
             GROUP BY x.tid, y.tid
-            QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC) <= (SELECT threshold FROM fimsql_limits)
+            QUALIFY row_number() OVER (PARTITION BY x.tid ORDER BY count(*) DESC)
+                <= (SELECT threshold FROM fimsql_limits)
         )
     )
     GROUP BY ALL
@@ -166,7 +175,8 @@ fimsql_alike AS MATERIALIZED (
 ),
 fimsql_long_check AS MATERIALIZED (
     {%+ call go_on() %}
-        SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total FROM fimsql_alike, fimsql_limits
+        SELECT seed AS parent, threshold AS parent_n, threshold AS n, 1 AS size, 0 AS total
+        FROM fimsql_alike, fimsql_limits
         WHERE seed = (SELECT mode(seed) FROM fimsql_alike)
     {% endcall +%}
 ),

@@ -8,7 +8,7 @@ WITH fields AS (
     {% else %}
     SELECT row_number() OVER () AS basket, unnest({{ pieces }}) AS field
     {% endif %}
-    FROM read_csv([{{ m.texts(paths) }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false,
+    FROM read_csv([{{ paths | texts }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false,
         delim = chr(1), quote = '', escape = '', comment = '', compression = 'none', hive_partitioning = false)
     WHERE ascii(line) BETWEEN 33 AND 126 OR regexp_matches(line, '[^\s\pZ]')
 )

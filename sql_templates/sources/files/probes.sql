@@ -32,14 +32,15 @@ SELECT count(*) FROM (SELECT basket FROM {{ fields }} GROUP BY basket HAVING cou
 -- For each column of doubles, whether it is of whole numbers too long for them.
 SELECT
     {% for column in columns %}
-    bool_and({{ column | name }} = floor({{ column | name }})) AND max(abs({{ column | name }})) >= 2 ** 63{{ ',' if not loop.last }}
+    bool_and({{ column | name }} = floor({{ column | name }}))
+        AND max(abs({{ column | name }})) >= 2 ** 63{{ ',' if not loop.last }}
     {% endfor %}
 FROM {{ rows }}
 {% endblock %}
 
 {% block partial_columns %}
 -- Each column that some of the Parquet files lack, with one of those.
-WITH held AS (SELECT DISTINCT file_name, lower(name) AS name FROM parquet_schema([{{ paths | map("text") | join(", ") }}]))
+WITH held AS (SELECT DISTINCT file_name, lower(name) AS name FROM parquet_schema([{{ paths | texts }}]))
 SELECT name, min(file_name)
 FROM (FROM (SELECT DISTINCT file_name FROM held), (SELECT DISTINCT name FROM held) EXCEPT FROM held)
 GROUP BY name

@@ -2,13 +2,13 @@
 
 {% block lines %}
 -- Reads text files. Gives their lines with single spaces, but for blank ones and comments.
-{% import "sources/_text.sql" as m %}
 SELECT row_number() OVER () AS number, line
 FROM (
-    SELECT trim(CASE WHEN contains(line, '  ') OR contains(line, chr(9)) OR contains(line, chr(13)) OR contains(line, chr(65279))
-        THEN regexp_replace(line, '[\s\x{FEFF}]+', ' ', 'g') ELSE line END) AS line
-    FROM read_csv([{{ m.texts(paths) }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, skip = {{ skip }}, delim = chr(1), quote = '',
-        escape = '', comment = '', compression = 'none', hive_partitioning = false, strict_mode = false, max_line_size = 16000000)
+    SELECT trim(CASE WHEN contains(line, '  ') OR contains(line, chr(9)) OR contains(line, chr(13))
+        OR contains(line, chr(65279)) THEN regexp_replace(line, '[\s\x{FEFF}]+', ' ', 'g') ELSE line END) AS line
+    FROM read_csv([{{ paths | texts }}], columns = {'line': 'VARCHAR'}, auto_detect = false, header = false,
+        skip = {{ skip }}, delim = chr(1), quote = '', escape = '', comment = '', compression = 'none',
+        hive_partitioning = false, strict_mode = false, max_line_size = 16000000)
 )
 WHERE line[1] NOT IN ('', '#', '%', '@')
 {% endblock %}
@@ -21,7 +21,8 @@ WHERE NOT regexp_full_match(line, {{ shape | text }})
     {% if form == "spmf" %}
     OR regexp_matches(line, '(^| )(-2 [^S]|-[12]\d|-[03-9])')
     -- A stamp is a whole number, and every itemset has one or none does.
-    OR (contains(line, '<') AND NOT regexp_full_match(line, '(<-?\d{1,18}>( [^<\s-]\S*)*( -1)? ?)+(-2)?( SUtility:\d+)?'))
+    OR (contains(line, '<')
+        AND NOT regexp_full_match(line, '(<-?\d{1,18}>( [^<\s-]\S*)*( -1)? ?)+(-2)?( SUtility:\d+)?'))
     {% else %}
     {% set words = "regexp_extract_all(line, %s)" % (word | text) %}
     OR len({{ words }}) - 3 IS DISTINCT FROM TRY_CAST({{ words }}[3] AS BIGINT)
@@ -34,10 +35,12 @@ LIMIT 1
 -- stamp, as in <5>, or else its place. An empty sequence is a customer too.
 SELECT customer, time, coalesce(n.name, f.item) AS item
 FROM (
-    SELECT customer, time, CASE WHEN word IN ('', '-1', '-2') OR prefix(word, 'SUtility:') OR prefix(word, '<') THEN NULL
+    SELECT customer, time, CASE WHEN word IN ('', '-1', '-2') OR prefix(word, 'SUtility:') OR prefix(word, '<')
+            THEN NULL
         WHEN word[-1] IN (']', ')') THEN regexp_replace(word, '[\[(]\d+[\])]$', '') ELSE word END AS item
     FROM (
-        SELECT customer, coalesce(CASE WHEN prefix(itemset, '<') THEN TRY_CAST(split_part(itemset[2:], '>', 1) AS BIGINT) END, place) AS time,
+        SELECT customer, coalesce(CASE WHEN prefix(itemset, '<')
+                THEN TRY_CAST(split_part(itemset[2:], '>', 1) AS BIGINT) END, place) AS time,
             place, unnest(string_split(itemset, ' ')) AS word
         FROM (
             SELECT number AS customer, unnest(itemsets) AS itemset, generate_subscripts(itemsets, 1) AS place

@@ -14,14 +14,17 @@ SELECT
     *,
     {% endif %}
     {% for at, title in header %}
-    {{ "CASE WHEN contains(raw%d, %s) THEN (" % (at, title | text) if loop.first else "    AND" }} trim(raw{{ at }}, ' "' || chr(65279)) = {{ title | text }}
+    {{ "CASE WHEN contains(raw%d, %s) THEN (" % (at, title | text) if loop.first else "    AND" }}
+        trim(raw{{ at }}, ' "' || chr(65279)) = {{ title | text }}
     {% endfor %}
     {{ ") IS TRUE ELSE FALSE END" if header else "FALSE" }} AS repeated,
     CASE WHEN ascii(raw0) BETWEEN 33 AND 126 THEN FALSE
-        ELSE NOT regexp_matches(concat({% for at in range(scan.width) %}raw{{ at }}{{ ', ' if not loop.last }}{% endfor %}), '[^\s\pZ]')
+        ELSE NOT regexp_matches(concat(raw{{ range(scan.width) | join(", raw") }}), '[^\s\pZ]')
     END AS empty,
     {% for at in worded[:50] %}
-    {{ "CASE " if loop.first }}WHEN contains(raw{{ at }}, chr(10)) AND len(string_split(raw{{ at }}, {{ scan.delimiter | text }})) >= {{ scan.width }} THEN TRUE{{ " END" if loop.last }}
+    {{ "CASE " if loop.first }}WHEN contains(raw{{ at }}, chr(10))
+        AND len(string_split(raw{{ at }}, {{ scan.delimiter | text }})) >= {{ scan.width }}
+        THEN TRUE{{ " END" if loop.last }}
     {% else %}
     FALSE
     {% endfor %}

@@ -18,14 +18,16 @@ WHERE items <> ''
 {% block bracketed %}
 {# An expression: `items`, a list as JSON, Python or PostgreSQL writes it, as an array. #}
 CASE WHEN prefix(trim(items), '[') AND json_valid(items) THEN items ->> '$[*]'
-    WHEN regexp_full_match(trim(items), '(?s)\[.*\]|\{.*\}|\(.*\)') THEN TRY_CAST('[' || trim(items)[2:-2] || ']' AS VARCHAR[]) END
+    WHEN regexp_full_match(trim(items), '(?s)\[.*\]|\{.*\}|\(.*\)')
+        THEN TRY_CAST('[' || trim(items)[2:-2] || ']' AS VARCHAR[]) END
 {% endblock %}
 
 {% block items %}
 -- Reads a row per basket with a list; gives a row per item, and one with NULL for an empty list.
 SELECT {{ names | join(', ') }}, {{ item }} AS item
 FROM (
-    SELECT {{ names | join(', ') }}, {{ "unnest(CASE WHEN array_length(pieces) > 0 THEN pieces ELSE [NULL] END)" | element }} AS item
+    SELECT {{ names | join(', ') }},
+        {{ "unnest(CASE WHEN array_length(pieces) > 0 THEN pieces ELSE [NULL] END)" | element }} AS item
     FROM (SELECT {{ names | join(', ') }}, {{ items }} AS pieces FROM {{ lists }} AS lists) AS split
 ) AS unnested
 {% endblock %}

@@ -1,2 +1,2 @@
 {# An expression: a number as a DOUBLE, with NaN as NULL. #}
-{% if floating %}CASE WHEN NOT isnan({{ cell }}) THEN CAST({{ cell }} AS DOUBLE) END{% else %}CAST({{ cell }} AS DOUBLE){% endif %}
+{{ "CASE WHEN NOT isnan(%s) THEN " % cell if floating }}CAST({{ cell }} AS DOUBLE){{ " END" if floating }}

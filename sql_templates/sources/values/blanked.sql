@@ -1,2 +1,3 @@
 {# An expression: the cell, or NULL if its text is one of the `blanks`. #}
-CASE WHEN {{ "lower" if fold else "trim" }}(CAST({{ cell }} AS VARCHAR)) NOT IN ({{ blanks | map("text") | join(", ") }}) THEN {{ cell }} END
+CASE WHEN {{ "lower" if fold else "trim" }}(CAST({{ cell }} AS VARCHAR)) NOT IN ({{ blanks | texts }})
+    THEN {{ cell }} END

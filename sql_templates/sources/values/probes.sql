@@ -2,7 +2,7 @@
 
 {% block first_values %}
 -- Some of its values, to suggest a type.
-SELECT {{ cell }} FROM {{ rows }} AS probed WHERE lower({{ cell }}) NOT IN ({{ missing | map("text") | join(", ") }}) LIMIT 200
+SELECT {{ cell }} FROM {{ rows }} AS probed WHERE lower({{ cell }}) NOT IN ({{ missing | texts }}) LIMIT 200
 {% endblock %}
 
 {% block example %}
@@ -14,7 +14,8 @@ SELECT {{ cell }} FROM {{ rows }} AS probed WHERE {{ condition }} LIMIT 1
 -- For each way of reading it, a value that cannot be read so, or NULL.
 SELECT
     {% for reading in readings %}
-    min(CASE WHEN {{ reading }} IS NULL AND lower(trim({{ cell }})) NOT IN ({{ missing | map("text") | join(", ") }}) THEN {{ cell }} END){{ ',' if not loop.last }}
+    min(CASE WHEN {{ reading }} IS NULL AND lower(trim({{ cell }})) NOT IN ({{ missing | texts }})
+        THEN {{ cell }} END){{ ',' if not loop.last }}
     {% endfor %}
 FROM {{ rows }} AS probed
 {% endblock %}
