@@ -61,30 +61,49 @@ def parsed(thing: Any) -> tuple[str, dict[str, str], str]:
     return before, {name: " ".join(words.split()) for name, words in entries}, after.strip()
 
 
+def _call(thing: Any) -> str:
+    """What a call looks like, such as `(source, between=..., ...)`: its positional and required arguments."""
+    if not inspect.isfunction(thing):
+        return ""
+    every = [each for each in inspect.signature(thing).parameters.values() if each.name != "self"]
+    positional = [each.name for each in every if each.kind is each.POSITIONAL_OR_KEYWORD]
+    required = [f"{each.name}=..." for each in every if each.kind is each.KEYWORD_ONLY and each.default is each.empty]
+    shown = positional + required
+    return f"({', '.join(shown + ['...'] * (len(shown) < len(every)))})"
+
+
 def _entry(heading: str, thing: Any) -> Iterator[str]:
     before, described, after = parsed(thing)
     defaults = parameters(thing)
+
+    def keyword(name: str) -> str:
+        """None only stands for "not given", and the description says what happens then."""
+        return f"`{name}`" if defaults.get(name, "") in ("", "None") else f"`{name}={defaults[name]}`"
+
     yield f"{heading}\n\n{before}"
     if described:
-        rows = (
-            f"| `{name}` | {f'`{defaults[name]}`' if defaults.get(name) else ''} | {words} |"
-            for name, words in described.items()
-        )
-        yield "\n".join(["| name | default | meaning |", "| --- | --- | --- |", *rows])
-    of_source = parameters(fimsql.Source).keys() if defaults.keys() >= parameters(fimsql.Source).keys() else set()
-    shared = [f"`{name}`" for name in defaults if name not in described and name not in of_source]
-    if shared := shared + ["the options of `Source`"] * bool(of_source and thing is not fimsql.Source):
-        yield f"{after} It takes {', '.join(shared)}.".strip()
+        yield "\n".join(f"- {keyword(name)}: {words}" for name, words in described.items())
+    of_source = parameters(fimsql.Source).keys()
+    elsewhere = of_source if defaults.keys() >= of_source else {"source"}
+    others = [keyword(name) for name in defaults if name not in described and name not in elsewhere]
+    # A docstring that says "The arguments are those of" takes them all, so they need no list.
+    listed = f" It takes {', '.join(others)}." if others and "The arguments are those of" not in before else ""
+    if closing := (after + listed).strip():
+        yield closing
 
 
 def reference() -> str:
-    parts = ["# API reference", "`docs/api_reference.py` writes this page from the docstrings."]
+    parts = [
+        "# API reference",
+        "A parameter that is shown with a value has that default. For the others, the text says what happens when\n"
+        "they are left out. `docs/api_reference.py` writes this page from the docstrings.",
+    ]
     for title, (prefix, things) in SECTIONS.items():
         parts.append(f"## {title}")
         for thing in things:
-            parts += _entry(f"### `{prefix}{thing.__name__}`", thing)
+            parts += _entry(f"### `{prefix}{thing.__name__}{_call(thing)}`", thing)
             for name, member in members(thing):
-                parts += _entry(f"#### `{thing.__name__}.{name}{'()' * inspect.isfunction(member)}`", member)
+                parts += _entry(f"#### `{thing.__name__}.{name}{_call(member)}`", member)
     return "\n\n".join(parts) + "\n"
 
 

@@ -24,6 +24,8 @@ class _Options(SourceOptions, Thresholds, Containing, FirstRows, Limit): ...
 def compare(source: object, *, between: str, **options: Unpack[_Options]) -> Table:
     """The pairs whose link differs significantly between two sides of the data, the largest change first.
 
+    After them come the items that one side all but lacks, as "new" or "gone".
+
     Args:
         between: A column or expression with two values. Side a has the lower, or false.
         min_support: The share of all baskets that a pair must be in. With neither this nor `min_count`, the 50,000

@@ -36,14 +36,14 @@ def mine(source: object, **options: Unpack[MineOptions]) -> Result:
     >>> found.itemsets().fetchall()
     [(['milk'], 1, 2, 1.0)]
 
-    Most of these can also be asked of the result. Given here, they spare the work of finding what would not be shown.
+    The result's methods take most of these options too. Giving one here saves the work of finding what it rules out.
 
     Args:
         min_support: The share of baskets that makes an itemset frequent: 0.01, "1%" or "1/100". With neither this nor
             `min_count`: 1%, and at least 2 baskets (10 with `by`).
         min_count: The same as a number of baskets. If both are given, both must hold.
         min_length: The fewest items in an itemset, or in both sides of a rule.
-        max_length: The most.
+        max_length: The most items. By default there is no limit.
         closed: Only itemsets with no superset of the same count.
         maximal: Only itemsets with no frequent superset.
         containing: Only itemsets and rules with all of these items.
@@ -53,7 +53,8 @@ def mine(source: object, **options: Unpack[MineOptions]) -> Result:
             department.
         top: Only the first rows, of each segment. For itemsets with no threshold given, the threshold is found.
         method: "apriori" by default; "son", "toivonen", "sample", or an object with that method's settings.
-        counting: "auto" or "bitmaps" choose a plan from the data's statistics. "joins" is the textbook, and slow.
+        counting: "auto", the default, chooses a way to count from the data's statistics, and so does "bitmaps". "joins"
+            is the textbook way, which is slow.
         max_itemsets: Refuse to find more itemsets. By default 20,000,000.
     """
     return search(Asking.of(source, options, across=options.get("across")), options)
@@ -73,7 +74,7 @@ def itemsets(source: object, **options: Unpack[_MineItemsets]) -> Table:
 
 @takes_keywords
 def rules(source: object, min_confidence: Fraction = 0.1, **options: Unpack[MineRules]) -> Table:
-    """The rules that hold, by leverage. The arguments are those of `mine` and `Result.rules`."""
+    """The rules, highest leverage first. The arguments are those of `mine` and `Result.rules`."""
     asking = Asking.of(source, options, across=options.get("across"))
     shown = shown_rules(options)
     rule_options = RuleOptions.of(shown | {"min_confidence": min_confidence, "within": asking.spec.within})

@@ -51,7 +51,7 @@ class Result:
 
     @property
     def baskets(self) -> int:
-        """N: over all segments, and for an estimate the sample's."""
+        """The number of baskets, in all segments together. For an estimate, it is the number in the sample."""
         return self._data.transactions.groups.baskets
 
     @property
@@ -61,7 +61,7 @@ class Result:
 
     @property
     def passes(self) -> list[Pass]:
-        """Each pass over the data."""
+        """A `Pass` for each pass over the data."""
         return list(self._frequent.run.passes)
 
     @property
@@ -108,17 +108,18 @@ class Result:
 
     @takes_keywords
     def rules(self, min_confidence: Fraction = 0.1, **options: Unpack[RulesOptions]) -> Table:
-        """The rules that hold, by leverage. Other settings, or a higher threshold, need no new search.
+        """The rules, highest leverage first. Other settings, or a higher threshold, need no new search.
 
         Args:
             min_confidence: How often a rule must hold: 0.5 or "50%".
-            min_lift: How many times likelier than usual it must make its consequent.
+            min_lift: How many times likelier than usual a rule must make its consequent.
             max_consequent_length: The most items in a consequent, or "all". By default 1.
             non_redundant: Drop a rule if a smaller antecedent does as well.
-            adjust: Add `expected`, `adjusted_lift` and `extra`, which compare like with like.
-            within: As for `Source`. Given only here, it has the source read and mined again.
+            adjust: Add `expected`, `adjusted_lift` and `extra`, which compare like with like. With `value`, add
+                `extra_value` too.
+            within: As for `Source`. It implies `adjust`. If `mine` did not have it, the source is read and mined again.
             significant: Only rules that are significant at this level, like for like, corrected for their number.
-            test: "fisher" tests all baskets together, whatever their size.
+            test: With "fisher", `significant` tests all baskets together, and not like for like.
             measure: More columns, such as "jaccard".
             min_customers: Only those with this many customers. It needs `customer`.
             sort: A column to order by, highest first; or such as "lift asc".
@@ -146,7 +147,7 @@ class Result:
 
     @takes_keywords
     def findings(self, **options: Unpack[_FindingsOptions]) -> Table:
-        """What `fimsql.findings` gives for these baskets, with its own thresholds and the same arguments."""
+        """What `fimsql.findings` gives for these baskets. It chooses its own threshold, whatever `mine` was given."""
         if self.estimate:
             raise OptionError("Findings need exact counts, which `method=sample` does not give.")
         asked = Selection.of(options).within(self._miner.asked)
@@ -179,9 +180,9 @@ class Result:
         Args:
             path: Where to write; it ends in `.html`.
             title: The page's title. By default it names the source.
-            across: Only findings whose sides differ in this column. It has the source read and mined again.
+            across: Only findings whose sides differ in this column. The source is then read and mined again.
             between: As for `fimsql.compare`. It adds a section on what changed.
-            time: As for `Source`. Given only here, it has the source read and mined again.
+            time: As for `Source`. If `mine` did not have it, the source is read and mined again.
             rule_options: The arguments of `rules`.
         """
         # The report lies above this layer, and asks it the public questions. This method is only a short way there.

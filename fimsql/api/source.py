@@ -36,8 +36,9 @@ class SourceOptions(TypedDict, total=False):
 class Source:
     """The data, described once, to be the first argument of any function. Nothing is read until a function asks.
 
-    Every function also takes these options as keywords, and a keyword wins. A function passes over an option of the
-    source that it has no use for, as `sequences` does `basket`.
+    Every function also takes the data and these options directly, and a keyword wins over the `Source`. A function
+    passes over an option that it has no use for, as `sequences` does `basket`. But if you ask it directly for something
+    that it cannot do, such as `compare(..., by=...)`, that is an error.
 
     Args:
         source: A table's name, a SELECT, a path or glob, a `File`, a data frame, a DuckDB relation, a list of
@@ -49,12 +50,12 @@ class Source:
             "attributes", or an object with that layout's settings.
         basket: The column or expression of the basket's id, or several.
         item: The column or expression of the item.
-        customer: The column or expression of the customer.
-        time: The column or expression of a date, a timestamp or a number.
+        customer: The column or expression of the customer. Tests then allow for one customer's habit.
+        time: The column or expression of a date, a timestamp or a number. Tests then allow for launches and seasons.
         time_format: How `time` is written: a `strptime` format, or "epoch_s", "epoch_ms", "epoch_us" or "epoch_ns".
         session_gap: With `customer` and `time` in place of `basket`, a longer pause starts a new basket: "30m", a
             timedelta, or a number for a numeric time.
-        value: A column or expression to sum behind each row, such as the money.
+        value: A column or expression, such as the money, to sum for each itemset or rule.
         label: The column or expression of the items' names.
         labels: A source of items and their names.
         taxonomy: A source of items and their categories, or a `Taxonomy`.

@@ -32,7 +32,7 @@ class Table:
     """What every question returns: rows that stay in the database until they are asked for.
 
     `len()` counts the rows, and iterating fetches them. A table needs no `with` block and no `close`: its work tables
-    go when it is no longer in use.
+    are dropped once it is no longer in use.
 
     Attributes:
         kind: What a row is, in the plural, such as "rules".
@@ -106,12 +106,12 @@ class Table:
         return self._ws.engine.spark_frame(self._select())  # type: ignore[no-any-return]
 
     def save(self, name: str, replace: bool = False, append: bool = False) -> None:
-        """Make a lasting table in the database that was mined, or pulled from.
+        """Save the rows as a table in the database of `connection`.
 
         Args:
             name: The table's name, with its schema if you like.
-            replace: Give a table that exists these rows in place of its own.
-            append: Add them to its own, with a column `mined_at`: the time in UTC.
+            replace: If the table exists, replace its rows.
+            append: Add the rows to the table, with the time in UTC as the column `mined_at`.
         """
         ws = self._ws
         Saving(name, replace, append).save(ws, self._view.select(ws, ordered=False), self._inputs, self._no_baskets)
@@ -120,7 +120,7 @@ class Table:
         """Write a file, whole or not at all, and never over one that the run reads.
 
         Args:
-            path: Where to write. With `.gz` at its end, the file is packed.
+            path: Where to write. With `.gz` at its end, the file is compressed.
             format: csv, tsv, json, jsonl, spmf or parquet. By default, as the extension says.
         """
         select = self._select()
