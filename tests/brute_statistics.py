@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 
 def band(size):
@@ -63,8 +63,11 @@ def off_sale(baskets, times, item):
     return {at for run in runs if len(run) * len(sold) >= 10 * len(times) <= 1000 * len(run) for at in run}
 
 
-def change_p_value(sides, antecedent, consequent, within=(None, None), customers=None, times=None):
-    """Of a pair's link being the same on both sides. Every argument but the two items is given for each side."""
+def change_tests(sides, antecedent, consequent, within=(None, None), customers=None, times=None):
+    """A pair's gap against each of the four bases, and each gap's one-sided chance.
+
+    Every argument but the two items is given for each side.
+    """
     figures = []
     for side, baskets in enumerate(sides):
         n, expected, _ = like_for_like(baskets, [antecedent], [consequent], within[side])
@@ -98,4 +101,43 @@ def change_p_value(sides, antecedent, consequent, within=(None, None), customers
             effect = max(1, sum(part**2 for part in parts.values()) / (share**2 * n_a + (1 - share) ** 2 * n_b))
         step = max(share, 1 - share)
         chances.append(bennett(abs(gaps[-1]) / step, variance / step**2, effect))
+    return gaps, chances
+
+
+def differing_p_value(sides, antecedent, consequent):
+    """Of a pair's not differing in any way: three bases, each in two directions."""
+    _, chances = change_tests(sides, antecedent, consequent)
+    return 6 * min(chances[:3])
+
+
+def change_p_value(*arguments, **options):
+    """Of a pair's link being the same on both sides. The arguments are those of `change_tests`."""
+    gaps, chances = change_tests(*arguments, **options)
     return min(1, 2 * max(chances)) if min(gaps) * max(gaps) > 0 else 1
+
+
+def heavy_customers(customers):
+    """Those with far more baskets than the rest. `customers` has each basket's."""
+    counts = Counter(customers)
+    usual = sorted(counts.values(), reverse=True)[max(2, math.ceil(len(counts) / 20)) - 1]
+    return {customer for customer, n in counts.items() if n > max(10 * usual, len(customers) / 100, 50)}
+
+
+def correlation(histories):
+    """How much more two baskets share for being one customer's: 0 at chance, and 1 if they share everything."""
+    baskets = [set(basket) for history in histories for basket in history]
+    shared = [len(set(one) & set(other)) for history in histories for one, other in combinations(history, 2)]
+    counts = Counter(item for basket in baskets for item in basket)
+    by_chance = sum((n / len(baskets)) ** 2 for n in counts.values())
+    return (sum(shared) / len(shared) - by_chance) / (counts.total() / len(baskets) - by_chance)
+
+
+def habit_score(history, item, histories):
+    """The item's share of the customer's last 20 baskets, with a pseudo-count that grows as habits weaken."""
+    pseudo_count = round(5 * max(1, 0.03 / max(correlation(histories), 1e-6)))
+    return sum(item in basket for basket in history[-20:]) / (len(history[-20:]) + pseudo_count)
+
+
+def rule_score(count, antecedent_count):
+    """Where a rule competes with habits."""
+    return count / (antecedent_count + 20)
