@@ -182,14 +182,10 @@ def _open(ws: Session, rules: object) -> SourceTable:
     return SourceTable(none, ws.columns(none))
 
 
-def _quoted(ws: Session, column: str) -> str:
-    return ws.dialect.native(ws.dialect.quote(column))
-
-
 def _as_list(ws: Session, table: SourceTable, names: dict[str, str], name: str) -> str:
     """SQL for one of the rules' columns as a list. A text file holds lists as JSON arrays."""
     if table.columns[names[name]].endswith("]") or not ws.engine.reads_files:
-        return _quoted(ws, names[name])
+        return ws.dialect.column(names[name])
     column, *sides = (
         ws.expression(
             "analysis/saved_files:array_text", tidy=names[each], raw=table.exact.get(names[each], names[each])
@@ -205,14 +201,15 @@ def _as_list(ws: Session, table: SourceTable, names: dict[str, str], name: str) 
 def _as_number(ws: Session, table: SourceTable, column: str) -> str:
     """SQL for a column as numbers. A spreadsheet may have saved them with decimal commas."""
     if table.columns[column] != "VARCHAR" or not ws.engine.reads_files:
-        return _quoted(ws, column)
+        return ws.dialect.column(column)
     # A number in the form that fimsql writes, such as 1.125, is a fraction and is never taken for thousands.
-    written, kind = lossless(ws, table.rows, _quoted(ws, column), ("BIGINT", *["DOUBLE"] * (column.lower() != "count")))
+    kinds = ["BIGINT"] if column.lower() == "count" else ["BIGINT", "DOUBLE"]
+    written, kind = lossless(ws, table.rows, ws.dialect.column(column), kinds)
     return written if kind != "VARCHAR" else numbers(TextColumn.of(ws, table, column))
 
 
 def _as_segment(ws: Session, table: SourceTable, column: str) -> str:
-    cell = _quoted(ws, table.exact.get(column, column))
+    cell = ws.dialect.column(table.exact.get(column, column))
     if table.all_text:
         cell = ws.expression("analysis/saved_files:unescaped", cell=cell, formula=f"^'{FORMULA}")
     text = table.file and table.columns[column] == "VARCHAR"

@@ -39,7 +39,7 @@ def given_labels(transactions: Transactions, names: ItemTable, spec: SourceSpec)
     assert isinstance(ws, Session)  # a script takes no labels
     named = field(names.table, spec.label, "label") if spec.label else Field("label", "", names.others[0])
     if named.column:
-        label = ws.dialect.native(ws.dialect.quote(named.column))
+        label = ws.dialect.column(named.column)
     else:
         label, _ = UserSql(ws, names.table).expression("label", named.title)
     return ws.query(

@@ -68,7 +68,7 @@ class Transactions:
 
     @cached_property
     def item_counts(self) -> WorkTable:
-        """Each item's number of rows, as group_id, item and n. Repeats count, so n is at least its number of baskets."""
+        """Each item's number of rows, as group_id, item and n. Repeats count, so n may exceed its baskets."""
         return self.ws.make("baskets/transactions:item_counts", rows=self.rows, grouped=self.groups.table.rows > 1)
 
     def counted_as(self, item_counts: WorkTable) -> Transactions:

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fimsql.cli.options import source_arguments, take
+import fimsql
+from fimsql.cli.options import Command, source_arguments, take
 from fimsql.cli.stopping import finishing
 from fimsql.output import display, files
 from fimsql.spec.errors import OptionError
@@ -141,6 +142,16 @@ class Destination:
                         shutil.copyfileobj(written, sys.stdout.buffer)
         sys.stdout.flush()
         return None
+
+
+def asking(name: str, description: str, *layout: Any) -> Command:
+    """A command that passes its options to the API's function of the same name. `layout` is the rest of `Command`'s."""
+
+    def ask(options: dict[str, Any]) -> None:
+        run(getattr(fimsql, name), options)
+
+    ask.__doc__ = description
+    return Command(name, ask, *layout)
 
 
 def run(command: Callable[..., Table], options: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ import click
 
 import fimsql
 from fimsql.cli import options as shared
-from fimsql.cli.console import progress, run
+from fimsql.cli.console import asking, progress
 from fimsql.cli.options import Command, option, source_arguments
 from fimsql.output.display import printable
 
@@ -34,16 +34,6 @@ def _command(options: dict[str, Any]) -> str:
     return " ".join(words)
 
 
-def _score(options: dict[str, Any]) -> None:
-    """Count saved rules on other data, and show both sets of figures side by side."""
-    run(fimsql.score, options)
-
-
-def _recommend(options: dict[str, Any]) -> None:
-    """Say what to offer a cart, or each basket of SOURCE, from its own rules or saved ones."""
-    run(fimsql.recommend, options)
-
-
 profile_command = Command(
     "profile",
     _profile,
@@ -55,9 +45,9 @@ profile_command = Command(
     ["fimsql profile orders.csv --basket order_id --item product"],
 )
 
-score_command = Command(
+score_command = asking(
     "score",
-    _score,
+    "Count saved rules on other data, and show both sets of figures side by side.",
     {
         "Rules": [option("--rules", "SOURCE", "A file or table that `fimsql rules` saved.", required=True)],
         "Source": shared.SOURCE,
@@ -69,9 +59,9 @@ score_command = Command(
     ["fimsql score autumn.csv --basket order_id --item product --rules spring_rules.csv"],
 )
 
-recommend_command = Command(
+recommend_command = asking(
     "recommend",
-    _recommend,
+    "Say what to offer a cart, or each basket of SOURCE, from its own rules or saved ones.",
     {
         "What to offer": [
             option("--cart", "ITEM", "Recommend for this cart, not for each basket. Repeat it.", multiple=True),

@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import fimsql
 from fimsql.cli import options as shared
-from fimsql.cli.console import run
-from fimsql.cli.options import Command, option
+from fimsql.cli.console import asking
+from fimsql.cli.options import option
 
-
-def _findings(options: dict[str, Any]) -> None:
-    """Start here: the 20 things most worth knowing, each real and each new, with no threshold to choose."""
-    run(fimsql.findings, options)
-
-
-findings_command = Command(
+findings_command = asking(
     "findings",
-    _findings,
+    "Start here: the 20 things most worth knowing, each real and each new, with no threshold to choose.",
     {
         "Source": shared.SOURCE,
         "What is mined": shared.MINED,

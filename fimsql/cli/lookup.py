@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import fimsql
 from fimsql.cli import options as shared
-from fimsql.cli.console import run
-from fimsql.cli.options import Command, option
+from fimsql.cli.console import asking
+from fimsql.cli.options import option
 
-
-def _cover(options: dict[str, Any]) -> None:
-    """List the baskets behind a finding: those that hold all of its items."""
-    run(fimsql.cover, options)
-
-
-def _items(options: dict[str, Any]) -> None:
-    """Find items by part of their name, with the baskets that hold each."""
-    run(fimsql.items, options)
-
-
-cover_command = Command(
+cover_command = asking(
     "cover",
-    _cover,
+    "List the baskets behind a finding: those that hold all of its items.",
     {
         "Which baskets": [
             option("--containing", "ITEM", "Those with this item. Repeat it for each.", multiple=True, required=True),
@@ -41,9 +27,9 @@ cover_command = Command(
     ["fimsql cover orders.csv --basket order_id --item product --containing gin --containing tonic"],
 )
 
-items_command = Command(
+items_command = asking(
     "items",
-    _items,
+    "Find items by part of their name, with the baskets that hold each.",
     {
         "Which items": [option("--search", "WORDS", "Those whose name or code has each of these in it."), shared.TOP],
         "Source": shared.SOURCE,

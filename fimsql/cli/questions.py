@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import fimsql
 from fimsql.cli import options as shared
-from fimsql.cli.console import run
-from fimsql.cli.options import Command, option
+from fimsql.cli.console import asking
+from fimsql.cli.options import option
 
-
-def _compare(options: dict[str, Any]) -> None:
-    """Say which links changed: before and after a date, or between one store and the rest."""
-    run(fimsql.compare, options)
-
-
-def _substitutes(options: dict[str, Any]) -> None:
-    """Say what replaces what: items that the same customers buy, but seldom together."""
-    run(fimsql.substitutes, options)
-
-
-compare_command = Command(
+compare_command = asking(
     "compare",
-    _compare,
+    "Say which links changed: before and after a date, or between one store and the rest.",
     {
         "What is compared": [
             option("--between", "COL_OR_SQL", "Something with two values. Side a has the lower.", required=True),
@@ -46,9 +32,9 @@ compare_command = Command(
     ],
 )
 
-substitutes_command = Command(
+substitutes_command = asking(
     "substitutes",
-    _substitutes,
+    "Say what replaces what: items that the same customers buy, but seldom together.",
     {
         "Whose baskets": [
             option("--customer", "COL", "The customer.", required=True),

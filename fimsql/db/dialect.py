@@ -62,6 +62,10 @@ class Dialect:
         """Wrap SQL that is already in this dialect, such as the user's own, so that `translate` leaves it alone."""
         return sql if self.name == "duckdb" else f"__native_{sql.encode().hex()}__"
 
+    def column(self, name: str) -> str:
+        """A user's column, quoted, in a form that `translate` leaves alone."""
+        return self.native(self.quote(name))
+
     def translate(self, sql: str) -> str:
         """Carry one rendered SELECT to this dialect."""
         if self.name == "duckdb":

@@ -71,8 +71,8 @@ def _native(_: object, sql: str) -> str:
 
 
 @jinja2.pass_context
-def _name(context: object, name: str) -> str:
-    return _native(context, _dialect.get().quote(name))
+def _name(_: object, name: str) -> str:
+    return _dialect.get().column(name)
 
 
 @jinja2.pass_context

@@ -66,7 +66,7 @@ def _cells(array: Any) -> Any:
 
 @contextlib.contextmanager
 def no_collecting() -> Iterator[None]:
-    """Pause the garbage collector, which would spend longer searching the new lists for cycles than making them takes."""
+    """Pause the garbage collector. Searching the new lists for cycles would take longer than making them."""
     with contextlib.ExitStack() as after:
         if gc.isenabled():
             gc.disable()

@@ -73,7 +73,7 @@ def open_table(ws: Session, source: object, option: str, small: bool = True) -> 
     if len(rows) > MAX_LOADED:
         raise SourceError(f"`{option}=` has over {MAX_LOADED:,} rows. Load it into the database, and name that table.")
     loaded = ws.load(option, {f"c{at}": "VARCHAR" for at in range(len(names))}, rows)
-    columns = {ws.dialect.native(ws.dialect.quote(name)): f"c{at}" for at, name in enumerate(names)}
+    columns = {ws.dialect.column(name): f"c{at}" for at, name in enumerate(names)}
     renamed = ws.query("sources/select", source=loaded, columns=columns, where=None)
     return SourceTable(renamed, dict.fromkeys(names, "VARCHAR"))
 

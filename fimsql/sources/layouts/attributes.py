@@ -44,9 +44,7 @@ def read_attributes(
         if is_nested(kind):
             raise SourceError(f"The column {title} holds {kind}, not single values. Pick others with `column=`.")
 
-    rows = basket.select(cells=basket.cell_list(columns, text=True))
-    shape = {"names": basket.names, "text": True, "sparse": False, "tidy": table.all_text}
-    cells = basket.keyed(basket.stage("sources/layouts/cells", rows=rows, **shape), counted="place = 0")
+    cells = basket.cells(columns, text=True, sparse=False)
     cell, _ = basket.comparable("cell", "VARCHAR")
     values = ws.make("sources/layouts/attributes:values", cells=cells, cell=cell)
     sizes = {place: figures for place, *figures in ws.fetch("sources/layouts/attributes:sizes", values=values)}
@@ -90,10 +88,7 @@ def read_attributes(
         readings=readings,
         spellings=_spellings(ws, values, kinds, binned={place for place, *_ in ranges}),
     )
-    item, _ = basket.comparable("named.item", "VARCHAR")
-    present = ws.make("sources/layouts/attributes:items", cells=cells, items=items, names=basket.names, item=item)
-    whole = ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names)
-    return basket.finish(whole, "VARCHAR", titles)
+    return basket.finish_cells(cells, items, "named.cell = filled.cell", titles)
 
 
 def _spellings(ws: Session, values: WorkTable, kinds: Sequence[str], binned: set[int]) -> WorkTable | None:

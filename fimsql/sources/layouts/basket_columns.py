@@ -99,15 +99,17 @@ class BasketColumns:
 
     def column(self, column: str) -> Typed:
         """A column with no value changed."""
-        name, dialect = self.table.exact.get(column, column), self._ws.dialect
-        return dialect.native(dialect.quote(name)), self.table.columns[name]
+        name = self.table.exact.get(column, column)
+        return self._ws.dialect.column(name), self.table.columns[name]
 
     def value(self, field: Field) -> Typed:
         return self.column(field.column) if field.column else self._user_sql.expression(field.option, field.title)
 
-    def cell_list(self, columns: Sequence[str], text: bool) -> str:
-        """The cells of a wide row as one array, of text or else of numbers."""
-        return self._ws.expression("sources/layouts/cell_list", columns=list(map(self.column, columns)), text=text)
+    def cells(self, columns: Sequence[str], text: bool, sparse: bool) -> Relation:
+        """A row for each cell of these columns, as text or else as a number. `sparse` leaves out the zeros."""
+        packed = self._ws.expression("sources/layouts/cell_list", columns=list(map(self.column, columns)), text=text)
+        shape = {"names": self.names, "text": text, "sparse": sparse, "tidy": self.table.all_text}
+        return self.keyed(self.stage("sources/layouts/cells", rows=self.select(cells=packed), **shape), "place = 0")
 
     def stored(self, field: Field) -> Typed:
         """Single values, fit to group by."""
@@ -167,6 +169,13 @@ class BasketColumns:
         if self._time_title and self._time_format and self._time_format not in EPOCHS:
             rows = times.by_format(self._ws, rows, self._time_title, self._time_format, self.table)
         return replace(self._shape, table=rows, item_type=item_type, attributes=tuple(attributes))
+
+    def finish_cells(self, cells: Relation, items: Relation, match: str, attributes: Sequence[str] = ()) -> BasketRows:
+        """Give each of the `cells` the one of its column's `items` that meets the condition `match`."""
+        item, _ = self.comparable("named.item", "VARCHAR")
+        shape = {"cells": cells, "names": self.names}
+        present = self._ws.make("sources/layouts/cell_items", items=items, match=match, item=item, **shape)
+        return self.finish(self._ws.make("sources/layouts/with_empty", present=present, **shape), "VARCHAR", attributes)
 
     def _carried(self, field: Field) -> Typed:
         ws, table, role = self._ws, self.table, field.option

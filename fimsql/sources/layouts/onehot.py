@@ -33,10 +33,7 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
             raise SourceError(f"The column {title} holds {kind}, not 0/1 or yes/no. {_REMEDY.format(title)}")
 
     text = any(map(is_text, kinds))
-    rows = basket.select(cells=basket.cell_list(columns, text=text))
-    shape = {"names": basket.names, "text": text, "sparse": True, "tidy": table.all_text}
-    staged = basket.stage("sources/layouts/cells", rows=rows, **shape)
-    cells = basket.keyed(staged, counted="place = 0")
+    cells = basket.cells(columns, text=text, sparse=True)
     ticked = ws.expression("sources/layouts/onehot:ticked", text=text, yes=YES, no=(*NO, *MISSING))
 
     found = ws.fetch("sources/layouts/onehot:columns", cells=cells, ticked=ticked, text=text)
@@ -54,12 +51,7 @@ def read_onehot(ws: Session, table: SourceTable, spec: SourceSpec, columns: Sequ
             raise SourceError(f"Column {columns[place - 1]} has values but no name. {remedy}")
 
     names = ws.load("names", {"place": "BIGINT", "item": "VARCHAR"}, list(enumerate(titles, 1)))
-    item, _ = basket.comparable("named.item", "VARCHAR")
-    present = ws.make(
-        "sources/layouts/onehot:items", cells=cells, items=names, names=basket.names, ticked=ticked, item=item
-    )
-    whole = ws.make("sources/layouts/with_empty", present=present, cells=cells, names=basket.names)
-    return basket.finish(whole, "VARCHAR")
+    return basket.finish_cells(cells, names, ticked)
 
 
 def _is_total(table: SourceTable, columns: Sequence[str]) -> bool:

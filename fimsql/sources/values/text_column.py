@@ -25,8 +25,7 @@ class TextColumn:
 
     @classmethod
     def of(cls, ws: Session, table: SourceTable, column: str) -> TextColumn:
-        cell = ws.dialect.native(ws.dialect.quote(column))
-        cell = cell if table.all_text else f"trim(CAST({cell} AS VARCHAR))"
+        cell = ws.dialect.column(column) if table.all_text else f"trim(CAST({ws.dialect.column(column)} AS VARCHAR))"
         return cls(ws, table, table.rows, cell, f"The column {table.titles[column]}")
 
     @cached_property

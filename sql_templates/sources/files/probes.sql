@@ -3,7 +3,7 @@
 {% block readable %}
 -- Reads every field of a CSV file, to learn whether DuckDB can. The number is of no interest.
 {% import "sources/_text.sql" as m %}
-SELECT max(strlen(concat({% for at in range(scan.width) %}raw{{ at }}{{ ', ' if not loop.last }}{% endfor %})))
+SELECT max(strlen(concat(raw{{ range(scan.width) | join(", raw") }})))
 FROM {{ m.read_csv(scan) }}
 {% endblock %}
 

@@ -39,10 +39,3 @@ JOIN {{ titles }} AS titles ON titles.place = parsed.place
 LEFT JOIN {{ ranges }} AS ranges ON ranges.place = parsed.place AND amount >= low AND amount < high
 {{ "LEFT JOIN %s AS s ON s.place = parsed.place AND s.written = cell" % spellings if spellings }}
 {% endblock %}
-
-{% block items %}
--- Reads cells and each value's item; gives a row per basket and item.
-SELECT {{ names | join(', ') }}, {{ item }} AS item
-FROM {{ cells }} AS filled
-JOIN {{ items }} AS named ON named.place = filled.place AND named.cell = filled.cell
-{% endblock %}
