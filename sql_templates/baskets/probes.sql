@@ -98,7 +98,7 @@ SELECT CAST(item AS VARCHAR) AS spelling FROM {{ counts }} GROUP BY item ORDER B
 {% endblock %}
 
 {% block floor %}
--- Reads the groups. Gives the lowest of their thresholds.
+{# The lowest threshold of any group. It stands inside a HAVING clause, where a SQL comment would be in the way. #}
 SELECT min(min_count) FROM {{ groups }}
 {% endblock %}
 
