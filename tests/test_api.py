@@ -69,6 +69,7 @@ def test_a_keyword_wins_over_the_source(shop):
     assert "customers" in fimsql.rules(shop).columns and "customers" not in fimsql.rules(shop, customer=None).columns
     by_code = fimsql.Source(shop, item="product_id")
     assert fimsql.items(by_code, top=1).fetchall()[0][0].startswith("P0") and shop.options["item"] == "product"
+    assert "customers" not in fimsql.itemsets(shop, method="sample", min_support=0.2).columns
     assert "order_id" in fimsql.sql("rules", shop)
 
 

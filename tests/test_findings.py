@@ -36,7 +36,7 @@ def test_planted_links_are_all_found_and_nothing_else(con, seed):
         assert "5 distinct findings, and there are no more" in found.summary
     assert {items(row) for row in rows} == {frozenset(link) for link, _ in links}
     assert [row["extra"] for row in rows] == sorted((row["extra"] for row in rows), reverse=True)
-    assert list(rows[0])[-6:] == ["expected", "adjusted_lift", "extra", "p_value", "related", "same_range"]
+    assert list(rows[0])[-6:] == ["expected", "adjusted_lift", "extra", "p_value", "same_range", "related"]
     assert {row["same_range"] for row in rows} == {None}
 
 

@@ -63,7 +63,7 @@ def test_periods_and_customers_against_the_definition(con, per_day, period_of, n
     con.register("orders", pandas.DataFrame(orders))
     source = fimsql.Source("FROM lines JOIN orders USING (basket)", connection=con, basket="basket", item="item")
     found = fimsql.rules(source, time="day", customer="card", min_count=150, adjust=True, significant=0.05)
-    assert f"period ({named} of day)" in found.summary and len(found) > 8
+    assert f"period ({named})" in found.summary and len(found) > 8
     periods = [day and period_of(day) for day in days]
     for rule in records(found):
         sides = rule["antecedent"], rule["consequent"]

@@ -134,7 +134,7 @@ def _rows(data: Dataset, found: _Found) -> Query:
 def _view(data: Dataset, rows: Query, sort: str | None) -> View:
     columns = check_showing(Selection(), RuleOptions(adjust=True), Apriori(), data.source.carried)
     labels = ["antecedent_labels", "consequent_labels"] * bool(data.labels)
-    columns += [*labels, "p_value", "related", *["related_labels"] * bool(labels), "same_range"]
+    columns += [*labels, "p_value", "same_range", "related", *["related_labels"] * bool(labels)]
     groups, segments = data.transactions.groups.table, data.source.segments
     view = arrange(data.ws, rows, columns, (*_ORDERS[sort], *RULE_ORDER[1:]), Selection(), groups, segments)
     if "customers" in columns:

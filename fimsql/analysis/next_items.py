@@ -69,7 +69,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
             )[0]
         )
         correction = Correction(tried, alpha)
-        ws.note(correction.sentence("rules"))
+        ws.note(correction.sentence("rules of what comes next"))
         rules = precedence.significant(histories, nodes, ends, rules, correction.cutoff)
     rules = with_kinship(data, found, nodes, rules)
     if alpha:

@@ -57,13 +57,13 @@ def mine(source: object, **options: Unpack[MineOptions]) -> Result:
             is the textbook way, which is slow.
         max_itemsets: Refuse to find more itemsets. By default 20,000,000.
     """
-    return search(Asking.of(source, options, across=options.get("across")), options)
+    return search(asking_to_mine(source, options), options)
 
 
 @takes_keywords
 def itemsets(source: object, **options: Unpack[_MineItemsets]) -> Table:
     """The frequent itemsets, commonest first. The arguments are those of `mine` and `Result.itemsets`."""
-    asking = Asking.of(source, options, unused=("time", "within"), across=options.get("across"))
+    asking = asking_to_mine(source, options, unused=("time", "within"))
     shown = {name: options.get(name) for name in ("min_customers", "sort", "top")}
     check_showing(Selection.of(shown), None, method_of(options.get("method")), asking.spec.carry)
     # With no threshold, the commonest itemsets are found by lowering it until there are enough.
@@ -75,7 +75,7 @@ def itemsets(source: object, **options: Unpack[_MineItemsets]) -> Table:
 @takes_keywords
 def rules(source: object, min_confidence: Fraction = 0.1, **options: Unpack[MineRules]) -> Table:
     """The rules, highest leverage first. The arguments are those of `mine` and `Result.rules`."""
-    asking = Asking.of(source, options, across=options.get("across"))
+    asking = asking_to_mine(source, options)
     shown = shown_rules(options)
     rule_options = RuleOptions.of(shown | {"min_confidence": min_confidence, "within": asking.spec.within})
     check_showing(Selection.of(shown), rule_options, method_of(options.get("method")), asking.spec.carry)
@@ -83,6 +83,13 @@ def rules(source: object, min_confidence: Fraction = 0.1, **options: Unpack[Mine
         asking = replace(asking, spec=asking.spec.without(["time"]))
     with searched_for_one_question(asking, {**options, "top": None}) as found:
         return found.rules(min_confidence, **shown)
+
+
+def asking_to_mine(source: object, options: Mapping[str, Any], unused: tuple[str, ...] = ()) -> Asking:
+    """A sample estimates only supports, so it passes over a source's value and customer. As keywords, they fail."""
+    if isinstance(method_of(options.get("method")), Sample):
+        unused += tuple(role for role in ("value", "customer") if not options.get(role))
+    return Asking.of(source, options, unused, across=options.get("across"))
 
 
 def shown_rules(options: Mapping[str, Any]) -> Any:

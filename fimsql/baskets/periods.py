@@ -46,26 +46,26 @@ class Times:
 class Periods:
     #: basket, period: from 1 to `MOST_PERIODS` within each group, and 0 for the baskets that have no time.
     baskets: WorkTable
-    #: Such as "53 weeks of ordered_at".
+    #: Such as "53 weeks".
     name: str
 
 
 def periods_of(transactions: Transactions, times: Times) -> Periods | None:
     """Give each basket a period, whose length suits the size of its group. None if no group has two periods."""
-    ws, title = transactions.ws, times.clock.title
+    ws = transactions.ws
     if transactions.groups.largest < 2 * _LEAST_BASKETS:
         return None
     if times.clock.dated:
         baskets, units = _by_calendar(transactions, times)
     else:
         baskets = ws.make("baskets/periods:equal", times=times.baskets, size=_BASKETS, most=MOST_PERIODS)
-        units = ["period"]
+        units = ["equal part"]
     (most,) = ws.row("baskets/periods:most", periods=baskets)
     if (most or 0) < 2:
         return None
     if transactions.groups.table.rows > 1:
-        return Periods(baskets, f"{' or '.join(f'{unit}s' for unit in units)} of {title}, by segment")
-    return Periods(baskets, f"{most:,} {units[0]}s of {title}")
+        return Periods(baskets, f"{' or '.join(f'{unit}s' for unit in units)}, by segment")
+    return Periods(baskets, f"{most:,} {units[0]}s")
 
 
 def _by_calendar(transactions: Transactions, times: Times) -> tuple[WorkTable, list[str]]:

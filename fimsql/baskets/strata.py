@@ -13,7 +13,7 @@ from fimsql.baskets.customers import Customers
 from fimsql.baskets.periods import MOST_PERIODS, Periods
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
-from fimsql.spec.wording import counted
+from fimsql.spec.wording import counted, listed
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def stratify(
 
     alike = [*["size"] * bool(sizes), *within, *([split.title] if split else [])]
     alike += [f"period ({periods.name})"] if periods else []
-    said = [f"baskets are compared with those alike in {' and '.join(alike)}."] if alike else []
+    said = [f"baskets are compared with those alike in {listed(alike)}."] if alike else []
     if not sizes:
         cause = "each row is a record of attributes" if attributes else "sizes hardly vary"
         said.append(f"{'Size' if alike else 'size'} makes no strata, since {cause}.")

@@ -82,7 +82,7 @@ def table(columns: Sequence[str], rows: Records, width: int, keep: str | None = 
         widest = max(map(cell_len, [column, *cells[column]]))
         return 2 + (min(widest, _LIST_WIDTH) if column in wraps else widest)
 
-    for column in _EXPENDABLE + _ADJUSTED_EXPENDABLE * ("adjusted_lift" in cells):
+    for column in _EXPENDABLE + _ADJUSTED_EXPENDABLE * any(name.startswith("adjusted_lift") for name in cells):
         if column != keep and sum(map(room, cells)) > width:
             cells.pop(column, None)
             cells.pop(f"new_{column}", None)

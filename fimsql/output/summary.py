@@ -61,7 +61,7 @@ def unguarded(data: Dataset) -> str:
             title for title in data.source.titles if looks_like.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", title))
         ]
         if columns and not getattr(data.spec, role):
-            advice.append(f"`{role}={columns[0]}` would guard against {danger}.")
+            advice.append(f"Adding `{role}={columns[0]}` would guard against {danger}.")
     return " ".join(advice)
 
 

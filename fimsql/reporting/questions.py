@@ -10,9 +10,8 @@ from typing import Any, Unpack
 
 import fimsql
 from fimsql.analysis.distinct import STRONG
-from fimsql.api.asking import Asking
 from fimsql.api.keywords import takes_keywords
-from fimsql.api.mine import MineRules, search, shown_rules
+from fimsql.api.mine import MineRules, asking_to_mine, search, shown_rules
 from fimsql.api.result import Result
 from fimsql.mining.significance import ALPHA
 from fimsql.output.table import Table
@@ -63,7 +62,7 @@ def report(
 
     The arguments are those of `mine`, `Result.report` and `Result.rules`.
     """
-    asking, method = Asking.of(source, options, across=options.get("across")), method_of(options.get("method"))
+    asking, method = asking_to_mine(source, options), method_of(options.get("method"))
     shown = shown_rules(options) | {"min_confidence": min_confidence}
     path = destination(path, input_files(asking.spec.source))
     adjusted = RuleOptions.of(shown | {"adjust": not isinstance(method, Sample) or shown.get("adjust")})

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
 # In Python these options are not keywords of a call. Each belongs to an object, which the message must show.
@@ -56,6 +56,11 @@ def _in_python(option: re.Match[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Such as "size, side and period"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
