@@ -163,11 +163,12 @@ def linked_rows(rng, long):
     rows = []
     for customer, length in enumerate([rng.randint(1, 8) for _ in range(40)] + [63, 126, 140][: 3 * long]):
         item, start = rng.randrange(5), rng.randrange(30)
-        for time in sorted(rng.sample(range(start, start + 2 * length), length)):
+        for place, time in enumerate(sorted(rng.sample(range(start, start + 2 * length), length))):
             item = (item + 1) % 5 if rng.random() < 0.7 else rng.randrange(5)
-            # A long history is mostly one item of its own, so that the others are missing from whole lanes.
             basket = [item, *rng.sample(range(5), rng.choice([0, 0, 1, 2]))]
-            rows += [(customer, time, each) for each in (basket if length < 60 or rng.random() < 0.05 else [length])]
+            # A long history is mostly one item of its own, and its second lane of 63 events has no other.
+            quiet = length > 60 and (63 <= place < 126 or rng.random() > (0.05 if place < 63 else 0.5))
+            rows += [(customer, time, each) for each in ([length] if quiet else basket)]
     return rows
 
 

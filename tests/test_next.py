@@ -97,7 +97,7 @@ def test_half_of_the_regulars_still_show_what_was_planted(half):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_p_value_against_its_definition(con, monkeypatch, seed):
-    rng, per_period = random.Random(seed), (12, 100)[seed % 5 == 4]
+    rng, per_period = random.Random(seed), (12, 12, 1, 12, 100)[seed % 5]
     rows, limits = brute.linked_rows(rng, long=seed % 3 == 0), brute.random_limits(rng, seed % 8)
     monkeypatch.setattr(landmarks, "_CUSTOMERS_PER_PERIOD", per_period)
     monkeypatch.setattr(Correction, "cutoff", 0.9)
@@ -140,7 +140,10 @@ def test_each_segment_is_as_if_mined_alone():
 def test_items_too_rare_for_the_budget_are_passed_over_without_loss(con, monkeypatch):
     con.execute("""CREATE TABLE events AS SELECT c % 3 = 0 AS shop, c AS customer, t AS time,
         CAST(90 * (hash(c * 10 + t) % 1000 / 1000) ** 3 AS INTEGER) AS item FROM range(3000) u(c), range(6) v(t)""")
-    monkeypatch.setattr("fimsql.api.sequences.DETAILING", Budget(cost=10_000))
+    # These items are rare, but each always follows its partner, so their pairs lie on both sides of the budget's edge.
+    con.execute("""INSERT INTO events SELECT k % 2 = 0, -1000 * k - c, t, 100 + 2 * k + t
+        FROM range(1, 40) w(k), range(120) u(c), range(2) v(t) WHERE c < 3 * k""")
+    monkeypatch.setattr("fimsql.api.sequences.DETAILING", Budget(cost=40_000))
     monkeypatch.setattr(tuning, "WORTH_SLIMMING", 0)
     found = rules(connection=con, by="shop", max_length=3)
     monkeypatch.setattr(gsp, "_PILOT", 100)
