@@ -15,6 +15,7 @@ from benchmarks import (
     engines,
     features,
     holdout,
+    next_nulls,
     nulls,
     peers,
     questions,
@@ -29,7 +30,7 @@ from benchmarks.contenders import CONTENDERS
 _PARTS = (
     *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs", "command"),
     *("features", "questions", "interfaces", "ways-out", "csv", "scale", "billion", "warehouses", "spark"),
-    *("sequences", "spark-sequences", "shuffles", "nulls", "guards", "holdout"),
+    *("sequences", "spark-sequences", "shuffles", "nulls", "next-nulls", "guards", "holdout"),
 )
 
 
@@ -70,6 +71,7 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "scale": scale.table,
         "shuffles": shuffles.table,
         "nulls": nulls.table,
+        "next-nulls": next_nulls.table,
         "guards": lambda: questions.guards(rounds),
         "questions": lambda: questions.table(rounds),
         "sequences": lambda: sequences.table(rounds),

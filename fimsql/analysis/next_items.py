@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from fimsql.analysis.kinship import with_kinship
 from fimsql.analysis.sequences import holding, summary
+from fimsql.analysis.variants import mark_variants
 from fimsql.baskets.dataset import Dataset
 from fimsql.db.query import Query, WorkTable
 from fimsql.mining.sequences import landmarks, precedence
@@ -25,7 +25,7 @@ _COUNTS = ("count", "antecedent_count", "consequent_count")
 COLUMNS = ("antecedent", "consequent", *_COUNTS, *_MEASURES, "median_wait", *ADJUSTED_MEASURES)
 _BY_EXTRA: Order = (("extra", True), ("count", True), ("antecedent", False), ("consequent", False))
 #: What everyone knows comes last: that a range sells together, and that a product's buyers take it under a new code.
-_NEWS_FIRST: Order = (("recoded", False), ("kin", False), *_BY_EXTRA)
+_NEWS_FIRST: Order = (("recoded", False), ("obviousness", False), *_BY_EXTRA)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
         correction = Correction(tried, alpha)
         ws.note(correction.sentence("rules of what comes next"))
         rules = precedence.significant(histories, nodes, ends, rules, correction.cutoff)
-    rules = with_kinship(data, found, nodes, rules)
+    rules = mark_variants(data, found, nodes, rules)
     if alpha:
         rules = _without_recoded(data, rules)
 
@@ -110,7 +110,7 @@ def next_items(data: Dataset, asked: Asked, search: Search) -> Table:
 
 
 def _without_recoded(data: Dataset, rules: WorkTable) -> WorkTable:
-    habits = data.ws.make("analysis/kinship:habits", rules=rules)
+    habits = data.ws.make("analysis/variants:habits", rules=rules)
     if left_out := rules.rows - habits.rows:
         data.ws.note(
             f"Left out {counted(left_out, 'rule')} whose consequent seems to be an earlier item under a new code: "

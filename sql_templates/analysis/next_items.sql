@@ -82,7 +82,8 @@ SELECT r.*, p.codes AS antecedent, p.itemsets AS antecedent_items, list_value(k.
         if labels }}
 FROM (
     SELECT id, group_id, antecedent_id, last, n AS count, a AS antecedent_count, c AS consequent_count,
-        expected, kin, recoded, CAST(kin = 1 AS BOOLEAN) AS same_range{{ ", p_value" if tested }}
+        expected, obviousness, recoded,
+        CAST(CASE WHEN obviousness <> 0 THEN obviousness > 0 END AS BOOLEAN) AS same_range{{ ", p_value" if tested }}
         {% for measure, formula in measures.items() if measure != "expected" %}
         , {{ formula }} AS {{ measure }}
         {% endfor %}

@@ -17,8 +17,9 @@ SELECT * FROM {{ codes }} WHERE code IN (SELECT code FROM {{ pairs }} UNION ALL 
 {% endblock %}
 
 {% block rules %}
--- Reads rules. Gives each whether its consequent is `kin` to an item of its antecedent, by sharing a mark of its range;
--- and whether it is such an item `recoded`, by having its name, or by coming on sale as that one went off.
+-- Reads rules. Gives each its `obviousness`: 1 if the consequent shares a mark of its range with an item of the
+-- antecedent, -1 if it does not, and 0 if one of them has no name. It is such an item `recoded` if it has its name, or
+-- came on sale as that one went off.
 WITH pairs AS (SELECT DISTINCT code, last FROM {{ pairs }}),
 lives AS (
     SELECT code, CAST(came AS DOUBLE) AS opened, CAST(went AS DOUBLE) AS closed
@@ -26,7 +27,7 @@ lives AS (
     WHERE customers >= {{ least }}
 ),
 ties AS (
-    SELECT p.code AS code, p.last AS last, 0 AS is_kin, 1 AS is_recoded
+    SELECT p.code AS code, p.last AS last, -1 AS obviousness, 1 AS is_recoded
     FROM pairs AS p
     JOIN lives AS a ON a.code = p.code
     JOIN lives AS c ON c.code = p.last
@@ -34,18 +35,22 @@ ties AS (
         AND c.opened - a.closed < {{ handover | double }} * (a.closed - a.opened + c.closed - c.opened)
     {% if marks %}
     UNION ALL
-    SELECT p.code AS code, p.last AS last, 1 AS is_kin,
+    SELECT p.code AS code, p.last AS last, 1 AS obviousness,
         CASE WHEN p.code <> p.last THEN a.whole_name ELSE 0 END AS is_recoded
     FROM pairs AS p
     JOIN {{ marks }} AS a ON a.code = p.code
     JOIN {{ marks }} AS c ON c.code = p.last AND c.mark = a.mark
+    UNION ALL
+    SELECT p.code AS code, p.last AS last, 0 AS obviousness, 0 AS is_recoded
+    FROM pairs AS p
+    WHERE p.code NOT IN (SELECT code FROM {{ marks }}) OR p.last NOT IN (SELECT code FROM {{ marks }})
     {% endif %}
 )
-SELECT r.*, {{ "coalesce(k.any_kin, 0)" if marks else "CAST(NULL AS INTEGER)" }} AS kin,
+SELECT r.*, {{ "coalesce(k.most_obvious, -1)" if marks else 0 }} AS obviousness,
     coalesce(k.any_recoded, 0) AS recoded
 FROM {{ rules }} AS r
 LEFT JOIN (
-    SELECT p.id AS rule_id, max(t.is_kin) AS any_kin, max(t.is_recoded) AS any_recoded
+    SELECT p.id AS rule_id, max(t.obviousness) AS most_obvious, max(t.is_recoded) AS any_recoded
     FROM {{ pairs }} AS p
     JOIN ties AS t ON t.code = p.code AND t.last = p.last
     GROUP BY p.id

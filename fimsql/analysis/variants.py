@@ -14,18 +14,18 @@ _LEAST_CUSTOMERS = 10
 _HANDOVER = 0.25
 
 
-def with_kinship(data: Dataset, found: Sequences, nodes: WorkTable, rules: WorkTable) -> WorkTable:
-    """The rules with `kin` and `recoded`, each 0 or 1. `kin` is NULL where the items have no ranges."""
+def mark_variants(data: Dataset, found: Sequences, nodes: WorkTable, rules: WorkTable) -> WorkTable:
+    """The rules with their `obviousness`, as in `ranges.OBVIOUSNESS`, and with `recoded` as 0 or 1."""
     ws = data.ws
-    pairs = ws.make("analysis/kinship:pairs", rules=rules, nodes=nodes)
-    codes = ws.make("analysis/kinship:codes", pairs=pairs, codes=found.coded.codes)
+    pairs = ws.make("analysis/variants:pairs", rules=rules, nodes=nodes)
+    codes = ws.make("analysis/variants:codes", pairs=pairs, codes=found.coded.codes)
     marks = None
     if (ranges := ranges_of(data, codes)) is not None:
         numbers = {mark: number for number, mark in enumerate(frozenset[str]().union(*ranges.values()))}
         rows = [(code, numbers[mark], int(mark.startswith("="))) for code, own in ranges.items() for mark in own]
         marks = ws.load("marks", {"code": "BIGINT", "mark": "BIGINT", "whole_name": "BIGINT"}, rows)
     return ws.make(
-        "analysis/kinship:rules",
+        "analysis/variants:rules",
         rules=rules,
         pairs=pairs,
         marks=marks,
