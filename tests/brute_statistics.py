@@ -119,7 +119,7 @@ def change_p_value(*arguments, **options):
 def heavy_customers(customers):
     """Those with far more baskets than the rest. `customers` has each basket's."""
     counts = Counter(customers)
-    usual = sorted(counts.values(), reverse=True)[max(2, math.ceil(len(counts) / 20)) - 1]
+    usual = sorted(counts.values(), reverse=True)[max(2, min(5, len(counts) // 4), math.ceil(len(counts) / 20)) - 1]
     return {customer for customer, n in counts.items() if n > max(10 * usual, len(customers) / 100, 50)}
 
 

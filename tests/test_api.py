@@ -218,3 +218,28 @@ def test_a_report_on_dense_data_needs_no_threshold(shared, tmp_path, name):
     report = fimsql.report(shared / name, tmp_path / "page.html")
     assert "as a budget needs" in report.summary
     assert 'class="card"' in (tmp_path / "page.html").read_text()
+
+
+def test_a_table_is_saved_while_others_from_its_file_are_in_use(tmp_path):
+    with duckdb.connect(path := tmp_path / "shop.duckdb") as con:
+        fill(con, [[1, 2]] * 3)
+    source = fimsql.Source("sales", connection=path, **ROWS)
+    with fimsql.mine(source) as found, fimsql.items(source) as items, fimsql.rules(source) as rules:
+        rules.save("rules")
+        items.save("items")
+        assert len(found.rules(adjust=True)) == len(fimsql.score(source, rules="rules")) == 2
+
+
+def test_a_question_that_is_asked_again_has_its_notes_again(shop):
+    found = fimsql.mine(shop, value=None, min_support=0.1)
+    first, second = (found.rules(adjust=True, containing="psta").notes for _ in range(2))
+    assert first == second and "No basket holds 'psta'" in first[0]
+
+
+def test_a_report_leaves_a_bot_out_of_every_section_and_across_narrows_only_its_findings(con, tmp_path):
+    fill(con, [[1, 2], [3, 14], [5]] * 100 + [[7777, 8888]] * 900)
+    options = {"customer": "if(basket < 300, basket // 3, -1)", "across": "item // 10", "connection": con, **ROWS}
+    report = fimsql.mine("sales", **options).report(tmp_path / "page.html")
+    assert report == "1 finding and 4 rules" == fimsql.report("sales", tmp_path / "other.html", **options)
+    shown = (tmp_path / "page.html").read_text().partition("<script")[0]
+    assert "300 baskets" in shown and "7777" not in shown

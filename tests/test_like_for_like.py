@@ -130,6 +130,40 @@ def test_what_is_planted_among_launches_seasons_regulars_and_a_bot_is_found_and_
         assert {frozenset(row[0] + row[1]) for row in table} == real
 
 
+@pytest.mark.parametrize("baskets", [1200, 5500])
+def test_a_season_shorter_than_a_period_is_no_link(con, baskets):
+    rng = random.Random(baskets)
+    year = brute.uneven_baskets(rng, baskets, 20, [((30, 31), 60)])
+    for basket in year[-baskets // 12 :]:
+        basket += [item for item in (100, 101) if rng.random() < 0.6]
+    fill(con, year)
+    shop = fimsql.Source(**SALES, connection=con)
+    assert len(fimsql.findings(shop)) == 2
+    dated = fimsql.Source(shop, time=f"DATE '2025-01-01' + CAST(basket * 365 // {baskets} AS INTEGER)")
+    for table in (fimsql.findings(dated), fimsql.rules(dated, significant=0.05, max_length=2)):
+        assert {frozenset(row[0] + row[1]) for row in table} == {frozenset((30, 31))}
+
+
+def test_two_bots_do_not_hide_each_other(con):
+    fill(con, brute.uneven_baskets(random.Random(0), 900, 20) + [[1, 2]] * 4000)
+    customer = "if(basket < 900, basket % 30, -1 - basket % 2)"
+    assert "Left out: 2 customers" in fimsql.findings(**SALES, connection=con, customer=customer).summary
+
+
+def test_a_guard_that_has_little_to_go_on_says_so(con):
+    fill(con, brute.uneven_baskets(random.Random(0), 2000, 20, [((30, 31), 60)]))
+    shop = fimsql.Source(**SALES, connection=con)
+    found = fimsql.findings(shop, customer="basket % 3")
+    assert (
+        not len(found) and "fewer than 10 customers, which" in found.summary and "habits would explain" in found.summary
+    )
+    found = fimsql.findings(shop, customer="if(basket < 1000, -1, basket)", by="basket < 1000")
+    assert "fewer than 10 customers in 1 segment" in found.summary and "Left out" not in found.summary
+    assert "blank in 500 baskets" in fimsql.findings(shop, time="if(basket >= 500, basket, NULL)").summary
+    with pytest.raises(fimsql.SourceError, match="blank in every basket"):
+        fimsql.findings(shop, time="nullif(basket, basket)")
+
+
 def test_groceries(shared):
     with fimsql.mine(shared / "groceries.csv", layout="baskets", min_count=40) as found:
         rules = {(*row["antecedent"], *row["consequent"]): row for row in records(found.rules(adjust=True))}

@@ -120,7 +120,7 @@ def _rows(data: Dataset, found: _Found) -> Query:
     ws, frequent, links = data.ws, found.frequent, [finding.link for finding in found.findings]
     keys = [(link.id, link.consequent_id, OBVIOUSNESS[link.same_range]) for link in links]
     picked = ws.load("picked", {"id": "BIGINT", "consequent_id": "BIGINT", "obviousness": "BIGINT"}, keys)
-    rules = ws.make("analysis/findings:picked", rules=found.rules, picked=picked)
+    rules = ws.make("mining/like_for_like:among", rules=found.rules, picked=picked)
     related = as_itemsets(frequent, {finding.link.id: finding.related for finding in found.findings})
     return ws.query(
         "analysis/findings:findings",
@@ -148,10 +148,13 @@ def _outcome(data: Dataset, found: _Found, top: int) -> str:
     short = found.depth.stopped_short or found.frequent.coded.transactions.support != LEAST
     if not data.transactions.groups.baskets:
         return "There is no basket, so there is no finding."
+    if not found.correction.tried:
+        return "There is no rule to try, so there is no finding."
     if short and not findings:
         return "There is no finding that deep. Rarer links were not searched."
     if not findings:
-        return "Nothing goes together more than chance explains, like for like, so there is no finding."
+        habits = " or a few customers' habits" * bool(data.customers)
+        return f"Nothing goes together more than chance{habits} would explain, like for like, so there is no finding."
     order = " Links across ranges come first." * found.by_range
     if len(findings) < top and not data.source.segments:
         distinct = counted(len(findings), "distinct finding")

@@ -32,7 +32,7 @@ def real_rules(frequent: Frequent, rules: WorkTable, strata: Strata, cutoff: flo
     if strata.coarse:
         # Testing with periods and customers is many times the work, so a rule must first pass the test without them.
         passed = real_rules(frequent, rules, strata.coarse, cutoff)
-        rules = ws.make("analysis/findings:picked", rules=rules, picked=passed)
+        rules = ws.make("mining/like_for_like:among", rules=rules, picked=passed)
         needed = ws.make("analysis/links:needed", itemsets=itemsets, rules=rules, subsets=subsets)
     alike, by_customer = LikeForLike.of(frequent.whole, needed, strata), bool(strata.customers)
     lifted = ws.make("analysis/links:lifted", rules=alike.expect(rules), least=MIN_ADJUSTED_LIFT)

@@ -128,7 +128,7 @@ class Derived:
         return cls(rules, alike.expect(rules.table), alike)
 
     def significant(self, level: float, test: str | None = None) -> WorkTable:
-        alike = replace(self.alike, counts=None) if test == "fisher" else self.alike
+        alike = replace(self.alike, counts=None, finer=None) if test == "fisher" else self.alike
         correction = Correction(self.rules.tried(every_pair=bool(alike.counts)), level)
         alike.coded.ws.note(correction.sentence("rules"))
         return alike.significant(self.table, correction.cutoff)

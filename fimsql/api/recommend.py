@@ -63,9 +63,10 @@ def recommend(
     """
     # Only a known customer's basket has a history. The time orders that, and gives companions their periods.
     anonymous = per_item or (cart is not None and shopper is None)
-    tested = sort == "adjusted_lift" and rules is None  # like a finding, such a companion must be no customer's habit
-    asking = Asking.of(source, options, unused=("value", "within", *["customer"] * (anonymous and not tested)))
-    timed = holdout or asking.spec.customer or (per_item and rules is None)
+    adjusted = per_item and rules is None  # companions are compared like for like, with every guard
+    unused = ("value",) if adjusted else ("value", "within", *["customer"] * anonymous)
+    asking = Asking.of(source, options, unused)
+    timed = holdout or asking.spec.customer or adjusted
     spec = asking.spec if timed else asking.spec.without(["time"])
     if sort is not None and choice(sort, "sort", ("confidence", "adjusted_lift")) != "confidence" and not per_item:
         raise OptionError("`sort=adjusted_lift` ranks each item's companions, so it needs `per_item=True`.")
@@ -77,6 +78,8 @@ def recommend(
         raise OptionError("Name the baskets to work on. Only `rules=`, for a `cart=` or `per_item=True`, needs none.")
     if per_item and (cart is not None or fill or holdout):
         raise OptionError("`per_item=True` takes no `cart=`, `fill=True` or `holdout=True`.")
+    if per_item and (options.get("min_length") or 0) > 2:
+        raise OptionError("`per_item=True` gives pairs, so `min_length=` cannot be over 2.")
     if shopper is not None and (cart is None or not spec.customer):
         raise OptionError("A cart's history takes all three of `cart=`, `customer=COL` and `shopper=ID`.")
     if holdout and cart is not None:

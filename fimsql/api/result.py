@@ -46,7 +46,7 @@ class Result:
         self._frequent = miner.frequent(miner.asked, for_rules=False)
         self._first_notes = tuple(self._data.ws.notes)
         #: The latest rules that were compared like for like, with what was asked. Testing them needs no more counts.
-        self._compared: tuple[object, Derived] | None = None
+        self._compared: tuple[object, Derived, list[str]] | None = None
         self._data.ws.hold(self)
 
     @property
@@ -137,11 +137,12 @@ class Result:
             return self._without_heavy_customers.rules(min_confidence, **options)
         asked = (support, miner.search.max_length, selection, replace(rule_options, significant=None, test=None))
         if rule_options.like_for_like and self._compared and self._compared[0] == asked:
-            derived = self._compared[1]
+            _, derived, notes = self._compared
+            data.ws.begin(notes)
         else:
             strata = data.strata if rule_options.like_for_like else None
             derived = Derived.of(miner, selection, rule_options, strata, data.across if selection.across else None)
-            self._compared = (asked, derived) if strata else None
+            self._compared = (asked, derived, list(data.ws.notes)) if strata else None
         summary = summarize(data, derived.rules.frequent, support, self.estimate)
         return rules_table(data, derived, selection, rule_options, columns, summary, self.estimate)
 
@@ -225,6 +226,14 @@ class Result:
 
     def _support_of(self, miner: Miner) -> Support:
         return self._support if miner is self._miner or self.estimate else miner.vocabulary.transactions.support
+
+    def _for_a_report(self) -> Result:
+        """A report tests everything like for like, and its `across` narrows only the findings."""
+        found, asked = self if self.estimate else self._without_heavy_customers or self, self._miner.asked
+        if not asked.across:
+            return found
+        miner = replace(found._miner, asked=replace(asked, across=False))
+        return Result(found._source, miner, self._support, self.estimate)
 
     def _read_again(self, **changes: Any) -> Result:
         """The same search, with further columns of the source."""

@@ -74,6 +74,8 @@ class Source:
     def __init__(self, source: object, **options: Unpack[SourceOptions]) -> None:
         self.source: object = source.source if isinstance(source, Source) else source
         self.options: dict[str, Any] = {**(source.options if isinstance(source, Source) else {}), **options}
+        if "time" in options and "time_format" not in options:  # the format was that of the other time
+            self.options.pop("time_format", None)
 
     def __repr__(self) -> str:
         """A notebook keeps what it shows, so this leaves out whatever may hold a password: a URL, or a SELECT."""

@@ -17,7 +17,7 @@ from fimsql.baskets.customers import Customers, without_heavy_customers
 from fimsql.baskets.item_table import ItemTable
 from fimsql.baskets.labels import given_labels
 from fimsql.baskets.notes import note_cases, note_placeholders, note_small_segments
-from fimsql.baskets.periods import Times, periods_of
+from fimsql.baskets.periods import Times
 from fimsql.baskets.sizes import STALLING_PAIRS, without_huge
 from fimsql.baskets.strata import Split, Strata, stratify
 from fimsql.baskets.taxonomy import extend
@@ -58,9 +58,8 @@ class Dataset:
 
     def stratified(self, split: Split | None) -> Strata:
         """Group the baskets that are alike in size, in the `within` columns, in period, and in `split` if given."""
-        periods = periods_of(self.transactions, self.times) if self.times else None
         attributes = bool(self.source.attributes)
-        return stratify(self.transactions, self.spec.within, attributes, periods, self.customers, split)
+        return stratify(self.transactions, self.spec.within, attributes, self.times, self.customers, split)
 
     @property
     def transactions(self) -> Transactions:

@@ -11,6 +11,7 @@ from datetime import date
 
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import WorkTable
+from fimsql.spec.errors import SourceError
 from fimsql.spec.times import Clock
 
 #: Periods should hold about 1,000 baskets. Shorter ones leave too few alike in size to compare with, so the shortest
@@ -18,6 +19,8 @@ from fimsql.spec.times import Clock
 _BASKETS, _LEAST_BASKETS = 1_000, 750
 #: Every period multiplies the strata, and so the work. This allows the days of a year.
 MOST_PERIODS = 400
+#: Data too small to have a period for each month of a year is also checked in periods of a tenth as many baskets.
+_MONTHS, _SHORTER = 12, 10
 #: The units of the calendar, the shortest first. Each has a function that is equal for the days of one period. Weeks
 #: start on Monday.
 _UNITS: dict[str, Callable[[date], object]] = {
@@ -36,10 +39,17 @@ class Times:
     clock: Clock
     #: basket, group_id, ticks: the earliest time of each basket, or NULL if it has none.
     baskets: WorkTable
+    #: The number of baskets that have none.
+    blank: int
 
     @classmethod
     def of(cls, transactions: Transactions, clock: Clock) -> Times:
-        return cls(clock, transactions.ws.make("baskets/periods:times", rows=transactions.own_rows, clock=clock))
+        ws = transactions.ws
+        baskets = ws.make("baskets/periods:times", rows=transactions.own_rows, clock=clock)
+        blank = int(ws.row("baskets/periods:blank", times=baskets)[0])
+        if blank and blank == baskets.rows:
+            raise SourceError(f"`time={clock.title}` is blank in every basket.")
+        return cls(clock, baskets, blank)
 
 
 @dataclass(frozen=True)
@@ -50,15 +60,22 @@ class Periods:
     name: str
 
 
-def periods_of(transactions: Transactions, times: Times) -> Periods | None:
+def short_periods_of(transactions: Transactions, times: Times) -> Periods | None:
+    """Shorter periods, for groups so small that their own would be longer than a month and could hide a season."""
+    groups = transactions.groups
+    small = groups.baskets < _MONTHS * _LEAST_BASKETS * groups.table.rows
+    return periods_of(transactions, times, _SHORTER) if small else None
+
+
+def periods_of(transactions: Transactions, times: Times, shorter: int = 1) -> Periods | None:
     """Give each basket a period, whose length suits the size of its group. None if no group has two periods."""
     ws = transactions.ws
-    if transactions.groups.largest < 2 * _LEAST_BASKETS:
+    if transactions.groups.largest < 2 * _LEAST_BASKETS // shorter:
         return None
     if times.clock.dated:
-        baskets, units = _by_calendar(transactions, times)
+        baskets, units = _by_calendar(transactions, times, _LEAST_BASKETS // shorter)
     else:
-        baskets = ws.make("baskets/periods:equal", times=times.baskets, size=_BASKETS, most=MOST_PERIODS)
+        baskets = ws.make("baskets/periods:equal", times=times.baskets, size=_BASKETS // shorter, most=MOST_PERIODS)
         units = ["equal part"]
     (most,) = ws.row("baskets/periods:most", periods=baskets)
     if (most or 0) < 2:
@@ -68,7 +85,7 @@ def periods_of(transactions: Transactions, times: Times) -> Periods | None:
     return Periods(baskets, f"{most:,} {units[0]}s")
 
 
-def _by_calendar(transactions: Transactions, times: Times) -> tuple[WorkTable, list[str]]:
+def _by_calendar(transactions: Transactions, times: Times, least: int) -> tuple[WorkTable, list[str]]:
     """The calendar is worked out here, for the days that occur, since every engine has its own idea of a week."""
     ws = transactions.ws
     dated = ws.query("baskets/periods:dated", times=times.baskets, ticks_per_day=times.clock.ticks_per_unit)
@@ -77,7 +94,7 @@ def _by_calendar(transactions: Transactions, times: Times) -> tuple[WorkTable, l
     numbers = [_numbered([period_of(each) for each in dates]) for period_of in _UNITS.values()]
     columns = {"day_number": "BIGINT"} | {f"unit{at}": "BIGINT" for at in range(len(_UNITS))}
     shape = {"dated": dated, "calendar": ws.load("calendar", columns, list(zip(days, *numbers, strict=True)))}
-    units = ws.make("baskets/periods:units", units=len(_UNITS), least=_LEAST_BASKETS, most=MOST_PERIODS, **shape)
+    units = ws.make("baskets/periods:units", units=len(_UNITS), least=least, most=MOST_PERIODS, **shape)
     chosen = sorted(int(unit) for (unit,) in ws.fetch("baskets/periods:chosen", chosen=units))
     baskets = ws.make("baskets/periods:by_calendar", chosen=units, units=len(_UNITS), **shape)
     return baskets, [list(_UNITS)[unit] for unit in chosen]

@@ -7,10 +7,10 @@ the like, from passing for a link between the items.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from fimsql.baskets.customers import Customers
-from fimsql.baskets.periods import MOST_PERIODS, Periods
+from fimsql.baskets.customers import Customers, too_few_customers
+from fimsql.baskets.periods import MOST_PERIODS, Periods, Times, periods_of, short_periods_of
 from fimsql.baskets.transactions import Transactions
 from fimsql.db.query import Relation, WorkTable
 from fimsql.spec.wording import counted, listed
@@ -26,11 +26,19 @@ class Strata:
     #: basket, cell. None where a group's baskets are all one stratum, so that the plain counts will do.
     cells: WorkTable | None
     #: Which strata apply, in words.
-    summary: str
+    alike: str
     #: Whose the baskets are, if the tests are to allow for one customer's baskets being alike.
     customers: Customers | None = None
     #: The same strata without periods and customers, if either is in use. A first test in these is much quicker.
     coarse: Strata | None = None
+    #: On small data, the strata of shorter periods. They are too small to test in, but show what is only a season.
+    finer: Strata | None = None
+    #: What a test in them also allows for, in words.
+    allowing: str = ""
+
+    @property
+    def summary(self) -> str:
+        return f"{self.alike} {self.allowing}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ def stratify(
     transactions: Transactions,
     within: Sequence[str],
     attributes: bool,
-    periods: Periods | None = None,
+    times: Times | None = None,
     customers: Customers | None = None,
     split: Split | None = None,
 ) -> Strata:
@@ -58,8 +66,8 @@ def stratify(
     if sizes and not _sizes_vary(transactions, sizes):
         sizes = None
     classes = ws.make("baskets/strata:classes", rows=rows, within=len(within)) if within else None
-    if classes and (mixed := int(ws.row("baskets/strata:mixed", classes=classes)[0])):
-        ws.note(f"`within=` has several values in {counted(mixed, 'basket')}. Each counts under its lowest.")
+    periods = periods_of(transactions, times) if times else None
+    short_periods = short_periods_of(transactions, times) if times and not split else None
 
     alike = [*["size"] * bool(sizes), *within, *([split.title] if split else [])]
     alike += [f"period ({periods.name})"] if periods else []
@@ -67,8 +75,15 @@ def stratify(
     if not sizes:
         cause = "each row is a record of attributes" if attributes else "sizes hardly vary"
         said.append(f"{'Size' if alike else 'size'} makes no strata, since {cause}.")
+    if classes and (mixed := int(ws.row("baskets/strata:mixed", classes=classes)[0])):
+        said.append(f"`within=` has several values in {counted(mixed, 'basket')}. Each counts under its lowest.")
+    if times and times.blank:
+        said.append(f"The time is blank in {counted(times.blank, 'basket')}, so no season can be told from them.")
+    allowing = ""
     if customers:
-        said.append("The test allows for one customer's baskets being alike.")
+        allowing = (
+            f"The test allows for one customer's baskets being alike. {too_few_customers(transactions, customers)}"
+        )
 
     def cells(periods: Periods | None) -> WorkTable:
         baskets = sizes or ws.query("baskets/strata:baskets", rows=rows)
@@ -76,11 +91,12 @@ def stratify(
         return ws.make("baskets/strata:cells", baskets=baskets, period_numbers=MOST_PERIODS + 1, **shape)
 
     coarse = Strata(cells(None) if sizes or classes or split else None, f"Like for like: {' '.join(said)}")
+    finer = Strata(cells(short_periods), coarse.alike) if short_periods else None
     if not (periods or customers):
-        return coarse
+        return replace(coarse, finer=finer)
     # Even one stratum gets cells, since Fisher's test, which it would get without, cannot allow for customers.
     fine = cells(periods) if periods or not coarse.cells else coarse.cells
-    return Strata(fine, coarse.summary, customers, coarse)
+    return Strata(fine, coarse.alike, customers, coarse, finer, allowing)
 
 
 def _sizes_vary(transactions: Transactions, sizes: WorkTable) -> bool:

@@ -87,6 +87,7 @@ def write_report(
         raise OptionError("`between=` needs exact counts, which `method=sample` does not give.")
     if further_columns and not found.estimate:
         found = found._read_again(**further_columns)
+    found = found._for_a_report()
 
     asked: Any = {**rule_options, "sort": rule_options.get("sort") or ("leverage" if found.estimate else "extra")}
     significant = findings = None

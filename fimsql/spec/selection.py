@@ -66,6 +66,8 @@ class Selection:
         for name in self.consequent:
             if allowed and not allowed & {name.casefold(), name.partition("=")[0].casefold()}:
                 raise OptionError(f"{name!r} is not among the consequents that were mined for. Mine again with it.")
+        if self.min_length and mined.min_length and self.min_length < mined.min_length:
+            raise OptionError(f"This result is of {mined.min_length} items or more. Mine again for shorter itemsets.")
         return replace(
             self,
             closed=self.closed or mined.closed,

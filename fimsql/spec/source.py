@@ -83,6 +83,8 @@ class SourceSpec:
             check_time_format(given["time_format"])
         if "session_gap" in given:
             given["session_gap"] = Duration.of(given["session_gap"], "session_gap")
+        if "time_format" in given and not given.keys() & {"time", "histories"}:
+            raise OptionError("`time_format=` says how `time=COL` is written, which was not given.")
         of_events = given.keys() >= {"customer", "time", "item"} and not given.get("basket")
         if of_events and not given.keys() & {"session_gap", "layout", "histories"}:
             raise OptionError("Add `basket=COL`, or else `session_gap=30m` to make a basket of each customer's visit.")

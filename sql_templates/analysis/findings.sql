@@ -1,10 +1,5 @@
 {# The table of findings. #}
 
-{% block picked %}
--- Reads rules. Gives those that were picked.
-SELECT r.* FROM {{ rules }} AS r JOIN {{ picked }} AS p ON p.id = r.id AND p.consequent_id = r.consequent_id
-{% endblock %}
-
 {% block findings %}
 -- Reads the picked rules. Gives each with its related items, as a list that may be empty, and its `same_range`.
 SELECT r.*, CASE WHEN p.obviousness <> 0 THEN p.obviousness > 0 END AS same_range, p.obviousness,

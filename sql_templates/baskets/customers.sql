@@ -35,6 +35,23 @@ FROM (
 WHERE customer IS NOT NULL OR place = 1
 {% endblock %}
 
+{% block crowds %}
+-- Reads the groups. Gives each its number of customers. A basket with no customer is a customer of its own.
+SELECT g.group_id, g.baskets, g.baskets - coalesce(k.repeats, 0) AS customers
+FROM {{ groups }} AS g
+LEFT JOIN (
+    SELECT n.group_id, count(*) - count(DISTINCT o.customer) AS repeats
+    FROM {{ customers.owners }} AS o
+    JOIN {{ customers.numbers }} AS n ON n.customer = o.customer
+    GROUP BY n.group_id
+) AS k ON k.group_id = g.group_id
+{% endblock %}
+
+{% block few %}
+-- Reads the groups. Gives the number of those that have enough baskets for {{ least }} customers, but fewer customers.
+SELECT count(*) AS few FROM {{ groups }} AS g WHERE customers < {{ least }} AND baskets >= {{ least }}
+{% endblock %}
+
 {% block heavy %}
 -- Reads each basket's customer. Gives the customers who have far more baskets than the rest.
 WITH placed AS (
@@ -48,7 +65,7 @@ JOIN {{ customers.numbers }} AS k ON k.customer = p.customer
 JOIN {{ groups }} AS g ON g.group_id = k.group_id
 CROSS JOIN (SELECT coalesce(max(baskets), 1) AS baskets FROM placed WHERE place = {{ usual_place }}) AS usual
 WHERE p.baskets > {{ times }} * usual.baskets AND p.baskets > {{ share | double }} * g.baskets
-    AND p.baskets > {{ least }}
+    AND p.baskets > {{ least }} AND g.customers >= {{ least_customers }}
 {% endblock %}
 
 {% block baskets_of %}

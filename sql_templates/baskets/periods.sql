@@ -6,6 +6,11 @@ SELECT basket, group_id, {{ clock.ticks }} AS ticks
 FROM (SELECT basket, min(group_id) AS group_id, min(time) AS time FROM {{ rows }} AS r GROUP BY basket) AS earliest
 {% endblock %}
 
+{% block blank %}
+-- Reads the baskets' times. Gives the number that are blank.
+SELECT count(*) - count(ticks) AS baskets FROM {{ times }}
+{% endblock %}
+
 {% block equal %}
 -- Reads the baskets' times. Cuts each group into periods of about {{ size }} baskets. Baskets with the same time are
 -- always in the same period.

@@ -89,8 +89,25 @@ SELECT * FROM {{ rules }} WHERE {{ chance.bennett("(n - expected)", "variance") 
 {% endblock %}
 
 {% block itemsets %}
--- Reads rules. Gives their itemsets.
-SELECT id, codes, length, n FROM {{ itemsets }} AS s WHERE id IN (SELECT id FROM {{ rules }})
+-- Reads rules. Gives their itemsets{{ ", and those of their sides" if sides }}.
+SELECT id, codes, length, n
+FROM {{ itemsets }} AS s
+WHERE id IN (
+    SELECT id FROM {{ rules }}
+    {% for side in ("antecedent_id", "consequent_id") if sides %}
+    UNION ALL SELECT {{ side }} FROM {{ rules }}
+    {% endfor %}
+)
+{% endblock %}
+
+{% block bare %}
+-- Reads rules. Gives them without the figures of an earlier test.
+SELECT id, antecedent_id, consequent_id, n, a, c, total FROM {{ rules }}
+{% endblock %}
+
+{% block among %}
+-- Reads rules. Gives those that were picked.
+SELECT r.* FROM {{ rules }} AS r JOIN {{ picked }} AS p ON p.id = r.id AND p.consequent_id = r.consequent_id
 {% endblock %}
 
 {% block owners %}

@@ -122,13 +122,16 @@ def _mined(data: Dataset, request: Request) -> tuple[Rulebook, Frequent, str]:
     Huge baskets link every item to every other, so the rules are mined without them. They still get offers.
     """
     tested = request.selection.sort == "adjusted_lift"
-    data = (data.without_heavy_customers() if tested else data).without_huge(STALLING_PAIRS if request.support else 0)
+    data = data.without_heavy_customers() if request.per_item else data
+    data = data.without_huge(STALLING_PAIRS if request.support else 0)
     book, frequent = Rulebook.mined(data, request.search, request.selection, request.options, request.per_item)
     summary = summarize(data, frequent, request.support) if request.support else describe(data, searched(frequent))
     rules = f"From {counted(book.rules, 'rule')} of at most {request.search.max_length} items."
     if tested:
         rules += f" A companion is listed only if chance does not explain its link. {unguarded(data)}".rstrip()
-    return book, frequent, "\n".join([summary, *([data.strata.summary] if request.per_item else []), rules])
+    if request.per_item:
+        summary += f"\n{data.strata.summary if tested else data.strata.alike}"
+    return book, frequent, f"{summary}\n{rules}"
 
 
 def _offered(shop: _Shop, request: Request) -> View:

@@ -90,7 +90,7 @@ def _companions(data: Dataset, frequent: Frequent, rules: WorkTable, selection: 
         return alike.significant(rules, Correction(frequent.coded.codes.rows).cutoff) if by_lift else rules
 
     if by_lift and data.strata.coarse:  # as for findings, periods and customers are only for what passes without them
-        rules = ws.make("analysis/findings:picked", rules=rules, picked=compared(rules, data.strata.coarse))
+        rules = ws.make("mining/like_for_like:among", rules=rules, picked=compared(rules, data.strata.coarse))
     return compared(rules, data.strata)
 
 

@@ -9,6 +9,7 @@ import re
 import secrets
 import tempfile
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -41,6 +42,9 @@ _FOR_LESS_MEMORY = (
 )
 # Any two relations may be on one connection, so they all take turns.
 _RELATIONS = threading.RLock()
+#: The private databases that have a file attached, and the lock for a change to how they have it.
+_READERS: weakref.WeakSet[OwnDuckDB] = weakref.WeakSet()
+_WRITING = threading.RLock()
 
 
 class DuckDB(Engine):
@@ -299,7 +303,9 @@ class OwnDuckDB(DuckDB):
                 self.fetch("SET enable_progress_bar = false")
             self._limit(memory_limit, threads)
             if path:
-                self._attach(path, "(READ_ONLY)")
+                with _WRITING:
+                    self._attach(path, "(READ_ONLY)")
+                    _READERS.add(self)
         except BaseException:
             self.close()
             raise
@@ -314,7 +320,9 @@ class OwnDuckDB(DuckDB):
 
     def close(self) -> None:
         super().close()
-        self.connection.close()
+        with _WRITING:
+            _READERS.discard(self)
+            self.connection.close()
         self._spill.cleanup()
 
     def _limit(self, memory_limit: str | None, threads: int | None) -> None:
@@ -342,13 +350,16 @@ class OwnDuckDB(DuckDB):
     def _writing(self) -> Iterator[None]:
         path = self._path
         assert path
-        self._detach()
-        try:
+        # DuckDB writes to a file only if nothing else in the process has it open, and a notebook keeps every table that
+        # it has shown. So all the runs on this file let go of it for the moment.
+        with _WRITING, contextlib.ExitStack() as readers:
+            for reader in [each for each in _READERS if each._path == path]:
+                readers.enter_context(reader.lock)
+                reader._detach()
+                readers.callback(reader._attach, path, "(READ_ONLY)")
+            readers.callback(self._detach)
             self._attach(path, "")
             yield
-        finally:
-            self._detach()
-            self._attach(path, "(READ_ONLY)")
 
 
 def _in_words(message: str) -> str:
