@@ -87,6 +87,10 @@ def free_port():
         return probe.getsockname()[1]
 
 
+#: Generating code and planning again at each stage cost Spark more than a small table does.
+SPARK_AIDS = ("spark.sql.codegen.wholeStage", "spark.sql.adaptive.enabled")
+
+
 @functools.cache
 def start_spark():
     """A classic session, which also serves Spark Connect on this machine."""
@@ -99,8 +103,15 @@ def start_spark():
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "OFF",
         "spark.driver.memory": "2g",
-        # Short queries on small tables never repay the optimising compiler.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        # Short queries never repay the optimising compiler. Without it, Java's code cache is too small for Spark.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m "
+        "-XX:+UseSerialGC -Xms2g",
+        # Otherwise each statement's plan is written out in full for a user interface that is switched off.
+        "spark.sql.ui.explainMode": "simple",
+        "spark.sql.ui.retainedExecutions": "1",
+        # A class loader for each session would keep generated code from being used again.
+        "spark.sql.artifact.isolation.enabled": "false",
+        **dict.fromkeys(SPARK_AIDS, "false"),
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.legacy.createHiveTableByDefault": "false",
         "spark.sql.warehouse.dir": scratch_folder(),
@@ -113,9 +124,12 @@ def start_spark():
 
 
 @pytest.fixture
-def spark():
+def spark(request):
+    """Tests of the public data run with Spark's aids on, as users have them."""
     need("pyspark", "pyspark")
     session = start_spark()
+    for aid in SPARK_AIDS:
+        session.conf.set(aid, "shared" in request.fixturenames)
     yield session
     for table in session.sql("SHOW TABLES").collect():
         session.sql(f"DROP {'VIEW' if table.isTemporary else 'TABLE'} {DIALECTS['spark'].quote(table.tableName)}")

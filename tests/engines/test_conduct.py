@@ -123,7 +123,8 @@ def test_ctrl_c_cancels_the_statement(site):
         "spark": "SELECT max(xxhash64(id)) AS basket, 1 AS item FROM range(10000000000000)",
     }
     # A signal, since a thread that waits on a lock notices nothing else.
-    threading.Timer(3, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
+    delay = 3 if site.name == "spark" else 1
+    threading.Timer(delay, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         mine(site.connection, endless[site.name])
     assert not site.work_tables() and site.run("SELECT count(*) FROM (SELECT DISTINCT 1) AS one") == [(1,)]

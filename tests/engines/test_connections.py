@@ -1,4 +1,4 @@
-"""Groceries' 5,668 rules through everything that people hold, which goes back to them as it came."""
+"""Groceries' rules through everything that people hold, which goes back to them as it came."""
 
 import contextlib
 import sqlite3
@@ -11,7 +11,9 @@ from conftest import need
 import fimsql
 from engines.servers import Site
 
-SALES = {"basket": "basket", "item": "item", "min_support": 0.001}
+# Pairs alone give thousands of rules to carry back. Deeper passes are the same whatever holds the connection.
+PAIRS = {"min_support": 0.001, "max_length": 2}
+SALES = {"basket": "basket", "item": "item", **PAIRS}
 
 
 @pytest.fixture(scope="module")
@@ -22,13 +24,13 @@ def lines(shared):
 
 @pytest.fixture(scope="module")
 def check(shared):
-    with fimsql.mine(shared / "groceries.csv", layout="baskets", min_support=0.001) as found:
-        expected = found.rules(0.5).fetchall()
-    assert len(expected) == 5668
+    with fimsql.mine(shared / "groceries.csv", layout="baskets", **PAIRS) as found:
+        expected = found.rules(0).fetchall()
+    assert len(expected) == 5962
 
     def check(connection, source="sales", inside=True, **options):
         with fimsql.mine(source, connection=connection, **SALES, **options) as found:
-            assert found.rules(0.5).fetchall() == expected
+            assert found.rules(0).fetchall() == expected
             assert inside == (found._data.ws.engine.remote is None)
 
     return check

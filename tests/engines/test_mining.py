@@ -55,11 +55,12 @@ def wide(site):
 
 
 def same_as_duckdb(site, set_up, ask):
-    with duckdb.connect() as connection:
-        set_up(Site("duckdb", connection))
-        expected = ask(connection)
     set_up(site)
-    found = ask(site.connection)
+    expected = found = ask(site.connection)
+    if site.name != "duckdb":
+        with duckdb.connect() as connection:
+            set_up(Site("duckdb", connection))
+            expected = ask(connection)
     assert expected and len(found) == len(expected)
     for row, expected_row in zip(found, expected, strict=True):
         assert list(row) == [

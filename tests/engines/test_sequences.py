@@ -5,7 +5,6 @@ import datetime
 import random
 
 import brute_sequences as brute
-import pytest
 
 import fimsql
 from engines.servers import on
@@ -79,12 +78,17 @@ def test_no_rule_follows_from_single_items(site):
         assert not table.fetchall()
 
 
-@on("postgres", "spark", "clickhouse")
-@pytest.mark.parametrize(
-    ("limits", "found", "milk_then_yogurt"),
-    [({}, 3_417, 255), ({"max_gap": "90d"}, 873, 72), ({"max_span": "180d"}, 1_379, 138)],
-)
-def test_groceries(site, shared, limits, found, milk_then_yogurt):
+GROCERIES = {
+    "no limit": ({}, 3_417, 255),
+    "gap": ({"max_gap": "90d"}, 873, 72),
+    "span": ({"max_span": "180d"}, 1_379, 138),
+}
+
+
+@cases(GROCERIES, duckdb=[], snowflake=[], spark=["gap"], postgres=["span"])
+def test_groceries(site, shared, case):
+    """This adds only size to the test against brute force, so the slower engines take one case each."""
+    limits, found, milk_then_yogurt = GROCERIES[case]
     with (shared / "Groceries_dataset.csv").open() as file:
         lines = [f"{who},{'-'.join(day.split('-')[::-1])},{item}" for who, day, item in list(csv.reader(file))[1:]]
     site.table("chunks", {"lines": "VARCHAR"}, [(";".join(lines[at::20]),) for at in range(20)])
