@@ -1,3 +1,4 @@
+import collections
 import contextlib
 import importlib.util
 import os
@@ -15,6 +16,27 @@ from fimsql.cli import cli
 ROOT = Path(__file__).parents[1]
 # A shell's background job ignores Ctrl-C, which some tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Many tests start Python, and each of them would otherwise compile every module that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each core has a worker already. DuckDB takes its default number of threads from Slurm's variable.
+    os.environ.update(SLURM_CPUS_ON_NODE="1", OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1")
+
+QUICK_SEEDS = 2
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark as slow the tests of public data, those in a browser, and all but the first seeds or variations."""
+    seen = collections.Counter()
+    for item in items:
+        seen[item.function] += 1
+        seed = item.callspec.params.get("seed") if hasattr(item, "callspec") else None
+        further_seed = isinstance(seed, int) and seed >= QUICK_SEEDS
+        variation = item.get_closest_marker("variations") and seen[item.function] > 1
+        if further_seed or variation or {"shared", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 def need(present, what):

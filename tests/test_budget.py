@@ -21,6 +21,7 @@ HISTORIES = {"customer": "customer", "time": "time", "item": "item"}
 
 
 @pytest.mark.parametrize("pairs", [10_001, 250_000])
+@pytest.mark.variations
 def test_pairs_that_all_tie_are_findings(con, pairs):
     sales = f"SELECT 10 * p + b AS basket, 2 * p + i AS item FROM range({pairs}) t(p), range(10) u(b), range(2) v(i)"
     if pairs > 100_000:

@@ -111,6 +111,7 @@ def test_online_retail_s_launches_are_no_links(shared):
 
 @pytest.mark.parametrize("items", [LINK[:1], LINK[1:], LINK, (0,)])
 @pytest.mark.parametrize("how", ["added anywhere", "thinned before", "its baskets repeated"])
+@pytest.mark.variations
 def test_selling_more_is_no_change(con, items, how):
     rng, a, b = random.Random(0), side(0), side(1)
     if how == "added anywhere":

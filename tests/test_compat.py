@@ -71,6 +71,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.variations
 def test_forms_of_frame(theirs, form):
     df = FORMS[form](onehot())
     before = df.copy()
@@ -115,6 +116,7 @@ def test_nothing_frequent(theirs, df):
 
 
 @pytest.mark.parametrize("metric", supports.METRICS)
+@pytest.mark.variations
 def test_every_metric_with_a_threshold_that_some_rule_is_on(theirs, metric):
     for seed, total in ((0, 1), (1, 61)):
         itemsets = theirs.fpgrowth(onehot(seed)[:61], 0.1, use_colnames=True)

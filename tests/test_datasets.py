@@ -58,6 +58,7 @@ def test_the_shop_files_are_small_and_current(tmp_path):
         (("strawberries", "yoghurt"), "month(time) > 6"),
     ],
 )
+@pytest.mark.variations
 def test_a_planted_habit_is_found_there_and_only_there(rule, where):
     assert rule in shop_rules(where)
     assert where is None or rule not in shop_rules(f"NOT ({where})")

@@ -28,6 +28,7 @@ def items(row):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.variations
 def test_planted_links_are_all_found_and_nothing_else(con, seed):
     links = [((3, 40), 400), ((60, 61), 120), ((100, 250), 60), ((290, 291), 40), ((7, 8), 500)]
     fill(con, brute.uneven_baskets(random.Random(seed), 8000, links=links))
@@ -85,6 +86,7 @@ def test_a_link_within_a_family_is_passed_over():
 
 
 @pytest.mark.parametrize("told_by", ["names", "categories"])
+@pytest.mark.variations
 def test_links_across_ranges_come_first(con, told_by):
     names = {400: "Red Mugs (large)", 401: "blue mug 2", 402: "Acme tea 500", 403: "ACME biscuits 500", 404: None}
     links = [((400, 401), 300), ((402, 403), 100), ((404, 30), 200)]
@@ -167,6 +169,7 @@ def test_by_the_value_that_a_link_adds():
         findings(**SHOP, sort="value")
 
 
+@pytest.mark.slow
 def test_items_with_the_same_names_make_one_finding(con):
     fill(con, brute.uneven_baskets(random.Random(0), 4000, links=[((400, 500), 90), ((401, 501), 80)]))
     con.execute("ALTER TABLE sales ADD name VARCHAR; UPDATE sales SET name = if(item < 400, item, item // 100 * 100)")

@@ -121,6 +121,7 @@ def attributes_case(rng, folder):
 
 
 @pytest.mark.parametrize("case", [rows_case, lines_case, attributes_case])
+@pytest.mark.variations
 def test_the_clean_result_or_a_refusal(tmp_path, case):
     outcomes = {seed: case(random.Random(seed), tmp_path) for seed in range(SEEDS)}
     assert [seed for seed, (found, clean) in outcomes.items() if found not in (None, clean)] == []
@@ -143,6 +144,7 @@ def test_the_clean_result_or_a_refusal(tmp_path, case):
     ],
     ids=["rows", "onehot", "spmf", "arules", "arff", "json"],
 )
+@pytest.mark.variations
 def test_damage_gives_a_result_or_a_clear_error(tmp_path, name, text, options):
     refusals = 0
     for seed in range(SEEDS // 2):

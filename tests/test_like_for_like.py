@@ -52,6 +52,7 @@ def test_against_the_definition(con, monkeypatch, seed):
         (10, lambda day: (day.year, (day.month - 1) // 3), "6 quarters"),
     ],
 )
+@pytest.mark.variations
 def test_periods_and_customers_against_the_definition(con, per_day, period_of, named):
     rng = random.Random(per_day)
     baskets = brute.uneven_baskets(rng, 4810, 25, [((20, 21), 300), ((22, 23, 24), 200)])
@@ -107,6 +108,7 @@ def test_a_bot_is_left_out_of_what_is_expected(con):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_what_is_planted_among_launches_seasons_regulars_and_a_bot_is_found_and_nothing_else(con, seed):
     rng = random.Random(seed)
     planted = [((3, 40), 500), ((60, 61), 200), ((100, 150), 90)]

@@ -170,6 +170,7 @@ def test_the_macros_compose(tmp_path):
         ("association_rules", "max_rules", "many"),
     ],
 )
+@pytest.mark.variations
 def test_a_bad_argument_is_named(macro, option, value, emptied):
     assert f"Error: {option} must" in shell(f"{READ}{sales('pq*2')}; {emptied} {call(macro, {option: value})};").stderr
 
@@ -250,6 +251,7 @@ def test_a_blank_part_of_a_key_is_no_basket():
 
 
 @pytest.mark.parametrize("text", CSV_FILES.values(), ids=CSV_FILES)
+@pytest.mark.variations
 def test_a_csv_file_gives_the_apis_answer_or_is_refused(tmp_path, text):
     (path := tmp_path / "it's.csv").write_text(text)
     source = str(path).replace("'", "''")

@@ -101,6 +101,7 @@ def estimate(con, seed, source="sales"):
         return {tuple(row[0]): row[2:] for row in found.itemsets()}
 
 
+@pytest.mark.slow
 def test_the_estimate_fails_no_more_often_than_delta(con, population):
     truth = {itemset: n / 3000 for itemset, n in brute.counts(population).items()}
     samples = [estimate(con, seed) for seed in range(60)]

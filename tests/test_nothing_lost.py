@@ -107,6 +107,7 @@ VALUES = {
 
 
 @pytest.mark.parametrize("kind", VALUES)
+@pytest.mark.variations
 def test_what_is_saved_is_read_back_the_same(con, tmp_path, kind):
     values = f"(SELECT unnest([{', '.join(VALUES[kind])}]))"
     con.execute(f"""CREATE TABLE sales AS SELECT basket, item, segment AS "=kind"

@@ -31,6 +31,7 @@ def rows_of(path, table):
 
 
 @pytest.mark.parametrize(("release", "tables"), [(1, FIRST), (2, JOBS)])
+@pytest.mark.variations
 def test_every_saved_result_can_be_replaced_by_another_kind(tmp_path, release, tables):
     path = unpacked(tmp_path, f"{release}/results.duckdb")
     for table in tables:
@@ -40,6 +41,7 @@ def test_every_saved_result_can_be_replaced_by_another_kind(tmp_path, release, t
 
 
 @pytest.mark.parametrize("table", JOBS)
+@pytest.mark.variations
 def test_a_job_of_the_second_release_goes_on(tmp_path, table):
     path = unpacked(tmp_path, "2/results.duckdb")
     job, before = [*shlex.split(JOBS[table]), "--db", path], rows_of(path, f"{table}_history")

@@ -71,6 +71,7 @@ def test_a_rule_and_its_mirror_are_one_pattern(report):
         {"within": "store", "min_support": 0.9},
     ],
 )
+@pytest.mark.variations
 def test_the_cards_are_the_findings(report, options):
     options = {"basket": "order_id", "item": "product", **options}
     with fimsql.findings(SHOP, **{name: options[name] for name in options.keys() - {"min_support"}}) as findings:
@@ -79,6 +80,7 @@ def test_the_cards_are_the_findings(report, options):
     assert cards(report(SHOP, **options)) == expected
 
 
+@pytest.mark.slow
 def test_across_can_be_given_to_the_report_or_the_command(report, tmp_path):
     options = {"basket": "order_id", "item": "product", "labels": PRODUCTS, "label": "product"}
     expected = cards(report(SHOP, across="department", **options))
@@ -91,6 +93,7 @@ def test_across_can_be_given_to_the_report_or_the_command(report, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.variations
 def test_shuffled_items_give_nothing_strong(report, seed):
     rng = random.Random(seed)
     sizes = [rng.choice([1, 1, 1, 1, 2, 2, 3, 20]) for _ in range(3000)]

@@ -71,8 +71,8 @@ def sales(con, shared, *codes):
 
 def test_the_first_screen_has_each_findings_money(visit, retail, con, shared):
     page = visit(retail)
-    value = f"{sales(con, shared, '22697', '22699'):,.0f}"
-    assert texts(page, ".card .value")[0] == f"Value: {value} in those 784 baskets"
+    value = f"{sales(con, shared, '22326', 'POST'):,.0f}"
+    assert texts(page, ".card .value")[0] == f"Value: {value} in those 238 baskets"
     assert page.locator(".card .value").first.bounding_box()["y"] < 600
     assert "their sum of Quantity*UnitPrice" in page.inner_text("#findings .hint")
     assert texts(page, "td[data-title=Value]")[0] == value
@@ -121,7 +121,7 @@ def test_an_item_has_its_best_rule_or_a_reason(visit, groceries, shared):
     page.fill("#search", "honey")
     assert row_items(page) == [{"honey", "whole milk"}]
     for search, reason in {
-        "baby food": "None of the commonest items in this report is called “baby food”.",
+        '"baby food"': "None of the commonest items in this report is called “baby food”.",
         "make up remover": "“make up remover” is in only 8 baskets, and a rule needs 10.",
         "unicorn": "None of the commonest items in this report is called “unicorn”.",
         "honey salt": "Each of these is in some pattern, but none on this page has them all.",

@@ -87,8 +87,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-#: Generating code and planning again at each stage cost Spark more than a small table does.
-SPARK_AIDS = ("spark.sql.codegen.wholeStage", "spark.sql.adaptive.enabled")
+#: Generating code, and planning again at each stage, cost Spark far more than a small table does.
+FOR_SMALL_TABLES = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+}
 
 
 @functools.cache
@@ -105,13 +109,12 @@ def start_spark():
         "spark.driver.memory": "2g",
         # Short queries never repay the optimising compiler. Without it, Java's code cache is too small for Spark.
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m "
-        "-XX:+UseSerialGC -Xms2g",
+        "-XX:+UseSerialGC -XX:MetaspaceSize=500m",
         # Otherwise each statement's plan is written out in full for a user interface that is switched off.
         "spark.sql.ui.explainMode": "simple",
         "spark.sql.ui.retainedExecutions": "1",
         # A class loader for each session would keep generated code from being used again.
         "spark.sql.artifact.isolation.enabled": "false",
-        **dict.fromkeys(SPARK_AIDS, "false"),
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.legacy.createHiveTableByDefault": "false",
         "spark.sql.warehouse.dir": scratch_folder(),
@@ -125,11 +128,14 @@ def start_spark():
 
 @pytest.fixture
 def spark(request):
-    """Tests of the public data run with Spark's aids on, as users have them."""
+    """Tests of the public data run with Spark's usual settings, as users have them."""
     need("pyspark", "pyspark")
     session = start_spark()
-    for aid in SPARK_AIDS:
-        session.conf.set(aid, "shared" in request.fixturenames)
+    for name, value in FOR_SMALL_TABLES.items():
+        if "shared" in request.fixturenames:
+            session.conf.unset(name)
+        else:
+            session.conf.set(name, value)
     yield session
     for table in session.sql("SHOW TABLES").collect():
         session.sql(f"DROP {'VIEW' if table.isTemporary else 'TABLE'} {DIALECTS['spark'].quote(table.tableName)}")
