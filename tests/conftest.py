@@ -24,19 +24,28 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.update(SLURM_CPUS_ON_NODE="1", OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1")
 
 QUICK_SEEDS = 2
+#: A test that uses one of these fixtures gets its marker.
+MARKERS = {
+    "shared": "slow",
+    "browser": "slow",
+    "postgres_url": "postgres",
+    **{engine: engine for engine in ("mariadb", "spark", "snowflake", "clickhouse")},
+}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark as slow the tests of public data, those in a browser, and all but the first seeds or variations."""
+    """Mark tests by their fixtures, and mark as slow all but the first seeds or variations of each."""
     seen = collections.Counter()
     for item in items:
         seen[item.function] += 1
         seed = item.callspec.params.get("seed") if hasattr(item, "callspec") else None
         further_seed = isinstance(seed, int) and seed >= QUICK_SEEDS
         variation = item.get_closest_marker("variations") and seen[item.function] > 1
-        if further_seed or variation or {"shared", "browser"} & set(item.fixturenames):
+        if further_seed or variation:
             item.add_marker("slow")
+        for fixture in MARKERS.keys() & item.fixturenames:
+            item.add_marker(MARKERS[fixture])
 
 
 def need(present, what):
