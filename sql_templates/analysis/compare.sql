@@ -228,7 +228,11 @@ FROM {{ items }}
 {% block rows %}
 -- Reads what is listed. Gives it with its items. An item that is new or gone has an empty consequent.
 SELECT f.*, x.codes AS antecedent, list_slice(y.codes, 1, 1 - f.of_item) AS consequent
-    {{- ", x.labels AS antecedent_labels, list_slice(y.labels, 1, 1 - f.of_item) AS consequent_labels" if labelled }}
+    {% if labelled %}
+    , x.labels AS antecedent_labels
+    , CASE WHEN f.of_item = 0 THEN y.labels ELSE list_slice(list_value(CAST('' AS VARCHAR)), 1, 0) END
+        AS consequent_labels
+    {% endif %}
 FROM {{ changed }} AS f
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS x ON x.id = f.antecedent_id
 JOIN (SELECT id, codes{{ ", labels" if labelled }} FROM {{ sides }}) AS y ON y.id = f.consequent_id
