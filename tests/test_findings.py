@@ -86,7 +86,6 @@ def test_a_link_within_a_family_is_passed_over():
 
 
 @pytest.mark.parametrize("told_by", ["names", "categories"])
-@pytest.mark.variations
 def test_links_across_ranges_come_first(con, told_by):
     names = {400: "Red Mugs (large)", 401: "blue mug 2", 402: "Acme tea 500", 403: "ACME biscuits 500", 404: None}
     links = [((400, 401), 300), ((402, 403), 100), ((404, 30), 200)]

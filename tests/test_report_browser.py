@@ -75,7 +75,7 @@ def test_the_first_screen_has_each_findings_money(visit, retail, con, shared):
     assert texts(page, ".card .value")[0] == f"Value: {value} in those 238 baskets"
     assert page.locator(".card .value").first.bounding_box()["y"] < 600
     assert "their sum of Quantity*UnitPrice" in page.inner_text("#findings .hint")
-    assert texts(page, "td[data-title=Value]")[0] == value
+    assert texts(page, "td[data-title=Value]")[0] == f"{sales(con, shared, '22697', '22699'):,.0f}"
     assert page.locator(".card:visible").count() == 6
     page.click("#more-cards")
     assert page.locator(".card:visible").count() == 20

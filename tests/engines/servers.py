@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import functools
+import gc
 import getpass
 import json
 import os
@@ -155,8 +156,12 @@ def snowflake(monkeypatch):
 
     # The emulator holds each batch as Arrow, but does not hand it over.
     monkeypatch.setattr(fakesnow.cursor.FakeResultBatch, "to_arrow", lambda self: pyarrow.table(self._batch))
+    # The emulator makes so many objects that Python would spend half of its time looking for garbage.
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
     with fakesnow.patch():
         yield snowflake.connector.connect(database="shop", schema="public")
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture
@@ -215,6 +220,14 @@ class Site:
             self.connection.raw_insert(name, insert_block=lines.encode(), fmt="JSONCompactEachRow")
             return
         cells = ", ".join(f"{typed(f'c{at}', kind)} AS {column}" for at, (column, kind) in enumerate(columns.items()))
+        if self.name == "snowflake" and not any(kind.endswith("]") for kind in columns.values()):
+            # The emulator copies a statement's tree about 80 times, so the rows go straight to the DuckDB behind it.
+            lists = ", ".join(f"unnest(?::VARCHAR[]) AS c{at}" for at in range(len(columns)))
+            texts = [[None if cell is None else str(cell) for cell in column] for column in zip(*rows, strict=True)]
+            self.connection._duck_conn.execute(f"CREATE TABLE given AS SELECT {lists}", texts)
+            self.run(f"CREATE TABLE {name} AS SELECT {cells} FROM given")
+            self.connection._duck_conn.execute("DROP TABLE given")
+            return
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
         names = ", ".join(f"c{at}" for at in range(len(columns)))
         self.run(f"CREATE TABLE {name} AS SELECT {cells} FROM (VALUES {values}) AS given({names})")
