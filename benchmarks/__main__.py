@@ -13,6 +13,7 @@ from benchmarks import (
     commands,
     csv_load,
     engines,
+    explain,
     features,
     holdout,
     next_nulls,
@@ -31,6 +32,7 @@ _PARTS = (
     *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs", "command"),
     *("features", "questions", "interfaces", "ways-out", "csv", "scale", "billion", "warehouses", "spark"),
     *("sequences", "spark-sequences", "shuffles", "nulls", "next-nulls", "guards", "holdout"),
+    *("incidents", "explain-nulls", "explain-peers", "explain-scale"),
 )
 
 
@@ -77,6 +79,10 @@ def main(parts: Sequence[str], rounds: int, only: Sequence[str], chart: str | No
         "sequences": lambda: sequences.table(rounds),
         "spark-sequences": sequences.on_spark,
         "holdout": holdout.table,
+        "incidents": explain.incidents,
+        "explain-nulls": explain.nulls,
+        "explain-peers": lambda: explain.peers(rounds),
+        "explain-scale": explain.scale,
         "csv": csv_load.table,
         "warehouses": lambda: engines.table(engines.in_warehouses, rounds),
         "spark": lambda: engines.table(engines.on_spark, rounds),

@@ -29,9 +29,9 @@ class Run:
     failed: str | None = None
 
 
-def measure(prepare: str, *arguments: object, cap: float = 3600) -> Run:
+def measure(prepare: str, *arguments: object, cap: float = 3600, python: str | None = None) -> Run:
     """`prepare` names a function, as module:name, which does what is not timed and returns the function that is."""
-    command = [sys.executable, "-m", "benchmarks.timing", prepare, json.dumps(arguments), str(cap)]
+    command = [python or sys.executable, "-m", "benchmarks.timing", prepare, json.dumps(arguments), str(cap)]
     done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[1])
     if done.returncode == -signal.SIGALRM:
         return Run(cap, failed="time")

@@ -14,6 +14,7 @@ from fimsql.spec.source import Taxonomy
 if TYPE_CHECKING:
     from fimsql.analysis.profile import Profile
     from fimsql.api.compare import compare
+    from fimsql.api.explain import explain
     from fimsql.api.findings import findings
     from fimsql.api.lookup import cover, items
     from fimsql.api.mine import itemsets, mine, rules
@@ -60,6 +61,7 @@ __all__ = [
     "bounds",
     "compare",
     "cover",
+    "explain",
     "findings",
     "items",
     "itemsets",
@@ -76,6 +78,7 @@ __all__ = [
 
 # These import DuckDB and Jinja, which `fimsql --help` should not wait for.
 _LATE = {
+    "explain": "api.explain",
     "findings": "api.findings",
     "cover": "api.lookup",
     "items": "api.lookup",

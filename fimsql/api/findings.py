@@ -45,4 +45,9 @@ def findings(source: object, *, across: str | None = None, **options: Unpack[_Op
         whole(longest, "max_length", 2)
     search = Search.of({**options, "max_length": longest})
     with asking.baskets(LEAST) as data:
+        if data.source.attributes and selection.consequent:
+            data.ws.note(
+                "To learn what accounts for one column, `fimsql explain` with `target=` does better: it also sees "
+                "blanks, cut points and rates that are too low, and tells one cause once."
+            )
         return find(data, selection, search)

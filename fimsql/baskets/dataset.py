@@ -115,7 +115,7 @@ def read(ws: Session, spec: SourceSpec, support: Support, sized: bool = False) -
     tree = spec.taxonomy and sources.open_table(ws, spec.taxonomy.source, "taxonomy")
     listed = names and spec.across and match_title(names.titles, spec.across)
     rows = sources.load(ws, replace(spec, across=None) if listed else spec)
-    inputs = _inputs(ws, spec)
+    inputs = inputs_of(ws, spec)
     transactions = number(ws, rows, support, spec.max_basket_size, sized)
     if rows.item_type == "VARCHAR" and not spec.ignore_case:
         note_cases(transactions)
@@ -144,7 +144,7 @@ def read(ws: Session, spec: SourceSpec, support: Support, sized: bool = False) -
     return Dataset(rows, vocabulary, inputs, spec, ws.make("baskets/labels:labels", rows=across) if across else None)
 
 
-def _inputs(ws: Session, spec: SourceSpec) -> Inputs:
+def inputs_of(ws: Session, spec: SourceSpec) -> Inputs:
     """Every file and table that the run reads, so that no result is written over one of them."""
     database = file_of(spec.connection)
     inputs = Inputs(ws)

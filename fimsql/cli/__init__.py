@@ -12,6 +12,7 @@ import click
 
 from fimsql.cli.console import say
 from fimsql.cli.decisions import profile_command, recommend_command, score_command
+from fimsql.cli.explain import explain_command
 from fimsql.cli.findings import findings_command
 from fimsql.cli.lookup import cover_command, items_command
 from fimsql.cli.macros import macros_command
@@ -58,6 +59,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         findings_command,
+        explain_command,
         itemsets_command,
         rules_command,
         profile_command,

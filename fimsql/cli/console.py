@@ -123,6 +123,9 @@ class Destination:
     def _print(self, table: Table, sort: str | None) -> int | None:
         """Give the number of rows shown, if that may not be all."""
         terminal = sys.stdout.isatty()
+        if terminal and not self.format and (sentences := table.sentences()):
+            click.echo("\n".join(["", *display.numbered(sentences), ""]))
+            return None
         if terminal and self.format in (None, "table"):
             from rich.console import Console
 

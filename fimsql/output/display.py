@@ -106,6 +106,14 @@ def text(columns: Sequence[str], rows: Records, size: int, kind: str, summary: s
     return "\n".join([*lines, "", *_said(summary, notes), footer(len(rows), size, kind)])
 
 
+def numbered(sentences: Sequence[str]) -> list[str]:
+    return [f"{at}. {printable(sentence)}" for at, sentence in enumerate(sentences, 1)]
+
+
+def told(sentences: Sequence[str], kind: str, summary: str, notes: Sequence[str]) -> str:
+    return "\n".join([*_said(summary, notes), "", *numbered(sentences), footer(len(sentences), len(sentences), kind)])
+
+
 def aligned(columns: Sequence[str], rows: Records) -> Iterator[str]:
     """Every row and column as lines of plain text. Rich is too slow for a million of them."""
     from rich.cells import cell_len

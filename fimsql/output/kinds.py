@@ -17,6 +17,7 @@ KINDS = {
     "scores": "antecedent consequent new_count new_support new_confidence new_lift new_leverage",
     "changes": "antecedent consequent change count_a count_b confidence_a confidence_b",
     "substitutes": "item substitute customers count expected adjusted_lift",
+    "slices": "slice count support actual expected extra p_value same_as",
     "items": "item count support",
     "methods": "method baskets coverage hits hit_rate",
     "baskets": "length itemset",
@@ -32,7 +33,7 @@ FURTHER = {
     *("baskets", "mined_at", "value", "customer", "customers", "support_lower", "support_upper", "p_value"),
     *("count", "support", "confidence", "lift", "leverage", "conviction", "expected", "adjusted_lift", "extra"),
     *("related", "median_wait", "new_antecedent_count", "new_consequent_count", "adjusted_lift_a", "adjusted_lift_b"),
-    *("bought_before", "hit_rate_lower", "hit_rate_upper"),
+    *("before", "bought_before", "hit_rate_lower", "hit_rate_upper"),
     *(f"{column}_label" for column in ("item", "companion", "substitute")),
     *(f"{column}_labels" for column in ("itemset", "antecedent", "consequent", "sequence", "related", "because")),
 }

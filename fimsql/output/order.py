@@ -29,6 +29,8 @@ class View:
     order: Order
     #: A few rows of each segment, to show as a preview. The plain first rows would all be from one segment.
     glimpse: Query | None = None
+    #: A column that tells each row in words, where a person reads that in place of the others.
+    sentence: str | None = None
 
     def select(self, ws: Workspace, ordered: bool, limit: int | None = None) -> Query:
         """The rows under their public names."""

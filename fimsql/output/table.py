@@ -69,6 +69,14 @@ class Table:
         ws, view = self._ws, self._view
         return ws.engine.fetch(ws.sql(replace(view, rows=view.glimpse or view.rows).select(ws, True, rows)))
 
+    def sentences(self) -> list[str]:
+        """Each row in words, for the slices of `explain`. Other tables have none."""
+        ws, view = self._ws, self._view
+        if not view.sentence:
+            return []
+        told = replace(view, titles={view.sentence: "sentence"}).select(ws, ordered=True)
+        return [sentence for (sentence,) in ws.engine.fetch(ws.sql(told))]
+
     def head(self, n: int = 5) -> Table:
         """Its first rows, as a table.
 
@@ -77,7 +85,7 @@ class Table:
         """
         view = self._view
         rows = self._ws.query("output/table:first", rows=view.rows, order=view.order, limit=whole(n, "n", 0))
-        head = Table(self.kind, View(rows, view.titles, view.order), self.summary, self._inputs, self._no_baskets)
+        head = Table(self.kind, replace(view, rows=rows, glimpse=None), self.summary, self._inputs, self._no_baskets)
         head.notes = list(self.notes)
         return head
 
@@ -150,6 +158,8 @@ class Table:
     def __repr__(self) -> str:
         if self._closed:
             return f"<a closed table of {self.kind}>"
+        if sentences := self.sentences():
+            return display.told(sentences, self.kind, self.summary, self.notes)
         return display.text(self.columns, self.preview(), len(self), self.kind, self.summary, self.notes)
 
     def _repr_html_(self) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from fimsql.db import held
@@ -27,15 +27,7 @@ from fimsql.spec.source import SourceSpec, option_of
 
 def load(ws: Session, spec: SourceSpec) -> BasketRows:
     """The baskets, wherever the source is."""
-    source = _registered(ws, spec.source)
-    if (ws.engine.remote or not ws.engine.reads_files) and is_local(source):
-        if isinstance(source, File) and not input_files(source):
-            raise settings_need_a_file()
-        if not ws.engine.remote:
-            raise SourceError(
-                "In this database the source is a table, a view or a SELECT. To mine a file, a list or a data frame, "
-                "leave out `connection=`, or keep it for saved rules and results by adding `pull=True`."
-            )
+    source = _reachable(ws, spec)
     if not ws.engine.remote or is_local(source):
         return loading.load(ws, source, spec)
 
@@ -56,6 +48,19 @@ def load(ws: Session, spec: SourceSpec) -> BasketRows:
         pulled = remote.pull(columns, where)
     rows = loading.load(ws, pulled, replace(spec, where=None))
     return replace(rows, baskets_before_where=before, titles=tuple(table.titles.values()) if rows.titles else ())
+
+
+def open_wide(ws: Session, spec: SourceSpec, picked: Sequence[str]) -> tuple[SourceTable, SourceSpec]:
+    """A table with the `picked` columns, or else all; and the options that are still to be applied to it."""
+    source = _reachable(ws, spec)
+    if ws.engine.remote and not is_local(source):
+        remote = _RemoteTable(ws, ws.engine.remote, str(source))
+        named = [*((name, "column") for name in picked or remote.table.titles), *((entry, "by") for entry in spec.by)]
+        named += [(name, option_of(role)) for role, name in spec.carry.items()]
+        where = remote.checked("where", spec.where) if spec.where and spec.where.strip() else None
+        source = remote.pull(remote.columns([field(remote.table, *each) for each in named]), where)
+        spec = replace(spec, where=None)
+    return open_source(ws, source, wanted=picked), spec
 
 
 def open_table(ws: Session, source: object, option: str, small: bool = True) -> SourceTable:
@@ -83,6 +88,20 @@ def is_local(source: object) -> bool:
         return True
     # A bare name is a table's, even beside a file or a folder of that name.
     return source == "-" or (("." in source or os.sep in source) and bool(input_files(source)))
+
+
+def _reachable(ws: Session, spec: SourceSpec) -> object:
+    """The source, if this engine can read it or pull it."""
+    source = _registered(ws, spec.source)
+    if (ws.engine.remote or not ws.engine.reads_files) and is_local(source):
+        if isinstance(source, File) and not input_files(source):
+            raise settings_need_a_file()
+        if not ws.engine.remote:
+            raise SourceError(
+                "In this database the source is a table, a view or a SELECT. To mine a file, a list or a data frame, "
+                "leave out `connection=`, or keep it for saved rules and results by adding `pull=True`."
+            )
+    return source
 
 
 def _registered(ws: Session, source: object) -> object:

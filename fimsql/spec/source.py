@@ -12,6 +12,7 @@ from fimsql.spec.layouts import Layout
 from fimsql.spec.times import Duration, check_time_format
 
 _ROLES = {"basket", "by", "customer", "time", "value", "within"}
+_SINGLE = {"item", "where", "label", "value", "customer", "time", "across", "between", "target", "out_of"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class SourceSpec:
     histories: bool = False
     across: str | None = None
     between: str | None = None
+    target: str | None = None
+    out_of: str | None = None
     memory_limit: str | None = None
     threads: int | None = None
     #: Columns that the user named for a role, such as `value`, which this question does not use. A wide layout must not
@@ -69,7 +72,7 @@ class SourceSpec:
         given = {each.name: arguments[each.name] for each in fields(cls) if arguments.get(each.name) is not None}
         for name in given.keys() & {"basket", "by", "within", "exclude"}:
             given[name] = texts(given[name])
-        for name in given.keys() & {"item", "where", "label", "value", "customer", "time", "across", "between"}:
+        for name in given.keys() & _SINGLE:
             # A frame's columns may have numbers for names.
             if not isinstance(given[name], str | int):
                 wide = " For a column per item, use `layout=onehot`." * (name == "item")
@@ -113,7 +116,7 @@ class SourceSpec:
     def carry(self) -> dict[str, str]:
         """The columns that are carried along with each row's basket and item, by their role."""
         roles = {"value": self.value, "customer": self.customer, "time": self.time, "across": self.across}
-        roles["side"] = self.between
+        roles |= {"side": self.between, "target": self.target, "out_of": self.out_of}
         roles |= {f"within{at}": entry for at, entry in enumerate(self.within, 1)}
         roles["label"] = self.label if self.labels is None else None
         return {role: entry for role, entry in roles.items() if entry}

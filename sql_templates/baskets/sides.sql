@@ -9,7 +9,7 @@ SELECT DISTINCT basket, {{ known("side") }} AS side FROM (SELECT DISTINCT basket
 {% block values %}
 -- Reads baskets with their sides. Gives the first few values of the side, each with its number of baskets.
 SELECT CAST(side AS VARCHAR) AS spelling, count(*) AS baskets
-FROM {{ pairs }}
+FROM {{ pairs }} AS p
 WHERE side IS NOT NULL
 GROUP BY side
 ORDER BY side ASC

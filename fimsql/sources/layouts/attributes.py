@@ -66,7 +66,7 @@ def read_attributes(
         own = ws.query("sources/select", source=values, columns={"": "*"}, where=f"place = {place}")
         text = TextColumn(ws, table, own, "cell", f"The column {title}")
         # An engine may cast before it filters, and so meet the cells of other columns.
-        number = "TRY_CAST(cell AS DOUBLE)" if is_number(kind) else _number(text, required=column in asked)
+        number = "TRY_CAST(cell AS DOUBLE)" if is_number(kind) else number_in(text, required=column in asked)
         if number is None:
             continue
         wanted = asked.get(column, QUANTILES)
@@ -102,7 +102,7 @@ def _spellings(ws: Session, values: WorkTable, kinds: Sequence[str], binned: set
     return ws.load("spellings", {"place": "BIGINT", "written": "VARCHAR", "spelled": "VARCHAR"}, rows)
 
 
-def _number(column: TextColumn, required: bool) -> str | None:
+def number_in(column: TextColumn, required: bool) -> str | None:
     """An expression for the cell as a number, or None if the column is not one of numbers."""
     try:
         return text_numbers(column)

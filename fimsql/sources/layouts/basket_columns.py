@@ -13,7 +13,7 @@ from fimsql.sources.layouts import order_fields
 from fimsql.sources.sql.expressions import UserSql, mentioned
 from fimsql.sources.sql.fields import Field, field
 from fimsql.sources.table import Needs, SourceTable
-from fimsql.sources.values import times
+from fimsql.sources.values import targets, times
 from fimsql.sources.values.numbers import numbers
 from fimsql.sources.values.text_column import TextColumn
 from fimsql.spec.errors import EngineError, SourceError
@@ -32,8 +32,12 @@ class BasketColumns:
         item: Field | None = None,
         cells: Sequence[str] = (),
         unticked: bool = False,
+        numbered: bool = True,
     ) -> None:
-        """The layout will take its items from `item`, or from the many columns in `cells`."""
+        """The layout will take its items from `item`, or from the many columns in `cells`.
+
+        Rows that have no key are `numbered`, unless nothing will need to tell them apart.
+        """
         self._ws, self._time_title, self._time_format = ws, spec.time, spec.time_format
         keys = list(dict.fromkeys(field(table, entry, spec.key_option) for entry in spec.basket))
         by = [field(table, entry, "by") for entry in spec.by]
@@ -45,7 +49,7 @@ class BasketColumns:
             return list(dict.fromkeys(column for found in each for column in found))
 
         fields = [*keys, *by, *carry.values(), *where, *filter(None, [item])]
-        measured = [each for each in fields if not each.column or each.option in ("value", "time")]
+        measured = [each for each in fields if not each.column or each.option in ("value", "time", "target", "out_of")]
         needs = Needs(
             keys=[key.column for key in keys if key.column],
             item=item.column if item else None,
@@ -58,6 +62,7 @@ class BasketColumns:
         # In a shop's export, what says which basket a row is in, or whether it counts, may be a field of its order.
         of_items = [*columns([item, carry.get("value")]), *cells]
         of_orders = [each for each in carry.values() if each.option in ("customer", "time", "within", "between")]
+        of_orders += [carry[role] for role in ("target", "out_of") if role in carry]
         of_baskets = columns([*keys, *where, *by, *of_orders])
         of_baskets = [column for column in of_baskets if column not in of_items]
         order = None
@@ -74,24 +79,24 @@ class BasketColumns:
         #: Expressions with their types, by their names in BasketRows.table.
         self._columns = {f"key{at}": self.stored(key) for at, key in enumerate(keys, 1)}
         self._source = self.table.rows
-        if not keys:
+        if not keys and numbered:
             self._columns["key1"] = "fimsql_row", "BIGINT"
-            numbered = {"fimsql_row": "row_number() OVER ()", "": "*"}
-            self._source = ws.query("sources/select", source=self._source, columns=numbered, where=None)
+            counted = {"fimsql_row": "row_number() OVER ()", "": "*"}
+            self._source = ws.query("sources/select", source=self._source, columns=counted, where=None)
         self._keys = {name: kind for name, (_, kind) in self._columns.items()}
         self._where = self._user_sql.condition(where[0].title) if where else None
         self._columns |= {f"segment{at}": self.stored(segment) for at, segment in enumerate(by, 1)}
         self._basket = {name: sql for name, (sql, _) in self._columns.items()}
         self._columns |= {role: self._carried(each) for role, each in carry.items()}
 
-        self.names = list(self._columns)
+        self.names, self.segments = list(self._columns), tuple(segment.title for segment in by)
         self.stable = self.table.stable and bool(keys) and not measured
         self._shape = BasketRows(
             "",
             keys=tuple(key.title for key in keys) or ("basket",),
             integer_key=len(self._keys) == 1 and is_integer(self._keys["key1"]),
             item_type="",
-            segments=tuple(segment.title for segment in by),
+            segments=self.segments,
             carried=tuple(carry),
             titles=tuple(table.titles.values()) if item else (),
             aliases=table.aliases,
@@ -183,6 +188,8 @@ class BasketColumns:
             return self.comparable(f"CAST({self.value(field)[0]} AS VARCHAR)", "VARCHAR")
         if role in ("customer", "within", "between"):
             return self.stored(field)
+        if role in ("target", "out_of"):
+            return targets.amount(ws, table, field, self.value(field)), "DOUBLE"
         if role == "time":
             return self._time(field)
         if field.column and is_text(table.columns[field.column]):

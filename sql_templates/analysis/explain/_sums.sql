@@ -1,0 +1,38 @@
+{# The sums that a cell or a slice carries. Each is a column for each side, such as n_a and n_b. #}
+
+{% macro complete(spec) -%}
+{% from "baskets/_known.sql" import known %}
+target IS NOT NULL{{ " AND out_of IS NOT NULL" if spec.out_of }}{{ " AND %s IS NOT NULL" % known("side") if spec.between }}
+{%- endmacro %}
+
+{# A list of columns. In the pattern, @ stands for each sum on each side. #}
+{% macro each(figure, names, pattern="@") -%}
+{% for side in figure.sides %}{% for name in names %}{{ pattern.replace("@", name ~ "_" ~ side) }}{{ ", " if not loop.last }}{% endfor %}
+{{- ", " if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+{% macro summed(figure, names) %}{{ each(figure, names, "CAST(sum(@) AS DOUBLE) AS @") }}{% endmacro %}
+
+{# The rows of both sides. #}
+{% macro both(figure, table="") %}({% for side in figure.sides %}{{ table }}n_{{ side }}{{ " + " if not loop.last }}{% endfor %}){% endmacro %}
+
+{# The stored sums of one row, or with `merged`, of a group of rows. #}
+{% macro terms(figure, merged) -%}
+{% for side in figure.sides %}
+{% for name, term in figure.terms.items() if figure.stored[name] == name %}
+{% set term = "CASE WHEN on_b = %d THEN %s ELSE 0 END" % (side == "b", term) if figure.between else term %}
+    , {{ "CAST(sum(%s) AS DOUBLE)" % term if merged else term }} AS {{ name }}_{{ side }}
+{% endfor %}
+{% endfor %}
+{%- endmacro %}
+
+{# All of the sums, from those that are stored. #}
+{% macro restored(figure) -%}
+{% for side in figure.sides %}{% for name, stored in figure.stored.items() %}, {{ stored }}_{{ side }} AS {{ name }}_{{ side }}{% endfor %}{% endfor %}
+{%- endmacro %}
+
+{# A row with no customer is a customer of its own. #}
+{% macro customer_keys() -%}
+{% from "baskets/_known.sql" import known %}
+{{ known("customer") }} AS buyer, CASE WHEN {{ known("customer") }} IS NULL THEN row_number() OVER () ELSE 0 END AS stranger
+{%- endmacro %}
