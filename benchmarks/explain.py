@@ -21,7 +21,7 @@ from fimsql.analysis.explain import search
 
 _FOLDS = 6
 #: The one setting that bears on an incident's first row and is not fixed by the test's level.
-_DOUBTS = (3, 1.5, 0)
+_DOUBTS = (2, 1, 3)
 
 
 def incidents() -> str:
@@ -73,8 +73,9 @@ FROM (
 )"""
 _FEW = ["region", "product", "kind"]
 _ALL = [*_FEW, "age"]
+_DOUBLED = "(1 + kind) * CASE WHEN late THEN 2 ELSE 1 END"
 _COUNTS = {"target": "stalled", "out_of": "viewers"}
-#: In these made-up rows no target depends on a column, but for `stalled` on `kind`; and nothing depends on the side.
+#: In these made-up rows a target depends on no column but `kind`, and moves alike in every slice.
 _NULLS: dict[str, dict[str, object]] = {
     "a rate of 30%": {"target": "chance < 0.3", "column": _ALL},
     "a rate of 1%": {"target": "chance < 0.01", "column": _ALL},
@@ -82,6 +83,8 @@ _NULLS: dict[str, dict[str, object]] = {
     "a Pareto mean, of infinite variance": {"target": "chance ** -0.9", "column": _ALL},
     "a rate, between random sides": {"target": "chance < 0.1 * (1 + kind)", "between": "late", "column": _ALL},
     "a mean, between random sides": {"target": "lognormal * (1 + kind)", "between": "late", "column": _ALL},
+    "a rate that doubles everywhere": {"target": f"chance < 0.05 * {_DOUBLED}", "between": "late", "column": _ALL},
+    "a mean that doubles everywhere": {"target": f"(1 + chance) * {_DOUBLED}", "between": "late", "column": _ALL},
     "overdispersed counts": {**_COUNTS, "column": ["region", "product", "age"]},
     "overdispersed counts, between random sides": {**_COUNTS, "between": "late", "column": _FEW},
     "their total, between random sides": {"target": "stalled", "total": True, "between": "late", "column": _FEW},

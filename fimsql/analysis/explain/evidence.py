@@ -112,7 +112,8 @@ def _cell_by_cell(cells: Cells, found: Found, outside: Sided) -> Weighed | None:
     plain = max(pearson / (count - 1), _QUIETEST * plain_sum / parts[0][0])
     scale = plain + squares / relative_rest * max(0, relative_sum / plain_sum - sizes / count)
     score = min(found.score, max(gap, 0) ** 2 / (2 * plain_sum))
-    return Weighed(_studentised(score / max(scale, repeats / plain_sum), count - 1), scale)
+    # The neighbours of a slice of counts differ from it by small cells, whose noise is the plain kind.
+    return Weighed(_studentised(score / max(scale, repeats / plain_sum), count - 1), scale if total else plain)
 
 
 def _studentised(evidence: float, freedom: float) -> float:

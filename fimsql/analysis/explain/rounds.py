@@ -53,7 +53,7 @@ class Rounds:
             yield self._described(left, *taken)
             left = left.without(taken[0].slice)
 
-    def _round(self, cells: Cells) -> tuple[Found, float] | None:
+    def _round(self, cells: Cells, second_try: bool = False) -> tuple[Found, float] | None:
         figure, search = cells.figure, SliceSearch(cells, self._search, self._ways)
         if not all(search.totals[side].w for side in figure.sides) and figure.kind != "total":
             return None
@@ -81,6 +81,9 @@ class Rounds:
             if p_value <= ALPHA and not is_mix(cells, found):
                 return found, p_value
             rejected |= {start, found.slice}
+        if figure.customers and hopeful and not second_try:
+            # The best slices may all be the rows of one bot, and hide a true one.
+            return self._round(cells.without(hopeful[0].slice), second_try=True)
         return None
 
     def _described(self, left: Cells, found: Found, p_value: float) -> Explained:

@@ -20,7 +20,7 @@ from fimsql.spec.methods import Search
 #: What a condition must add beyond its cost, so that chance adds one to at most this share of the slices.
 MARGIN = -log(ALPHA)
 #: A slice must have moved more than the rest, even if that truly moved this many standard errors more than it seems to.
-DOUBT = 3
+DOUBT = 2
 #: The fewest and the most parents of a pass. Between those, they may cover this many cells, or as many as there are.
 _FEWEST_PARENTS, _MOST_PARENTS, _COVERED = 5, 200, 500_000
 _FINALISTS = 12
