@@ -27,7 +27,7 @@ GROUP BY place
 -- too many, the values of one quantile share a code.
 SELECT place, amount, cell, n, ordered,
     1 + dense_rank() OVER (PARTITION BY place ORDER BY ordered ASC,
-        CASE WHEN ordered = 1 AND size > {{ most }} THEN floor((upto - n) * {{ most | double }} / total) ELSE turn END ASC
+        CASE WHEN ordered = 1 AND size > {{ most }} THEN floor((upto - n) * {{ most | double }} / total) ELSE CAST(turn AS DOUBLE) END ASC
     ) AS code
 FROM (
     SELECT *, max(turn) OVER (PARTITION BY place, ordered) AS size, sum(n) OVER (PARTITION BY place, ordered) AS total,
