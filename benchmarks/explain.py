@@ -150,7 +150,9 @@ def peers(rounds: int, rows: int = 1_000_000) -> str:
     ]
     fastest = min((seconds[way] for way in WAYS if found[way]), default=float("nan"))
     header = (f"{rows:,} rows", "time", "slices listed", "of the 2 causes")
-    return f"{markdown(header, table)}\n\nTime over the fastest peer that found a cause: {seconds['fimsql'] / fastest:.2f}"
+    return (
+        f"{markdown(header, table)}\n\nTime over the fastest peer that found a cause: {seconds['fimsql'] / fastest:.2f}"
+    )
 
 
 def scale(rows: int = 100_000_000) -> str:
@@ -160,7 +162,12 @@ def scale(rows: int = 100_000_000) -> str:
             _write_requests(path := Path(folder, "requests.parquet"), size)
             runs[size] = measure("benchmarks.explain:ours", str(path), "4GB")
     table = [
-        (f"{size:,}", run.failed or f"{run.seconds:.1f} s", f"{run.megabytes:,.0f} MB", sorted(run.found or []) == sorted(_CAUSES))
+        (
+            f"{size:,}",
+            run.failed or f"{run.seconds:.1f} s",
+            f"{run.megabytes:,.0f} MB",
+            sorted(run.found or []) == sorted(_CAUSES),
+        )
         for size, run in runs.items()
     ]
     ratio = runs[rows].seconds / runs[rows // 10].seconds

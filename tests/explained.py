@@ -4,7 +4,14 @@ import random
 from itertools import combinations, product
 from math import e, exp, log, log1p, prod
 
-KINDS = {"region": "VARCHAR", "device": "VARCHAR", "plan": "VARCHAR", "age": "INTEGER", "late": "BOOLEAN", "y": "DOUBLE"}
+KINDS = {
+    "region": "VARCHAR",
+    "device": "VARCHAR",
+    "plan": "VARCHAR",
+    "age": "INTEGER",
+    "late": "BOOLEAN",
+    "y": "DOUBLE",
+}
 REGIONS, DEVICES = ["north", "south", "east", "west", "centre"], ["phone", "tablet", "desk"]
 
 

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import fimsql
-from datasets import make_regulars, make_shop, quest
+from datasets import make_regulars, make_requests, make_shop, quest
 
 DATASETS = Path(quest.__file__).parent
 
@@ -39,7 +39,8 @@ def test_milk_and_bread():
 def test_the_shop_files_are_small_and_current(tmp_path):
     make_shop.write(tmp_path)
     make_regulars.write(tmp_path)
-    for name in ("shop.csv", "shop_products.csv", "shop_regulars.csv"):
+    make_requests.write(tmp_path)
+    for name in ("shop.csv", "shop_products.csv", "shop_regulars.csv", "requests.csv"):
         assert (tmp_path / name).read_text().splitlines() == (DATASETS / name).read_text().splitlines()
         assert (tmp_path / name).stat().st_size < 1_000_000
 

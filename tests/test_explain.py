@@ -81,10 +81,20 @@ PLANTED = {
     "a mean": (lambda r, rng: rng.lognormvariate(0, 1) * (4 if north_phone(r) else 1), {}, [NORTH_PHONE]),
     "a ratio": (lambda r, rng: stalls(r, rng, 3 if north_phone(r) else 1), COUNTS, [NORTH_PHONE]),
     "a rate's move": (rate(lambda r: hit(r) or r["plan"] == "free", 0.7), MOVE, [NORTH_PHONE]),
+    "two moves from nothing": (
+        rate(lambda r: hit(r) or (r["late"] and r["age"] == 7), outside=0),
+        MOVE,
+        [NORTH_PHONE, ["age=7"]],
+    ),
+    "a fall from nearly all": (rate(hit, 0.5, 0.98), MOVE, [NORTH_PHONE]),
     "a mean's move": (lambda r, rng: rng.lognormvariate(0, 0.7) * (4 if hit(r) else 1), MOVE, [NORTH_PHONE]),
     "a ratio's move": (lambda r, rng: stalls(r, rng, 4 if hit(r) else 1), MOVE | COUNTS, [NORTH_PHONE]),
     "a new slice": (new_version, MOVE, [["version=v3"]]),
-    "a total with refunds": (sales(lambda r, y, _: -abs(y) if hit(r) else y), TOTAL | {"direction": "down"}, [NORTH_PHONE]),
+    "a total with refunds": (
+        sales(lambda r, y, _: -abs(y) if hit(r) else y),
+        TOTAL | {"direction": "down"},
+        [NORTH_PHONE],
+    ),
     "a gone slice": (sales(lambda r, y, _: ... if hit(r) else y), TOTAL | {"direction": "down"}, [NORTH_PHONE]),
     "a new total": (
         sales(lambda r, y, _: ... if r["region"] == "west" and not r["late"] else y),
@@ -135,7 +145,9 @@ def test_a_table_of_sums_with_one_row_for_each_side(con):
                 rows += [cell | {"late": late, "y": size * rng.gauss(1, 0.02)} for late in (False, True)]
     rows = [row | {"y": row["y"] / 2} if hit(row) else row for row in rows]
     (found,) = records(explain(con, rows, **TOTAL))
-    before, after = (sum(row["y"] for row in rows if north_phone(row) and row["late"] == late) for late in (False, True))
+    before, after = (
+        sum(row["y"] for row in rows if north_phone(row) and row["late"] == late) for late in (False, True)
+    )
     assert found["slice"] == NORTH_PHONE
     assert [found[name] for name in ("count", "before", "expected", "actual", "extra")] == pytest.approx(
         [3, before, before, after, after - before]

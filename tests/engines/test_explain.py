@@ -29,7 +29,9 @@ QUESTIONS = {
 def test_a_table(site, case):
     def ask(connection):
         with fimsql.explain("requests", connection=connection, **QUESTIONS[case]) as table:
-            return [*table, [table.summary], table.sentences()]
+            # Snowflake spells the columns' names in capitals.
+            figures = [[str(cell).lower() if isinstance(cell, list) else cell for cell in row] for row in table]
+            return [*figures, [text.lower() for text in (table.summary, *table.sentences())]] if figures else []
 
     same_as_duckdb(site, set_up, ask)
 

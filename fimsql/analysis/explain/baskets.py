@@ -34,7 +34,9 @@ class BasketCells(Cells):
     def histogram(self, parents: Sequence[Slice], names: Sequence[str] = SEARCHED, extend: bool = True) -> Query:
         listed = [(at, each.low, len(parent)) for at, parent in enumerate(parents) for each in parent]
         table = self.ws.load("parents", dict.fromkeys(("parent", "code", "size"), "BIGINT"), listed) if listed else None
-        return self.ws.query("analysis/explain/baskets:histogram", cells=self, parents=table, names=names, extend=extend)
+        return self.ws.query(
+            "analysis/explain/baskets:histogram", cells=self, parents=table, names=names, extend=extend
+        )
 
     def words(self, condition: Condition) -> str:
         return str(self.ws.row("analysis/explain/baskets:item", items=self.items, code=condition.low)[0])
@@ -46,7 +48,9 @@ def read_baskets(data: Dataset, total: bool) -> tuple[Targets, BasketCells]:
     items = ws.make("analysis/explain/baskets:items", rows=transactions.rows)
     shape = {"rows": transactions.rows, "items": items, "spec": spec}
     baskets = ws.make("analysis/explain/baskets:baskets", **shape, roles=roles)
-    for role, varies in zip(roles, ws.row("analysis/explain/baskets:varying", baskets=baskets, roles=roles), strict=True):
+    for role, varies in zip(
+        roles, ws.row("analysis/explain/baskets:varying", baskets=baskets, roles=roles), strict=True
+    ):
         if varies:
             raise SourceError(
                 f"`{role}={spec.carry[role]}` differs among the rows of one basket, so it is no field of the basket. "

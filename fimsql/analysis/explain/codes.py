@@ -47,7 +47,9 @@ class Codes:
         if amount is None or not (cut or self.sources[place].is_amount):
             return cell
         text = repr(float(f"{amount:.7g}") if kind == "FLOAT" else amount)
-        return text.removesuffix(".0") if cut or not spelling.VARYING.fullmatch(kind) else spelling.respelled(text, kind)
+        return (
+            text.removesuffix(".0") if cut or not spelling.VARYING.fullmatch(kind) else spelling.respelled(text, kind)
+        )
 
 
 def encode(ws: Session, wide: WideRows, rows: Relation, count: int, keep_ids: bool) -> Codes:

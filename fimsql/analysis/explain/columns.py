@@ -34,7 +34,9 @@ def restating(cells: TableCells) -> dict[int, str]:
         return {}
     histogram = cells.histogram([()], ("n", "y", "yy"))
     found = {}
-    for place, side_left, target_left in cells.ws.fetch("analysis/explain/columns:left", histogram=histogram, figure=figure):
+    for place, side_left, target_left in cells.ws.fetch(
+        "analysis/explain/columns:left", histogram=histogram, figure=figure
+    ):
         # A few groups whose means lie far apart are an answer. Only another number can be a copy of a number.
         could_copy = figure.kind == "rate" or (figure.kind == "mean" and columns[place].cuts > MANY_VALUES)
         if side_left is not None and side_left <= _SIDE_LEFT:

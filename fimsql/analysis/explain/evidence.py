@@ -64,7 +64,9 @@ def _of_mean(figure: Figure, found: Found, hi: Sums, lo: Sums, inside: Sided, ou
     if not variance or not step:
         return Weighed(0, 1)
     u = found.gap * step / variance
-    spreads = (sum(each.squares for each in part.values()) / max(n, 1) for part, n in ((inside, within.n), (outside, rest.n)))
+    spreads = (
+        sum(each.squares for each in part.values()) / max(n, 1) for part, n in ((inside, within.n), (outside, rest.n))
+    )
     return Weighed(variance / step**2 * ((1 + u) * log1p(u) - u), max(*spreads, _QUIETEST * overall))
 
 
@@ -140,4 +142,6 @@ def _among_customers(cells: Cells, found: Found, weighed: Weighed, hi: Sums, lo:
     context = {"rows": cells.rows, "inside": cells.holds(found.slice), "contrasts": [own, others]}
     variance, together = cells.ws.row("analysis/explain/evidence:customers", **context)
     effect = max(1, together / alone) if alone else 1
-    return Weighed(min(weighed.evidence / effect, found.gap**2 / (2 * variance) if variance else inf), weighed.scale * effect)
+    return Weighed(
+        min(weighed.evidence / effect, found.gap**2 / (2 * variance) if variance else inf), weighed.scale * effect
+    )

@@ -21,8 +21,10 @@ from fimsql.spec.methods import Search
 MARGIN = -log(ALPHA)
 #: A slice must have moved more than the rest, even if that truly moved this many standard errors more than it seems to.
 DOUBT = 2
-#: The fewest and the most parents of a pass. Between those, they may cover this many cells, or as many as there are.
-_FEWEST_PARENTS, _MOST_PARENTS, _COVERED = 5, 200, 500_000
+#: A rest that rises from nearly nothing has no telling ratio, so it counts as rising by at most this factor.
+_MOST_FACTOR = 10
+#: The fewest and the most parents of a pass. Between those, they may cover this many cells, or a quarter of all.
+_FEWEST_PARENTS, _MOST_PARENTS, _COVERED = 5, 200, 250_000
 _FINALISTS = 12
 
 
@@ -92,7 +94,7 @@ class SliceSearch(Passes):
             floor = max([-MARGIN * length, *map(self.merit, self._finalists)])
             # A slice comes once for each direction and for each of its parents.
             most = 2 * length * _MOST_PARENTS
-            candidates, room = self._read(table, floor, most), max(_COVERED, self.cells.table.rows)
+            candidates, room = self._read(table, floor, most), max(_COVERED, self.cells.table.rows // 4)
             self.narrowed |= len(candidates) == most
             for each in (each for each in candidates if each.slice not in parents):
                 if len(parents) < _FEWEST_PARENTS or (len(parents) < _MOST_PARENTS and each.cells <= room):
@@ -142,7 +144,7 @@ class SliceSearch(Passes):
             absence=log(1 + totals["a"].n / max(totals["b"].n, 1)),
             **shared,
         )
-        gaps = ws.query("analysis/explain/search:gaps", pairs=pairs, doubt=DOUBT, **shared)
+        gaps = ws.query("analysis/explain/search:gaps", pairs=pairs, doubt=DOUBT, most_factor=_MOST_FACTOR, **shared)
         return ws.make("analysis/explain/search:scored", gaps=gaps, **shared)
 
     def _read(self, scored: WorkTable, floor: float | None, most: int) -> list[Found]:

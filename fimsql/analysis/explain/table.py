@@ -27,6 +27,8 @@ from fimsql.spec.wording import Note, counted
 COLUMNS = ("slice", "count", "support", "before", "actual", "expected", "extra", "p_value", "same_as")
 DIRECTIONS = {"up": (1,), "down": (-1,), "both": (1, -1)}
 TOP, MAX_LENGTH = 10, 3
+#: The summary names the columns that were searched, if they are no more than this.
+_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Subject:
         if restated:
             codes = replace(codes, columns={at: each for at, each in codes.columns.items() if at not in restated})
             cells = TableCells.of(targets, codes)
-        among = ", ".join(column.title for column in codes.columns.values()) or "no column"
+        titles = [column.title for column in codes.columns.values()]
+        among = ", ".join(titles) if 0 < len(titles) <= _NAMED else counted(len(titles), "column")
         return cls(spec, targets, cells, wide.segments, "row", among, left_out)
 
     @classmethod
@@ -74,7 +77,9 @@ def explanation(subject: Subject, direction: str | None, selection: Selection, s
         whole = replace(overall, sides=own.split(())[0]) if segments else overall
         if not any(sums.n for sums in whole.sides.values()):
             continue
-        named = (f"{title}={'(blank)' if value is None else value}" for title, value in zip(segments, values, strict=True))
+        named = (
+            f"{title}={'(blank)' if value is None else value}" for title, value in zip(segments, values, strict=True)
+        )
         lead = f"In {', '.join(named)}: " * bool(segments)
         moved = "both" if not (figure.between and whole.amount) else "up" if whole.amount > 0 else "down"
         rounds = Rounds(own, search, ways := DIRECTIONS[direction or moved], len(groups))

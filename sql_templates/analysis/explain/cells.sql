@@ -67,16 +67,20 @@ JOIN (
 
 {% block histogram %}
 -- Reads each parent's cells. Gives their sums in all, and for each code of each column. A column that is not grouped by
--- comes as NULL or as 0, depending on the engine.
+-- comes as NULL or as 0, depending on the engine. Spark groups by at most 64 columns at once.
 {% import "analysis/explain/_sums.sql" as s %}
+{% for some in places | batch(60) %}
 SELECT parent,
-    {% if places %}
-    CASE {% for place in places %}WHEN code{{ place }} > 0 THEN {{ place }} {% endfor %}ELSE 0 END AS place,
-    CASE {% for place in places %}WHEN code{{ place }} > 0 THEN code{{ place }} {% endfor %}ELSE 0 END AS code,
-    {% else %}
-    0 AS place, 0 AS code,
-    {% endif %}
+    CASE {% for place in some %}WHEN code{{ place }} > 0 THEN {{ place }} {% endfor %}ELSE 0 END AS place,
+    CASE {% for place in some %}WHEN code{{ place }} > 0 THEN code{{ place }} {% endfor %}ELSE 0 END AS code,
     count(*) AS cells, {{ s.summed(cells.figure, names) }}
 FROM {{ covered }} AS c
-GROUP BY {% if places %}GROUPING SETS ((parent){% for place in places %}, (parent, code{{ place }}){% endfor %}){% else %}parent{% endif +%}
+GROUP BY GROUPING SETS ({{ "(parent), " if loop.first }}
+    {%- for place in some %}(parent, code{{ place }}){{ ", " if not loop.last }}{% endfor %})
+{{ "UNION ALL" if not loop.last }}
+{% else %}
+SELECT parent, 0 AS place, 0 AS code, count(*) AS cells, {{ s.summed(cells.figure, names) }}
+FROM {{ covered }} AS c
+GROUP BY parent
+{% endfor %}
 {% endblock %}

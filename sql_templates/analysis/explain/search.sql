@@ -72,8 +72,8 @@ CROSS JOIN ({% for way in ways %}SELECT {{ way }} AS way{{ " UNION ALL " if not 
 {% endblock %}
 
 {% block gaps %}
--- Reads pairs of groups. Gives each the `factor` by which `hi` may exceed `lo` because the rest moved too, and the `gap`
--- that is left. The rest is given the benefit of the doubt: its move is taken some standard errors further.
+-- Reads pairs of groups. Gives each the `factor` or the `rise` by which `hi` may exceed `lo` because the rest moved
+-- too, and the `gap` that is left. The rest has the benefit of the doubt: its move is taken some standard errors on.
 {% set noise = scale | double %}
 {% if not figure.between %}
 SELECT p.*, {{ 1 | double }} AS factor, hi_y / hi_w - lo_y / lo_w AS gap FROM {{ pairs }} AS p
@@ -87,12 +87,13 @@ FROM (
 ) AS m
 {% else %}
 {% set unit = (scale ** 0.5 if figure.kind == "mean" else scale) | double %}
-SELECT m.*, hi_y / hi_w - greatest(lo_y / lo_w, ratio * lo_y / lo_w, lo_y / lo_w + rise) AS gap,
-    greatest(1, ratio{{ ", 1 + rise * lo_w / (lo_y + %s / 2)" % unit if figure.law != "normal" }}) AS factor
+SELECT m.*, hi_y / hi_w - greatest(factor * lo_y / lo_w, lo_y / lo_w + rise) AS gap
 FROM (
     SELECT d.*,
-        CASE WHEN has_rest THEN (rest_hi_m + doubt + {{ unit }}) / (abs(rest_lo_m) * rest_hi_w / rest_lo_w + {{ unit }}) ELSE 1 END AS ratio,
-        CASE WHEN has_rest THEN (rest_hi_y + doubt) / rest_hi_w - rest_lo_y / rest_lo_w ELSE 0 END AS rise
+        CASE WHEN has_rest THEN greatest(1, least({{ most_factor }},
+            (rest_hi_m + doubt + {{ unit }}) / (abs(rest_lo_m) * rest_hi_w / rest_lo_w + {{ unit }})
+        )) ELSE 1 END AS factor,
+        CASE WHEN has_rest THEN greatest(0, (rest_hi_y + doubt) / rest_hi_w - rest_lo_y / rest_lo_w) ELSE 0 END AS rise
     FROM (
         SELECT p.*, (is_new = 0 AND rest_hi_w > 0 AND rest_lo_w > 0) AS has_rest, {{ doubt }} * sqrt(abs(
             {{ noise }} * ({{ "rest_hi_w + rest_lo_w" if figure.kind == "mean" else "rest_hi_m + rest_lo_m" }})
@@ -114,10 +115,13 @@ FROM (
         row_number() OVER (PARTITION BY parent, place, how, way, eligible ORDER BY score DESC, code ASC) AS turn
     FROM (
         SELECT g.*, CASE WHEN gap <= 0 THEN 0 ELSE
-            {% if figure.law == "binomial" %}
-            {{ l.binomial("hi_y", "hi_w", "lo_y", "greatest(lo_w / factor, lo_y)") }}
-            {% elif figure.law == "poisson" %}
-            {{ l.poisson("hi_y", "hi_w", "lo_y", "lo_w / factor") }}
+            {% if figure.law != "normal" and figure.between %}
+            least(
+                {{ l[figure.law]("hi_y", "hi_w", "lo_y", "lo_w / factor") }},
+                {{ l[figure.law]("hi_y", "hi_w", "lo_y + rise * lo_w", "lo_w") }}
+            )
+            {% elif figure.law != "normal" %}
+            {{ l[figure.law]("hi_y", "hi_w", "lo_y", "lo_w") }}
             {% elif figure.kind == "total" %}
             gap * gap / (2 * factor * (hi_m + lo_m))
             {% else %}
