@@ -32,7 +32,7 @@ _PARTS = (
     *("itemsets", "untuned", "large", "closed", "maximal", "rules", "derive", "pairs", "command"),
     *("features", "questions", "interfaces", "ways-out", "csv", "scale", "billion", "warehouses", "spark"),
     *("sequences", "spark-sequences", "shuffles", "nulls", "next-nulls", "guards", "holdout"),
-    *("incidents", "explain-nulls", "explain-peers", "explain-scale"),
+    *("incidents", "explain-nulls", "explain-scale", "explain-peers"),
 )
 
 

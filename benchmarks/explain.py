@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
+from typing import Any
 from unittest import mock
 
 import duckdb
@@ -32,10 +33,10 @@ def incidents() -> str:
             causes[int(row["incident"])].append(sorted(json.loads(row["cause"])))
 
     def first(incident: int, doubt: float) -> list[str] | None:
-        asked = {"target": "stalled", "out_of": "viewers", "between": "minute = 0", "where": f"incident = {incident}"}
+        source = fimsql.Source(str(PUBLIC / "incidents.parquet"), where=f"incident = {incident}", threads=1)
         with mock.patch.object(search, "DOUBT", doubt):
-            with fimsql.explain(str(PUBLIC / "incidents.parquet"), top=1, threads=1, **asked) as found:
-                return next((row[0] for row in found), None)
+            found = fimsql.explain(source, target="stalled", out_of="viewers", between="minute = 0", top=1)
+        return next((row[0] for row in found), None)
 
     answers = {doubt: {incident: first(incident, doubt) for incident in causes} for doubt in _DOUBTS}
 
@@ -45,7 +46,8 @@ def incidents() -> str:
         return answered, right, round(2 * right / (answered + sum(len(causes[i]) for i in among)), 3)
 
     # Neighbouring incidents are often alike, so a fold is a run of them.
-    held_out, order = {}, sorted(causes)
+    held_out: dict[int, list[str] | None] = {}
+    order = sorted(causes)
     for fold in range(_FOLDS):
         test = order[fold * len(order) // _FOLDS : (fold + 1) * len(order) // _FOLDS]
         best = max(_DOUBTS, key=lambda doubt: scores(answers[doubt], set(order) - set(test))[2])
@@ -76,7 +78,7 @@ _ALL = [*_FEW, "age"]
 _DOUBLED = "(1 + kind) * CASE WHEN late THEN 2 ELSE 1 END"
 _COUNTS = {"target": "stalled", "out_of": "viewers"}
 #: In these made-up rows a target depends on no column but `kind`, and moves alike in every slice.
-_NULLS: dict[str, dict[str, object]] = {
+_NULLS: dict[str, dict[str, Any]] = {
     "a rate of 30%": {"target": "chance < 0.3", "column": _ALL},
     "a rate of 1%": {"target": "chance < 0.01", "column": _ALL},
     "a lognormal mean": {"target": "lognormal", "column": _ALL},
@@ -171,4 +173,5 @@ def scale(rows: int = 100_000_000) -> str:
         for size, run in runs.items()
     ]
     ratio = runs[rows].seconds / runs[rows // 10].seconds
-    return f"{markdown(('rows', 'time', 'peak memory', 'just the 2 causes'), table)}\n\nTime over that for a tenth: {ratio:.1f}"
+    header = ("rows", "time", "peak memory", "just the 2 causes")
+    return f"{markdown(header, table)}\n\nTime over that for a tenth: {ratio:.1f}"

@@ -55,7 +55,7 @@ class Cells(ABC):
         """The sums of each side, inside the slice and outside it."""
         context = {"rows": self.rows, "figure": self.figure, "names": Sums._fields, "inside": self.holds(slice)}
         parts, width = [dict.fromkeys("ab", Sums()) for _ in range(2)], len(Sums._fields)
-        for outside, *values in self.ws.fetch("analysis/explain/cells:split", **context):
+        for outside, *values in self.ws.fetch("analysis/explain/cells:split", None, **context):
             for at, side in enumerate(self.figure.sides):
                 parts[int(outside)][side] = Sums.of(values[at * width : (at + 1) * width])
         return parts[0], parts[1]

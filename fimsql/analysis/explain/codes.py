@@ -53,7 +53,7 @@ class Codes:
 
 
 def encode(ws: Session, wide: WideRows, rows: Relation, count: int, keep_ids: bool) -> Codes:
-    """`rows` are the `count` rows of `wide` that have a target. A column with one value slices nothing, and is dropped."""
+    """`rows` are the `count` rows of `wide` that have a target. A column with only one value is dropped."""
     sources = dict(enumerate(wide.columns, 1))
     values = ws.make("analysis/explain/codes:values", rows=rows, sources=sources)
     numbers, dated = {}, []

@@ -76,7 +76,7 @@ def _of_total(found: Found, hi: Sums, lo: Sums) -> Weighed:
 
 
 def _of_ratio(found: Found, hi: Sums, lo: Sums, inside: Sided, outside: Sided) -> Weighed:
-    """The noise is how the rows differ from the others on their side, inside the slice or outside, whichever is more."""
+    """The noise is how rows differ from others on their side, inside the slice or outside, whichever is more."""
     parts = [each for each in (*inside.values(), *outside.values()) if each.n > 1 and each.m and each.w]
     freedom = sum(each.n - 1 for each in (*inside.values(), *outside.values()) if each.n)
     plain, relative = (max(each) for each in zip((0, 0), *map(_dispersions, parts), strict=True))
@@ -100,12 +100,12 @@ def _dispersions(rows: Sums) -> tuple[float, float]:
 
 def _cell_by_cell(cells: Cells, found: Found, outside: Sided) -> Weighed | None:
     """The noise is how the cells outside the slice differ from their own past. This has power on a few large rows."""
-    high, low = "ba"[:: found.way]
+    high, low = ("b", "a")[:: found.way]
     total = cells.figure.kind == "total"
     levels = [outside[side].m / (1 if total else outside[side].w or inf) for side in (high, low)]
     context = {"rows": cells.rows, "inside": cells.holds(found.slice), "total": total, "hi": high, "lo": low}
     factors = found.factor, levels[0] / levels[1] if all(levels) else 1
-    rows = cells.ws.fetch("analysis/explain/evidence:paired", **context, factors=factors)
+    rows = cells.ws.fetch("analysis/explain/evidence:paired", None, **context, factors=factors)
     parts = {int(part): [float(value or 0) for value in values] for part, *values in rows}
     if len(parts) < 2 or parts[1][0] < 2:
         return None
@@ -124,7 +124,7 @@ def _studentised(evidence: float, freedom: float) -> float:
 
 
 def _among_customers(cells: Cells, found: Found, weighed: Weighed, hi: Sums, lo: Sums, outside: Sided) -> Weighed:
-    """Evidence is divided by the design effect of the other rows, and is no more than the slice's customers can give."""
+    """Evidence is divided by the other rows' design effect, and is no more than the slice's customers can give."""
     figure, moved = cells.figure, cells.figure.between and found.new_in is None
     # A term (outside, side, weight, rate) adds weight * (y - rate * w) to a customer's part in a contrast.
     groups = [(0, "b"), (0, "a") if moved else (1, "b")][:: found.way]
@@ -140,7 +140,7 @@ def _among_customers(cells: Cells, found: Found, weighed: Weighed, hi: Sums, lo:
         others = [(1, side, sign / sums.w, sums.rate) for side, sign, sums in sides]
         alone = sum(sums.squares / sums.w**2 for *_, sums in sides)
     context = {"rows": cells.rows, "inside": cells.holds(found.slice), "contrasts": [own, others]}
-    variance, together = cells.ws.row("analysis/explain/evidence:customers", **context)
+    variance, together = cells.ws.row("analysis/explain/evidence:customers", None, **context)
     effect = max(1, together / alone) if alone else 1
     return Weighed(
         min(weighed.evidence / effect, found.gap**2 / (2 * variance) if variance else inf), weighed.scale * effect

@@ -122,6 +122,7 @@ class Rounds:
         tried = list(dict.fromkeys([slice, *islice(subsets, _SYNONYMS)]))
         if len(tried) == 1:
             return tried
-        sizes = dict(ws.fetch("analysis/explain/columns:sizes", histogram=cells.histogram(tried, ["n"], extend=False)))
+        histogram = cells.histogram(tried, ["n"], extend=False)
+        sizes: dict[int, int] = dict(ws.fetch("analysis/explain/columns:sizes", histogram=histogram))
         same = [each for at, each in enumerate(tried) if sizes[at] == sizes[0]]
         return sorted((each for each in same if not any(set(other) < set(each) for other in same)), key=len)

@@ -14,7 +14,7 @@ from fimsql.analysis.explain.columns import change_of_mix, restating
 from fimsql.analysis.explain.rounds import Explained, Rounds
 from fimsql.analysis.explain.targets import Targets, read_targets
 from fimsql.baskets.dataset import Dataset, inputs_of
-from fimsql.db.query import WorkTable
+from fimsql.db.query import Query
 from fimsql.db.session import Session
 from fimsql.output.order import arrange
 from fimsql.output.table import Table
@@ -71,7 +71,8 @@ def explanation(subject: Subject, direction: str | None, selection: Selection, s
     overall = wording.Whole(figure, cells.split(())[0], subject.noun)
     groups = ws.fetch("analysis/explain/targets:segments", groups=targets.groups, segments=len(segments))
     rows: list[tuple[int, Explained, str]] = []
-    mixes, tried, narrowed = [], set(), False
+    tried: set[int] = set()
+    mixes, narrowed = [], False
     for group, *values in groups:
         own = cells.where(f"group_id = {int(group)}") if segments else cells
         whole = replace(overall, sides=own.split(())[0]) if segments else overall
@@ -95,7 +96,7 @@ def explanation(subject: Subject, direction: str | None, selection: Selection, s
     return Table("slices", view, Note("\n".join(filter(None, summary))), inputs_of(ws, subject.spec))
 
 
-def _stored(ws: Session, rows: Sequence[tuple[int, Explained, str]]) -> WorkTable:
+def _stored(ws: Session, rows: Sequence[tuple[int, Explained, str]]) -> Query:
     kinds = dict.fromkeys(("turn", "group_id", "n"), "BIGINT") | {"sentence": "VARCHAR"}
     kinds |= dict.fromkeys(("support", "past", "actual", "expected", "extra", "p_value"), "DOUBLE")
     figures, texts = [], []
@@ -105,4 +106,5 @@ def _stored(ws: Session, rows: Sequence[tuple[int, Explained, str]]) -> WorkTabl
         texts += [(turn, 0, at, text) for at, text in enumerate(row.slice)]
         texts += [(turn, 1, at, " and ".join(other)) for at, other in enumerate(row.same_as)]
     listed = ws.load("texts", dict.fromkeys(("turn", "is_other", "place"), "BIGINT") | {"words": "VARCHAR"}, texts)
-    return ws.make("analysis/explain/table", figures=ws.load("figures", kinds, figures), texts=listed)
+    table = ws.make("analysis/explain/table", figures=ws.load("figures", kinds, figures), texts=listed)
+    return ws.query("db/relations:all", rows=table)

@@ -37,7 +37,7 @@ def read_targets(
     """`rows` has the roles that `spec` carries. Baskets come with their `groups`, and a table's rows get them here."""
     shape = {"rows": rows, "spec": spec}
     sides = two_sides(ws, ws.query("analysis/explain/targets:sides", **shape), spec.between) if spec.between else ()
-    every, count, low, high, fractions, least_weight, weight = ws.row("analysis/explain/targets:extent", **shape)
+    every, count, low, high, fractions, least_weight, weight = ws.row("analysis/explain/targets:extent", None, **shape)
     if not count:
         roles = f"`target={spec.target}`" + f" or `out_of={spec.out_of}`" * bool(spec.out_of)
         raise SourceError(f"{roles} is blank in every row." if every else "There are no rows to explain.")
@@ -48,7 +48,7 @@ def read_targets(
     kind = "total" if total else "ratio" if spec.out_of else "mean" if fractions else "rate"
     floor, ceiling = low, high
     if kind in ("mean", "total") and low < high:
-        floor, ceiling = ws.row("analysis/explain/targets:clips", **shape, share=_CLIPPED)
+        floor, ceiling = ws.row("analysis/explain/targets:clips", None, **shape, share=_CLIPPED)
         if total:
             reach = _TOTALS_REACH * max(abs(floor), abs(ceiling))
             floor, ceiling = max(low, -reach), min(high, reach)

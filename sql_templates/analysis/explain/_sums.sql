@@ -2,19 +2,21 @@
 
 {% macro complete(spec) -%}
 {% from "baskets/_known.sql" import known %}
-target IS NOT NULL{{ " AND out_of IS NOT NULL" if spec.out_of }}{{ " AND %s IS NOT NULL" % known("side") if spec.between }}
+target IS NOT NULL{{ " AND out_of IS NOT NULL" if spec.out_of }}
+{{ " AND %s IS NOT NULL" % known("side") if spec.between }}
 {%- endmacro %}
 
 {# A list of columns. In the pattern, @ stands for each sum on each side. #}
 {% macro each(figure, names, pattern="@") -%}
-{% for side in figure.sides %}{% for name in names %}{{ pattern.replace("@", name ~ "_" ~ side) }}{{ ", " if not loop.last }}{% endfor %}
+{% for side in figure.sides %}
+{% for name in names %}{{ pattern.replace("@", name ~ "_" ~ side) }}{{ ", " if not loop.last }}{% endfor %}
 {{- ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {% macro summed(figure, names) %}{{ each(figure, names, "CAST(sum(@) AS DOUBLE) AS @") }}{% endmacro %}
 
 {# The rows of both sides. #}
-{% macro both(figure, table="") %}({% for side in figure.sides %}{{ table }}n_{{ side }}{{ " + " if not loop.last }}{% endfor %}){% endmacro %}
+{% macro both(figure, table="") %}({{ table ~ "n_a + " if figure.between }}{{ table }}n_b){% endmacro %}
 
 {# The stored sums of one row, or with `merged`, of a group of rows. #}
 {% macro terms(figure, merged) -%}
@@ -28,11 +30,14 @@ target IS NOT NULL{{ " AND out_of IS NOT NULL" if spec.out_of }}{{ " AND %s IS N
 
 {# All of the sums, from those that are stored. #}
 {% macro restored(figure) -%}
-{% for side in figure.sides %}{% for name, stored in figure.stored.items() %}, {{ stored }}_{{ side }} AS {{ name }}_{{ side }}{% endfor %}{% endfor %}
+{% for side in figure.sides %}
+{% for name, stored in figure.stored.items() %}, {{ stored }}_{{ side }} AS {{ name }}_{{ side }}{% endfor %}
+{% endfor %}
 {%- endmacro %}
 
 {# A row with no customer is a customer of its own. #}
 {% macro customer_keys() -%}
 {% from "baskets/_known.sql" import known %}
-{{ known("customer") }} AS buyer, CASE WHEN {{ known("customer") }} IS NULL THEN row_number() OVER () ELSE 0 END AS stranger
+{{ known("customer") }} AS buyer,
+    CASE WHEN {{ known("customer") }} IS NULL THEN row_number() OVER () ELSE 0 END AS stranger
 {%- endmacro %}

@@ -15,9 +15,11 @@ SELECT CAST(item AS VARCHAR) FROM {{ items }} WHERE code = {{ code }}
 -- Reads the rows. Gives each basket with its fields, and whether they differ among its rows.
 SELECT row_number() OVER () AS unit, b.*
 FROM (
-    SELECT basket, group_id{{ ", side" if spec.between }}{{ ", min(CAST(customer AS VARCHAR)) AS customer" if spec.customer }}
+    SELECT basket, group_id{{ ", side" if spec.between }}
+        {{ ", min(CAST(customer AS VARCHAR)) AS customer" if spec.customer }}
         {% for role in roles %}
-        , min({{ role }}) AS {{ role }}, CASE WHEN min({{ role }}) < max({{ role }}) THEN 1 ELSE 0 END AS {{ role }}_varies
+        , min({{ role }}) AS {{ role }},
+            CASE WHEN min({{ role }}) < max({{ role }}) THEN 1 ELSE 0 END AS {{ role }}_varies
         {% endfor %}
     FROM {{ rows }} AS r
     GROUP BY basket, group_id{{ ", side" if spec.between }}
@@ -38,7 +40,8 @@ JOIN {{ items }} AS i ON i.item = r.item
 {% endblock %}
 
 {% block cells %}
--- Reads the baskets that count. Gives each with its size, its codes and its sums. The code 0 keeps a list from being empty.
+-- Reads the baskets that count. Gives each with its size, its codes and its sums. The code 0 keeps a list from being
+-- empty.
 {% import "analysis/explain/_sums.sql" as s %}
 SELECT r.unit, group_id, size, codes{{ ", " ~ s.customer_keys() if figure.customers }}
 {{ s.terms(figure, false) }}
@@ -56,7 +59,7 @@ JOIN (
 {% import "analysis/explain/_sums.sql" as s %}
 {% set figure = cells.figure %}
 {% macro over(name, window) -%}
-CAST(sum({% for side in figure.sides %}{{ name }}_{{ side }}{{ " + " if not loop.last }}{% endfor %}) OVER ({{ window }}) AS DOUBLE)
+CAST(sum({{ name ~ "_a + " if figure.between }}{{ name }}_b) OVER ({{ window }}) AS DOUBLE)
 {%- endmacro %}
 {% macro rate(name, window="") %}({{ over(name, window) }} / nullif({{ over("w", window) }}, 0)){% endmacro %}
 {% set shifted = {"y": "y@ - shift * n@", "yw": "y@ - shift * n@", "whole": "whole@ - shift * n@",
@@ -81,9 +84,11 @@ FROM (
 {% endblock %}
 
 {% block histogram %}
--- Reads the baskets and some itemsets. Gives the sums of each itemset's baskets, in all and for each item that they hold.
+-- Reads the baskets and some itemsets. Gives the sums of each itemset's baskets, in all and for each item that they
+-- hold.
 {% import "analysis/explain/_sums.sql" as s %}
-SELECT parent, CASE WHEN code > 0 THEN 1 ELSE 0 END AS place, code, count(*) AS cells, {{ s.summed(cells.figure, names) }}
+SELECT parent, CASE WHEN code > 0 THEN 1 ELSE 0 END AS place, code, count(*) AS cells,
+    {{ s.summed(cells.figure, names) }}
 FROM (
     SELECT {{ "c.parent" if parents else "0" }} AS parent, {{ "l.code" if extend else "0" }} AS code,
         {{ s.each(cells.figure, names, "r.@") }}
@@ -98,7 +103,8 @@ FROM (
     ) AS c ON c.unit = r.unit
     {% endif %}
     {% if extend %}
-    JOIN (SELECT unit, code FROM {{ cells.lines }} UNION ALL SELECT unit, 0 FROM {{ cells.table }}) AS l ON l.unit = r.unit
+    JOIN (SELECT unit, code FROM {{ cells.lines }} UNION ALL SELECT unit, 0 FROM {{ cells.table }}) AS l
+        ON l.unit = r.unit
     {% endif %}
 ) AS held
 GROUP BY parent, code

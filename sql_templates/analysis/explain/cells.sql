@@ -3,13 +3,17 @@
 {% block cells %}
 -- Reads the rows. Gives their codes and their sums{{ ", with equal rows merged" if merged }}. A blank has the code 1.
 {% import "analysis/explain/_sums.sql" as s %}
-{% set keys %}group_id{{ ", buyer, stranger" if figure.customers }}{% for place in codes.columns %}, code{{ place }}{% endfor %}{% endset %}
+{% set keys %}
+group_id{{ ", buyer, stranger" if figure.customers }}{% for place in codes.columns %}, code{{ place }}{% endfor %}
+{% endset %}
 SELECT {{ keys }}
 {{ s.terms(figure, merged) }}
 FROM (
-    SELECT group_id, target, clipped, on_b{{ ", out_of" if figure.kind == "ratio" }}{{ ", " ~ s.customer_keys() if figure.customers }}
+    SELECT group_id, target, clipped, on_b{{ ", out_of" if figure.kind == "ratio" }}
+        {{ ", " ~ s.customer_keys() if figure.customers }}
         {% for place, column in codes.columns.items() %}
-        , CAST(coalesce(k{{ place }}.code, 1) AS {{ "SMALLINT" if column.last < 32768 else "INTEGER" }}) AS code{{ place }}
+        , CAST(coalesce(k{{ place }}.code, 1) AS {{ "SMALLINT" if column.last < 32768 else "INTEGER" }})
+            AS code{{ place }}
         {% endfor %}
     FROM {{ rows }} AS r
     {% for place in codes.columns %}
@@ -24,7 +28,8 @@ FROM (
 {% block at_hand %}
 -- Reads the cells. Gives those at hand, with all of their sums.
 {% import "analysis/explain/_sums.sql" as s %}
-SELECT group_id{{ ", buyer, stranger" if cells.figure.customers }}{% for place in cells.space.columns %}, code{{ place }}{% endfor +%}
+SELECT group_id{{ ", buyer, stranger" if cells.figure.customers }}
+    {% for place in cells.space.columns %}, code{{ place }}{% endfor +%}
     {{ s.restored(cells.figure) }}
 FROM {{ cells.table }}
 {{ "WHERE " ~ cells.filters | join(" AND ") if cells.filters }}
@@ -47,18 +52,21 @@ SELECT 0 AS parent, r.* FROM {{ rows }} AS r
 -- Reads cells and parents. Gives each parent's cells. Parents whose first condition is on one column share a join.
 {% import "analysis/explain/_sums.sql" as s %}
 {% for lead in places[0] %}
-SELECT p.parent{% for place in cells.space.columns %}, r.code{{ place }}{% endfor %}, {{ s.each(cells.figure, names, "r.@") }}
+SELECT p.parent{% for place in cells.space.columns %}, r.code{{ place }}{% endfor %},
+    {{ s.each(cells.figure, names, "r.@") }}
 FROM {{ cells.rows }} AS r
 JOIN (
     SELECT l.*, CAST(k.code AS INTEGER) AS code
     FROM {{ parents }} AS l
-    JOIN (SELECT DISTINCT place, code FROM {{ cells.codes.table }} WHERE place = {{ lead }} UNION ALL SELECT {{ lead }}, 1) AS k
-        ON k.place = l.place0
+    JOIN (
+        SELECT DISTINCT place, code FROM {{ cells.codes.table }} WHERE place = {{ lead }} UNION ALL SELECT {{ lead }}, 1
+    ) AS k ON k.place = l.place0
     WHERE k.code BETWEEN l.low0 AND l.high0
 ) AS p ON p.code = r.code{{ lead }}
 {% for among in places[1:] %}
 {% set at = loop.index %}
-{{ "WHERE" if loop.first else "AND" }} CASE {% for place in among %}WHEN p.place{{ at }} = {{ place }} THEN r.code{{ place }} {% endfor %}END
+{{ "WHERE" if loop.first else "AND" }} CASE {% for place in among %}WHEN p.place{{ at }} = {{ place }}
+    THEN r.code{{ place }} {% endfor %}END
     BETWEEN p.low{{ at }} AND p.high{{ at }}
 {% endfor %}
 {{ "UNION ALL" if not loop.last }}

@@ -27,21 +27,25 @@ GROUP BY place
 -- too many, the values of one quantile share a code.
 SELECT place, amount, cell, n, ordered,
     1 + dense_rank() OVER (PARTITION BY place ORDER BY ordered ASC,
-        CASE WHEN ordered = 1 AND size > {{ most }} THEN floor((upto - n) * {{ most | double }} / total) ELSE CAST(turn AS DOUBLE) END ASC
+        CASE WHEN ordered = 1 AND size > {{ most }} THEN floor((upto - n) * {{ most | double }} / total)
+            ELSE CAST(turn AS DOUBLE) END ASC
     ) AS code
 FROM (
     SELECT *, max(turn) OVER (PARTITION BY place, ordered) AS size, sum(n) OVER (PARTITION BY place, ordered) AS total,
         sum(n) OVER (PARTITION BY place, ordered ORDER BY turn ASC, cell ASC ROWS UNBOUNDED PRECEDING) AS upto
     FROM (
         SELECT *, dense_rank() OVER (
-            PARTITION BY place, ordered ORDER BY coalesce(amount, 0) ASC, CASE WHEN amount IS NULL THEN cell ELSE '' END ASC
+            PARTITION BY place, ordered ORDER BY coalesce(amount, 0) ASC,
+                CASE WHEN amount IS NULL THEN cell ELSE '' END ASC
         ) AS turn
         FROM (
-            SELECT *, CASE WHEN amount IS NOT NULL{% for place in dated %} OR place = {{ place }}{% endfor %} THEN 1 ELSE 0 END AS ordered
+            SELECT *, CASE WHEN amount IS NOT NULL{% for place in dated %} OR place = {{ place }}{% endfor %} THEN 1
+                ELSE 0 END AS ordered
             FROM (
                 SELECT place, cell, n,
                     {% for place, number in numbers.items() %}
-                    {{ "CASE " if loop.first }}WHEN place = {{ place }} THEN {{ number }}{{ " ELSE amount END" if loop.last }}
+                    {{ "CASE " if loop.first }}WHEN place = {{ place }}
+                        THEN {{ number }}{{ " ELSE amount END" if loop.last }}
                     {% else %}
                     amount
                     {% endfor %}
@@ -56,7 +60,8 @@ FROM (
 {% block columns %}
 -- Reads the codes. Gives per column its first ordered code, its last code, its values, those with an order, its rows
 -- that are not blank, and the span of its values if all are whole numbers.
-SELECT place, min(CASE WHEN ordered = 1 THEN code END), max(code), count(*), count(CASE WHEN ordered = 1 THEN 1 END), sum(n),
+SELECT place, min(CASE WHEN ordered = 1 THEN code END), max(code), count(*),
+    count(CASE WHEN ordered = 1 THEN 1 END), sum(n),
     CASE WHEN count(CASE WHEN amount = floor(amount) THEN 1 END) = count(*) THEN max(amount) - min(amount) END
 FROM {{ codes }}
 GROUP BY place
@@ -65,5 +70,8 @@ ORDER BY place
 
 {% block lowest %}
 -- Reads the codes. Gives the lowest value of some.
-SELECT code, min(amount), min(cell) FROM {{ codes }} WHERE place = {{ place }} AND code IN ({{ wanted | join(", ") }}) GROUP BY code
+SELECT code, min(amount), min(cell)
+FROM {{ codes }}
+WHERE place = {{ place }} AND code IN ({{ wanted | join(", ") }})
+GROUP BY code
 {% endblock %}

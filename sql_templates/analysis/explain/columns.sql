@@ -15,7 +15,10 @@ FROM (
         SELECT place, n, CASE WHEN n > 1 THEN {{ variance("n_b", "n_b") }} END AS sides,
             CASE WHEN n > 1 THEN {{ variance("y", "yy") }} END AS targets
         FROM (
-            SELECT place, n_b{% for name in ("n", "y", "yy") %}, {{ name ~ "_a + " if figure.between }}{{ name }}_b AS {{ name }}{% endfor +%}
+            SELECT place, n_b
+                {% for name in ("n", "y", "yy") %}
+                , {{ name ~ "_a + " if figure.between }}{{ name }}_b AS {{ name }}
+                {% endfor %}
             FROM {{ histogram }} AS h
         ) AS pooled
     ) AS v
@@ -28,7 +31,8 @@ ORDER BY place
 {% block mixes %}
 -- Reads a histogram. Gives per column the share of the move that would have come if each value had kept its figure from
 -- side a, and only its weight had changed. The largest share comes first.
-SELECT place, sum(CASE WHEN w_a > 0 THEN ({{ target }}_a / w_a - past) * w_b / weight ELSE 0 END) / min(present - past) AS part
+SELECT place, sum(CASE WHEN w_a > 0 THEN ({{ target }}_a / w_a - past) * w_b / weight ELSE 0 END)
+    / min(present - past) AS part
 FROM (
     SELECT h.*, sum(w_b) OVER (PARTITION BY place) AS weight,
         sum({{ target }}_a) OVER (PARTITION BY place) / nullif(sum(w_a) OVER (PARTITION BY place), 0) AS past,

@@ -40,7 +40,8 @@ SELECT sum(part1 * part1), sum(part2 * part2) - max(part2 * part2)
 FROM (
     SELECT {% for terms in contrasts %}sum({{ 0 | double }}
         {% for outside, side, weight, rate in terms %}
-        + CASE WHEN outside = {{ outside }} THEN {{ weight | double }} * (y_{{ side }} - {{ rate | double }} * w_{{ side }}) ELSE 0 END
+        + CASE WHEN outside = {{ outside }}
+            THEN {{ weight | double }} * (y_{{ side }} - {{ rate | double }} * w_{{ side }}) ELSE 0 END
         {% endfor %}
     ) AS part{{ loop.index }}{{ ", " if not loop.last }}{% endfor +%}
     FROM (SELECT r.*, CASE WHEN {{ inside }} THEN 0 ELSE 1 END AS outside FROM {{ rows }} AS r) AS marked

@@ -9,10 +9,12 @@ FROM {{ histogram }} AS h
 JOIN {{ columns }} AS k ON k.place = h.place
 WHERE k.is_exact = 1 OR code < k.first_ordered
 {% for how in (1, 2) if cuts %}
-{% set frame = "ASC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING" if how == 1 else "DESC ROWS UNBOUNDED PRECEDING" %}
+{% set frame = "ASC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING" if how == 1
+    else "DESC ROWS UNBOUNDED PRECEDING" %}
 {% set running = "sum(@) OVER (PARTITION BY parent, h.place ORDER BY code %s) AS @" % frame %}
 UNION ALL
-SELECT parent, h.place, {{ how }} AS how, code, {{ running.replace("@", "cells") }}, {{ s.each(figure, names, running) }}
+SELECT parent, h.place, {{ how }} AS how, code, {{ running.replace("@", "cells") }},
+    {{ s.each(figure, names, running) }}
 FROM {{ histogram }} AS h
 JOIN {{ columns }} AS k ON k.place = h.place
 WHERE k.cuts > 0 AND code >= k.first_ordered
@@ -20,9 +22,10 @@ WHERE k.cuts > 0 AND code >= k.first_ordered
 {% endblock %}
 
 {% block pairs %}
--- Reads slices with their sums. Gives each, in each direction, as two groups of rows, of which `hi` is held to be higher
--- than `lo`. They are the slice and the rest; or its two sides, and then `rest_hi` and `rest_lo` are those of the rest.
--- A new slice is compared with the rest of its parent on side b, which counts as no more than a past would have.
+-- Reads slices with their sums. Gives each, in each direction, as two groups of rows, of which `hi` is held to be
+-- higher than `lo`. They are the slice and the rest; or its two sides, and then `rest_hi` and `rest_lo` are those of
+-- the rest. A new slice is compared with the rest of its parent on side b, which counts as no more than a past would
+-- have.
 {% import "analysis/explain/_sums.sql" as s %}
 {% macro all(name, side) %}{{ totals[side] | attr(name) | double }}{% endmacro %}
 {% set newness = figure.between and figure.kind != "total" %}
@@ -31,8 +34,10 @@ SELECT parent, place, how, code, cells, n, way, is_new, cost, eligible
     , CASE WHEN way > 0 THEN own_{{ name }} ELSE other_{{ name }} END AS hi_{{ name }}
     , CASE WHEN way > 0 THEN other_{{ name }} ELSE own_{{ name }} END AS lo_{{ name }}
     {% if figure.between %}
-    , CASE WHEN way > 0 THEN {{ all(name, "b") }} - {{ name }}_b ELSE {{ all(name, "a") }} - {{ name }}_a END AS rest_hi_{{ name }}
-    , CASE WHEN way > 0 THEN {{ all(name, "a") }} - {{ name }}_a ELSE {{ all(name, "b") }} - {{ name }}_b END AS rest_lo_{{ name }}
+    , CASE WHEN way > 0 THEN {{ all(name, "b") }} - {{ name }}_b
+        ELSE {{ all(name, "a") }} - {{ name }}_a END AS rest_hi_{{ name }}
+    , CASE WHEN way > 0 THEN {{ all(name, "a") }} - {{ name }}_a
+        ELSE {{ all(name, "b") }} - {{ name }}_b END AS rest_lo_{{ name }}
     {% endif %}
     {% endfor %}
 FROM (
@@ -40,7 +45,8 @@ FROM (
         {{ "CASE WHEN c.n_a = 0 THEN 1 ELSE 0 END" if newness else "0" }} AS is_new,
         {% if ways | length > 1 and not figure.between %}
         -- Of a slice and its opposite, the smaller is told. One value among several has no opposite.
-        CASE WHEN 2 * c.w_b <= {{ all("w", "b") }} OR (p.size = 0 AND how = 0 AND k.size > 2) THEN 1 ELSE 0 END AS eligible
+        CASE WHEN 2 * c.w_b <= {{ all("w", "b") }} OR (p.size = 0 AND how = 0 AND k.size > 2) THEN 1
+            ELSE 0 END AS eligible
         {% else %}
         1 AS eligible
         {% endif %}
@@ -61,7 +67,8 @@ FROM (
     WHERE {{ s.both(figure, "c.") }} > 0
         AND CASE WHEN c.place = 0 THEN p.size > 0 ELSE {{ s.both(figure, "c.") }} < {{ s.both(figure, "whole.") }} END
         -- A parent of the greatest length can only have one of its ranges narrowed.
-        AND (p.size < {{ longest }} OR c.place = 0{% for at in range(ranges) %} OR c.place = p.range{{ at }}{% endfor %})
+        AND (p.size < {{ longest }} OR c.place = 0{% for at in range(ranges) %}
+            OR c.place = p.range{{ at }}{% endfor %})
         {% if newness %}
         -- A slice is new only if chance would not have kept it from side a.
         AND (c.n_a > 0 OR (whole.n_a > 0 AND c.n_b < whole.n_b AND c.n_b * {{ absence | double }} > p.cost + k.cost))
@@ -80,7 +87,8 @@ SELECT p.*, {{ 1 | double }} AS factor, hi_y / hi_w - lo_y / lo_w AS gap FROM {{
 {% elif figure.kind == "total" %}
 SELECT m.*, hi_y - greatest(lo_y, factor * lo_y) AS gap
 FROM (
-    SELECT p.*, CASE WHEN rest_lo_w > 0 AND rest_lo_m > 0 AND rest_hi_m >= 0 THEN greatest(1, (rest_hi_m + {{ doubt }} * sqrt(
+    SELECT p.*, CASE WHEN rest_lo_w > 0 AND rest_lo_m > 0 AND rest_hi_m >= 0
+        THEN greatest(1, (rest_hi_m + {{ doubt }} * sqrt(
         {{ noise }} * (rest_hi_m + rest_lo_m) * rest_hi_m / rest_lo_m
     )) / rest_lo_m) ELSE 1 END AS factor
     FROM {{ pairs }} AS p
@@ -106,8 +114,8 @@ FROM (
 {% endblock %}
 
 {% block scored %}
--- Reads pairs of groups with their gaps. Gives each its score, and its merit: the score in units of noise, less the cost
--- of its conditions. Of the cuts of one column in one parent, only the best is kept.
+-- Reads pairs of groups with their gaps. Gives each its score, and its merit: the score in units of noise, less the
+-- cost of its conditions. Of the cuts of one column in one parent, only the best is kept.
 {% import "analysis/explain/_likelihood.sql" as l %}
 SELECT parent, place, how, code, way, is_new, score, gap, factor, cells, eligible, merit, reach
 FROM (
@@ -129,7 +137,8 @@ FROM (
             {% endif %}
             END AS score,
             {% if figure.law == "binomial" and not figure.between %}
-            -- The best that a part of the slice could do is to hold all of its failures, or all of its successes, alone.
+            -- The best that a part of the slice could do is to hold all of its failures, or all of its successes,
+            -- alone.
             {% set y, w = totals.b.y | double, totals.b.w | double %}
             CASE WHEN way > 0 THEN {{ l.binomial("hi_y", "hi_y", y ~ " - hi_y", w ~ " - hi_y") }}
                 ELSE {{ l.binomial("0", "lo_w - lo_y", y, w ~ " - lo_w + lo_y") }} END / {{ scale | double }} - cost
@@ -144,7 +153,8 @@ WHERE how = 0 OR turn = 1
 {% endblock %}
 
 {% block best %}
--- Reads scored slices. Gives the best as answers, or else as parents: those of which a part could still beat the `floor`.
+-- Reads scored slices. Gives the best as answers, or else as parents: those of which a part could still beat the
+-- `floor`.
 SELECT parent, place, how, code, way, is_new, score, gap, factor, cells
 FROM {{ scored }}
 WHERE {{ "eligible = 1 AND score > 0" if floor is none else "is_new = 0 AND place > 0 AND reach > " ~ floor | double }}

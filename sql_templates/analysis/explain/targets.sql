@@ -33,7 +33,8 @@ FROM (
 SELECT min(CASE WHEN upto > beyond THEN target END), max(CASE WHEN total - upto + n > beyond THEN target END)
 FROM (
     SELECT target, n, sum(n) OVER (ORDER BY target ASC ROWS UNBOUNDED PRECEDING) AS upto, sum(n) OVER () AS total,
-        CASE WHEN sum(n) OVER () > 2 THEN ceil({{ share | double }} * (sum(n) OVER () - max(n) OVER ())) ELSE 0 END AS beyond
+        CASE WHEN sum(n) OVER () > 2 THEN ceil({{ share | double }} * (sum(n) OVER () - max(n) OVER ()))
+            ELSE 0 END AS beyond
     FROM (SELECT target, count(*) AS n FROM {{ rows }} AS r WHERE {{ complete(spec) }} GROUP BY target) AS counts
 ) AS ranks
 {% endblock %}
