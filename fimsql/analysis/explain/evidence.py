@@ -27,14 +27,14 @@ class Weighed:
 def weigh(cells: Cells, found: Found) -> Weighed:
     figure = cells.figure
     if figure.kind == "rate" and not figure.customers:
-        return Weighed(found.score, 1)
+        return Weighed(found.tested, 1)
     if found.new_in is not None:
         cells = cells.where(cells.holds(found.new_in))
     inside, outside = cells.split(found.slice)
     moved = figure.between and found.new_in is None
     hi, lo = (inside["b"], inside["a"] if moved else outside["b"])[:: found.way]
     if figure.kind == "rate":
-        weighed = Weighed(found.score, 1)
+        weighed = Weighed(found.tested, 1)
     elif figure.kind == "mean":
         weighed = _of_mean(figure, found, hi, lo, inside, outside)
     else:
@@ -86,7 +86,7 @@ def _of_ratio(found: Found, hi: Sums, lo: Sums, inside: Sided, outside: Sided) -
     level = sqrt(both.m / both.w * max(both.m / both.w, hi.m / hi.w))
     scales = [plain + relative * max(0, level * each.ww / each.w - usual) for each in (hi, lo)]
     scale = max((scales[0] * lo.w + scales[1] * hi.w) / both.w, _QUIETEST * both.m / both.n)
-    return Weighed(_studentised(found.score / scale, freedom), scale)
+    return Weighed(_studentised(found.tested / scale, freedom), scale)
 
 
 def _dispersions(rows: Sums) -> tuple[float, float]:
@@ -113,7 +113,7 @@ def _cell_by_cell(cells: Cells, found: Found, outside: Sided) -> Weighed | None:
     count, _, squares, pearson, _, relative_rest, sizes, _ = parts[1]
     plain = max(pearson / (count - 1), _QUIETEST * plain_sum / parts[0][0])
     scale = plain + squares / relative_rest * max(0, relative_sum / plain_sum - sizes / count)
-    score = min(found.score, max(gap, 0) ** 2 / (2 * plain_sum))
+    score = min(found.tested, max(gap, 0) ** 2 / (2 * plain_sum))
     # The neighbours of a slice of counts differ from it by small cells, whose noise is the plain kind.
     return Weighed(_studentised(score / max(scale, repeats / plain_sum), count - 1), scale if total else plain)
 

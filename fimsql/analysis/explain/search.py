@@ -35,8 +35,10 @@ class Found:
     way: int
     #: If it is new, the slice whose other rows it was compared with.
     new_in: Slice | None
-    #: The log likelihood ratio, before any allowance for noise; and what it was worked out from.
+    #: The log likelihood ratio by which it is ranked, and that by which it is tested. Neither allows for noise yet.
     score: float
+    tested: float
+    #: How far it is beyond what the rest's move allows, and the factor by which the rest moved.
     gap: float
     factor: float
     cells: int
@@ -150,10 +152,10 @@ class SliceSearch(Passes):
     def _read(self, scored: WorkTable, floor: float | None, most: int) -> list[Found]:
         rows = self.ws.fetch("analysis/explain/search:best", scored=scored, floor=floor, most=most)
         found = []
-        for at, place, how, code, way, is_new, score, gap, factor, cells in rows:
+        for at, place, how, code, way, is_new, score, tested, gap, factor, cells in rows:
             parent = self._parents[int(at)]
             slice = self.cells.space.extended(parent, int(place), int(how), int(code))
-            found.append(Found(slice, int(way), parent if is_new else None, score, gap, factor, int(cells)))
+            found.append(Found(slice, int(way), parent if is_new else None, score, tested, gap, factor, int(cells)))
         return found
 
 

@@ -117,19 +117,24 @@ FROM (
 -- Reads pairs of groups with their gaps. Gives each its score, and its merit: the score in units of noise, less the
 -- cost of its conditions. Of the cuts of one column in one parent, only the best is kept.
 {% import "analysis/explain/_likelihood.sql" as l %}
-SELECT parent, place, how, code, way, is_new, score, gap, factor, cells, eligible, merit, reach
+{% set raised = figure.between and figure.law != "normal" %}
+{% set due = "greatest(factor * lo_y, lo_y + rise * lo_w)" if raised else "lo_y" %}
+{% set worth = "CASE WHEN lo_y > 0 THEN least(1, %s / (factor * factor * lo_y)) ELSE 1 END" % due %}
+SELECT parent, place, how, code, way, is_new, score, gap, factor, cells, eligible, merit, reach,
+    {% if raised %}
+    -- A count that was multiplied is noisier than one of that size, so in the test it is worth fewer rows.
+    CASE WHEN score > 0 THEN {{ l[figure.law]("hi_y", "hi_w", due ~ " * " ~ worth, "lo_w * " ~ worth) }} ELSE 0 END
+    {% else %}
+    score
+    {% endif %}
+    AS tested
 FROM (
     SELECT s.*, score / {{ scale | double }} - cost AS merit,
         row_number() OVER (PARTITION BY parent, place, how, way, eligible ORDER BY score DESC, code ASC) AS turn
     FROM (
         SELECT g.*, CASE WHEN gap <= 0 THEN 0 ELSE
-            {% if figure.law != "normal" and figure.between %}
-            least(
-                {{ l[figure.law]("hi_y", "hi_w", "lo_y", "lo_w / factor") }},
-                {{ l[figure.law]("hi_y", "hi_w", "lo_y + rise * lo_w", "lo_w") }}
-            )
-            {% elif figure.law != "normal" %}
-            {{ l[figure.law]("hi_y", "hi_w", "lo_y", "lo_w") }}
+            {% if figure.law != "normal" %}
+            {{ l[figure.law]("hi_y", "hi_w", due, "lo_w") }}
             {% elif figure.kind == "total" %}
             gap * gap / (2 * factor * (hi_m + lo_m))
             {% else %}
@@ -155,7 +160,7 @@ WHERE how = 0 OR turn = 1
 {% block best %}
 -- Reads scored slices. Gives the best as answers, or else as parents: those of which a part could still beat the
 -- `floor`.
-SELECT parent, place, how, code, way, is_new, score, gap, factor, cells
+SELECT parent, place, how, code, way, is_new, score, tested, gap, factor, cells
 FROM {{ scored }}
 WHERE {{ "eligible = 1 AND score > 0" if floor is none else "is_new = 0 AND place > 0 AND reach > " ~ floor | double }}
 ORDER BY merit DESC, cells DESC, parent ASC, place ASC, how ASC, code ASC, way DESC
