@@ -275,7 +275,7 @@ class TestSpark:
         Site("spark", spark).fill(BASKETS)
         run("itemsets", "sales", "--db", spark_url, *FLAGS, "--into", "kept")
         assert sorted(map(tuple, spark.table("kept").collect())) == sorted(ITEMSETS)
-        assert {table.name for table in spark.catalog.listTables()} == {"sales", "kept"}
+        assert {table.tableName for table in spark.sql("SHOW TABLES").collect()} == {"sales", "kept"}
 
     def test_a_connect_session_lost_in_a_pass(self, spark, spark_url):
         need("grpc", "grpcio")
