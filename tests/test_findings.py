@@ -121,12 +121,12 @@ def test_one_household_of_journey_makes_no_finding(shared):
     rows = findings(source=sales, labels=shared / "journey_products.parquet", **options)
     assert len(rows) == 20
     for row in rows:
-        (most,) = duckdb.execute(
+        ((most,),) = duckdb.execute(
             "SELECT max(n) FROM (SELECT count(*) AS n FROM (SELECT household_id FROM read_parquet(?) "
             "WHERE list_contains(?, product_id) GROUP BY basket_id, household_id HAVING count(DISTINCT product_id) = ?)"
             " GROUP BY household_id)",
             [str(sales), list(items(row)), len(items(row))],
-        ).fetchone()
+        ).fetchall()
         assert 2 * most <= row["count"]
 
 

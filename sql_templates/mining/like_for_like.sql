@@ -57,7 +57,7 @@ FROM (
 SELECT r.*, CAST(s.mean AS DOUBLE) / r.scale AS expected, CAST(s.variance AS DOUBLE) / r.scale AS variance
 FROM {{ rules }} AS r
 JOIN (
-    SELECT rule_id, sum(mean) AS mean, sum(variance) AS variance
+    SELECT rule_id, sum(CAST(mean AS BIGINT)) AS mean, sum(CAST(variance AS BIGINT)) AS variance
     FROM (
         SELECT r.rule_id, {{ mean(before) }} AS mean, {{ variance(before) }} AS variance
         FROM {{ rules }} AS r
