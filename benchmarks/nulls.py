@@ -45,11 +45,11 @@ INSERT INTO permuted
 WITH picks AS (
     SELECT time, item, row_number() OVER (ORDER BY hash(hash(rowid) // 2 + {seed})) - 1 AS pick FROM permuted
 )
-SELECT 'bot ' || n, 'bot', time, item FROM range(60000) AS t(n) JOIN picks ON pick = n % (SELECT count(*) FROM picks)
+SELECT 'bot ' || n, 'bot', time, item
+FROM (SELECT range AS n, range % {rows} AS pick FROM range(60000)) JOIN picks USING (pick)
 UNION ALL
 SELECT 'regular ' || visit.pick, 'regular', visit.time, habit.item
-FROM picks AS visit, picks AS habit
-WHERE visit.pick < 45 AND habit.pick BETWEEN 100 AND 102"""
+FROM (FROM picks WHERE pick < 45) AS visit, (FROM picks WHERE pick BETWEEN 100 AND 102) AS habit"""
 
 
 def permuted(name: str, null: str, seeds: int = SEEDS, folder: Path = PUBLIC) -> Iterator[fimsql.Source]:
@@ -60,9 +60,10 @@ def permuted(name: str, null: str, seeds: int = SEEDS, folder: Path = PUBLIC) ->
             f"CAST(t AS TIMESTAMP) AS time, i AS item FROM ({SETS[name][0].format(folder)}) AS s(b, c, t, i) "
             "ORDER BY ALL"
         ).fetchall()
+        ((rows,),) = connection.execute("SELECT count(*) FROM sales").fetchall()
         for seed in range(seeds):
             for statement in (_PERMUTE, *[_ADD] * odd_customers):
-                connection.execute(statement.format(block=block, seed=seed)).fetchall()
+                connection.execute(statement.format(block=block, seed=seed, rows=rows)).fetchall()
             columns = {"basket": "basket", "item": "item", "customer": "customer", "time": "time"}
             yield fimsql.Source("permuted", connection=connection, **columns)  # type: ignore[arg-type]
 
