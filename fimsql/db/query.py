@@ -67,6 +67,12 @@ class Folded(WorkTable):
 Relation = WorkTable | Query | str
 
 
+def used_up(tables: list[WorkTable]) -> Iterator[WorkTable]:
+    """Takes each table out of the list in turn. Once read it can then be dropped, and need not be spilled to disk."""
+    while tables:
+        yield tables.pop(0)
+
+
 @contextlib.contextmanager
 def reading() -> Iterator[set[WorkTable]]:
     """Collects the work tables that are printed inside the block, directly or by a query."""

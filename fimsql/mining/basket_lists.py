@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
@@ -21,7 +20,7 @@ def radix(coded: Coded) -> str:
 @dataclass(frozen=True)
 class BasketLists:
     coded: Coded
-    shards: Sequence[WorkTable]  # basket, codes, and the marks of the codes: head, even, odd
+    shards: list[WorkTable]  # basket, codes, and the marks of the codes: head, even, odd
 
     def __str__(self) -> str:
         return str(self.coded.ws.union(self.shards))

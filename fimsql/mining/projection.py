@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fimsql.db.query import WorkTable
+from fimsql.db.query import WorkTable, used_up
 from fimsql.mining.basket_lists import BasketLists, radix, tail
 
 
@@ -24,6 +24,8 @@ class Projection:
     #: For tracing bits back to baskets. Each slot then names its basket as `holder`, and an item may be paired with
     #: itself. Similar baskets are numbered together, so that an itemset has fewer words to trace.
     traced: bool = False
+    #: Nothing reads the lists afterwards, so each shard is dropped once it has been projected.
+    uses_up_lists: bool = False
 
     def words(self, columns: int) -> list[WorkTable]:
         """For each shard: id, parent, last, block, and `columns` words."""
@@ -39,11 +41,11 @@ class Projection:
         return strings
 
     def _by_shard(self, template: str, **shape: object) -> Iterator[tuple[WorkTable, WorkTable]]:
-        coded, shards = self.lists.coded, self.lists.shards
+        coded, lists, shards = self.lists.coded, self.lists.shards, len(self.lists.shards)
         ws, context = coded.ws, {"pairs": self.pairs, "cells": self.cells, "traced": self.traced}
         partners = ws.fold("mining/projection:partners", pairs=self.pairs, tail=tail(coded))
-        for at, shard in enumerate(shards):
+        for at, shard in enumerate(used_up(lists) if self.uses_up_lists else lists):
             slots = ws.make("mining/projection:slots", lists=shard, partners=partners, least=self.least, **context)
             context["slots"] = slots
             hits = ws.query("mining/projection:hits", lists=shard, tail=tail(coded), radix=radix(coded), **context)
-            yield slots, ws.make(template, hits=hits, shard=at, shards=len(shards), **context, **shape)
+            yield slots, ws.make(template, hits=hits, shard=at, shards=shards, **context, **shape)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from fimsql.db.dialect import WORD
-from fimsql.db.query import WorkTable
+from fimsql.db.query import Query, WorkTable, used_up
 from fimsql.mining import tuning
 from fimsql.mining.families import census
 from fimsql.mining.passes import Level
@@ -21,8 +20,8 @@ class Words:
     #: The number of columns of bits in a row, and how many BIGINTs they amount to. A string of bits is one column.
     columns: int
     width: int
-    #: Tables of id, parent, last, block and the words. If there are none, the level's own rows hold all the words.
-    blocks: Sequence[WorkTable] = ()
+    #: For each shard, a table of id, parent, last, block and the words. With none, the level's own rows hold the words.
+    blocks: list[WorkTable] = field(default_factory=list)
     #: Each first item numbers only its own baskets.
     projected: bool = False
     #: Each row of the blocks is a string of bits, and is to be read as one on any engine.
@@ -55,36 +54,43 @@ class Bitmaps(Plan):
         """Replace the words of the level before with those of this one."""
         ws, words = self.ws, self.words
         if words.blocks:
-            context = {"level_words": ws.union(words.blocks), "columns": words.columns, "sparse": words.projected}
-            context["strings"] = words.strings
             live = ws.spread(
                 ws.fold("mining/plans/bitmaps:live", level=level.table, set_aside=self.sets_aside), words.width
             )
-            self.words = replace(words, blocks=[ws.make("mining/plans/bitmaps:words", live=live, **context)])
+            context = {"live": live, "columns": words.columns, "sparse": words.projected, "strings": words.strings}
+            blocks = [
+                ws.make("mining/plans/bitmaps:words", level_words=old, **context) for old in used_up(words.blocks)
+            ]
+            self.words = replace(words, blocks=blocks)
 
     def live(self, level: Level) -> WorkTable:
         return self.ws.make("mining/plans/bitmaps:live", level=level.table, set_aside=self.sets_aside)
 
     def extend(self, level: Level, one_in: int = 1) -> tuple[WorkTable, int]:
-        words, candidates = self.words, self._candidates
-        spread = not candidates and self._sharing_pays(level)
-        work = level.candidates * words.width // max(1, level.live)
-        frequent = self.ws.make(
-            "mining/plans/bitmaps:count" if words.blocks else "mining/plans/bitmaps:count_whole",
-            level_words=words.blocks and self.ws.union(words.blocks),
-            candidates=candidates and self.ws.spread(candidates, words.width),
-            columns=words.columns,
-            strings=words.strings,
-            row_wise=self.ws.dialect.row_wise,
-            set_aside=self.sets_aside and level.length > 1,
-            spread=spread,
-            siblings=self.ws.spread(level.table, work) if spread else level.table,
-            k=level.length + 1,
-            level=level.table,
-            min_count=self.min_count,
-            one_in=one_in,
-        )
+        ws, words, candidates = self.ws, self.words, self._candidates
+        context = {"k": level.length + 1, "level": level.table, "columns": words.columns, "one_in": one_in}
+        context["candidates"] = candidates and ws.spread(candidates, words.width)
+        if words.blocks:
+            frequent = ws.make("mining/plans/bitmaps:count", sums=self._sums(**context), **context)
+        else:
+            spread = not candidates and self._sharing_pays(level)
+            work = level.candidates * words.width // max(1, level.live)
+            frequent = ws.make(
+                "mining/plans/bitmaps:count_whole",
+                set_aside=self.sets_aside and level.length > 1,
+                spread=spread,
+                siblings=ws.spread(level.table, work) if spread else level.table,
+                **context,
+            )
         return frequent, level.candidates - candidates.rows if candidates else 0
+
+    def _sums(self, **context: object) -> Query:
+        """The candidates' counts, added up a shard at a time. A join of all the shards' words might not fit memory."""
+        ws, template, (*shards, last), sums = self.ws, "mining/plans/bitmaps:sums", self.words.blocks, None
+        context |= {"strings": self.words.strings, "row_wise": ws.dialect.row_wise, "min_count": self.min_count}
+        for shard in shards:
+            sums = ws.make(template, level_words=shard, earlier_shards=sums, last_shard=False, **context)
+        return ws.query(template, level_words=last, earlier_shards=sums, last_shard=True, **context)
 
     def leap(self, level: Level, room: int) -> tuple[list[WorkTable], int] | None:
         """Dynamic counting: where statements are dear, count as many lengths as have few candidates in all."""

@@ -59,7 +59,7 @@ class ProjectedBitmaps(Bitmaps):
         return super().leap(level, room) if level.length > 1 else None  # single items have no words
 
     def _project(self, lists: BasketLists, pairs: WorkTable) -> Words:
-        ws, shards, projection = self.ws, len(lists.shards), Projection(lists, pairs, least=2)
+        ws, shards, projection = self.ws, len(lists.shards), Projection(lists, pairs, least=2, uses_up_lists=True)
         mean, most, pair_count, first_count = ws.row("mining/probes:span", (MANY, MANY, 1, 1), pairs=pairs)
         # One string for each pair saves every later pass a GROUP BY. Building them cannot spill, so they must fit.
         padded = pairs.rows * (most / tuning.STRING_SHARES[-1] + 3 * mean) / 8

@@ -39,33 +39,41 @@ WHERE EXISTS (SELECT 1 FROM {{ level }} AS s WHERE s.parent = a.sibling AND s.la
 {% endif %}
 {% endblock %}
 
-{% block count %}
--- Pass {{ k }}. Reads the words of the {{ k - 1 }}-itemsets. Gives the frequent {{ k }}-itemsets.
+{% block sums %}
+-- Pass {{ k }}. Reads the words of the {{ k - 1 }}-itemsets. Gives the candidates with their counts.
 -- A candidate's baskets are those that its two siblings have in common.
 {% from "mining/_masks.sql" import shared, shared_in_strings %}
-SELECT row_number() OVER () AS id, s.parent, s.sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
+SELECT parent, sibling, last, CAST(sum(in_both) AS BIGINT) AS n
 FROM (
-    SELECT parent, sibling, last, CAST(sum(in_both) AS BIGINT) AS n
-    FROM (
-        SELECT a.id AS parent, b.id AS sibling, b.last,
-            {{ shared_in_strings("a.w", "b.w") if strings else shared("a.w", "b.w", columns) }} AS in_both
-        {% if candidates %}
-        FROM {{ candidates }} AS c
-        JOIN {{ level_words }} AS a ON a.id = c.parent
-        JOIN {{ level_words }} AS b ON b.id = c.sibling AND b.block = a.block
-        {% else %}
-        FROM {{ level_words }} AS a
-        JOIN {{ level_words }} AS b ON b.parent = a.parent AND b.block = a.block AND b.last > a.last
-        {% endif %}
-        {% if one_in > 1 %}
-        WHERE hash(a.id) % {{ one_in }} = 0
-        {% endif %}
-        {# This makes it count the bits first. Otherwise it may sort the rows for the GROUP BY with all their words. #}
-        {{ "OFFSET 0" if row_wise }}
-    ) AS blocks
-    GROUP BY parent, sibling, last
-    HAVING sum(in_both) >= {{ min_count }}
-) AS s
+    SELECT a.id AS parent, b.id AS sibling, b.last,
+        {{ shared_in_strings("a.w", "b.w") if strings else shared("a.w", "b.w", columns) }} AS in_both
+    {% if candidates %}
+    FROM {{ candidates }} AS c
+    JOIN {{ level_words }} AS a ON a.id = c.parent
+    JOIN {{ level_words }} AS b ON b.id = c.sibling AND b.block = a.block
+    {% else %}
+    FROM {{ level_words }} AS a
+    JOIN {{ level_words }} AS b ON b.parent = a.parent AND b.block = a.block AND b.last > a.last
+    {% endif %}
+    {% if one_in > 1 %}
+    WHERE hash(a.id) % {{ one_in }} = 0
+    {% endif %}
+    {% if earlier_shards %}
+    UNION ALL SELECT parent, sibling, last, n FROM {{ earlier_shards }}
+    {% endif %}
+    {# This makes it count the bits first. Otherwise it may sort the rows for the GROUP BY with all their words. #}
+    {{ "OFFSET 0" if row_wise }}
+) AS blocks
+GROUP BY parent, sibling, last
+{% if last_shard %}
+HAVING sum(in_both) >= {{ min_count }}
+{% endif %}
+{% endblock %}
+
+{% block count %}
+-- Reads the candidates' counts. Gives the frequent {{ k }}-itemsets.
+SELECT row_number() OVER () AS id, s.parent, s.sibling, s.last, s.n, p.n - s.n AS lost, p.min_count
+FROM {{ sums }} AS s
 JOIN {{ level }} AS p ON p.id = s.parent
 WHERE s.n >= p.min_count
 {% endblock %}
