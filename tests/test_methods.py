@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from types import SimpleNamespace
 
 import brute
@@ -46,6 +47,20 @@ def test_son_with_empty_chunks(con):
 def test_son_uses_fewer_chunks_than_would_be_degenerate(con):
     details, notes = check(con, [[1, 2], [2, 3], [1, 2, 3]] * 5, fimsql.SON(chunks=50), min_count=6)
     assert details["chunks"] == 2 and "2 of 50 chunks" in notes[0]
+
+
+def test_shards_are_counted_one_at_a_time(con, monkeypatch):
+    """No itemset of four is frequent in any one shard, so no count may be dropped before the last."""
+    monkeypatch.setattr(tuning, "SHARD_ROWS", 500)
+    monkeypatch.setattr(tuning, "MASKED_ITEMS", 0)
+    monkeypatch.setattr(tuning, "PAIR_OF_LINES_COST", 0)
+    rng = random.Random(0)
+    fill(con, baskets := [rng.sample(range(9), 6) for _ in range(400)])
+    with fimsql.mine("sales", connection=con, min_count=40, **COLUMNS) as found:
+        assert found.itemsets().fetchall() == brute.itemset_rows(brute.frequent(baskets, min_count=40), 400)
+        fourth = found.passes[3].sql.split("CREATE TEMP TABLE")
+    shards_read = [set(re.findall(r"(?:FROM|JOIN) (\w+_words) ", statement)) for statement in fourth]
+    assert max(map(len, shards_read)) == 1 and len(set().union(*shards_read)) >= 8
 
 
 def test_son_follows_the_memory_limit():
