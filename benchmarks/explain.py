@@ -70,11 +70,14 @@ FROM (
     SELECT i, 'r' || floor(8 * {_uniform(1)} ** 2) AS region, 'p' || floor(40 * {_uniform(2)} ** 3) AS product,
         floor(3 * {_uniform(3)}) AS kind, floor(80 * {_uniform(4)}) AS age, {_uniform(5)} < 0.5 AS late,
         floor(150 * {_uniform(6)} ** 2) AS person, ceil(exp(4 + 1.5 * {_normal("size")})) AS viewers,
+        floor(-0.3 * ln({_uniform(7)})) AS refunds, floor(-ln({_uniform(8)})) AS children,
         {_uniform("y")} AS chance, exp(2 * {_normal("tail")}) AS lognormal
     FROM range(3000) AS t(i)
 )"""
 _FEW = ["region", "product", "kind"]
 _ALL = [*_FEW, "age"]
+#: With two columns whose highest values are in only a few rows.
+_RARE = [*_ALL, "refunds", "children"]
 _DOUBLED = "(1 + kind) * CASE WHEN late THEN 2 ELSE 1 END"
 _COUNTS = {"target": "stalled", "out_of": "viewers"}
 #: In these made-up rows a target depends on no column but `kind`, and moves alike in every slice.
@@ -85,8 +88,14 @@ _NULLS: dict[str, dict[str, Any]] = {
     "a Pareto mean, of infinite variance": {"target": "chance ** -0.9", "column": _ALL},
     "a rate, between random sides": {"target": "chance < 0.1 * (1 + kind)", "between": "late", "column": _ALL},
     "a mean, between random sides": {"target": "lognormal * (1 + kind)", "between": "late", "column": _ALL},
-    "a rate that doubles everywhere": {"target": f"chance < 0.05 * {_DOUBLED}", "between": "late", "column": _ALL},
-    "a mean that doubles everywhere": {"target": f"(1 + chance) * {_DOUBLED}", "between": "late", "column": _ALL},
+    "a rate that doubles everywhere": {"target": f"chance < 0.05 * {_DOUBLED}", "between": "late", "column": _RARE},
+    "a mean that doubles everywhere": {"target": f"(1 + chance) * {_DOUBLED}", "between": "late", "column": _RARE},
+    "a total that doubles everywhere": {
+        "target": f"CASE WHEN chance < 0.3 THEN {_DOUBLED} ELSE 0 END",
+        "total": True,
+        "between": "late",
+        "column": _RARE,
+    },
     "overdispersed counts": {**_COUNTS, "column": ["region", "product", "age"]},
     "overdispersed counts, between random sides": {**_COUNTS, "between": "late", "column": _FEW},
     "their total, between random sides": {"target": "stalled", "total": True, "between": "late", "column": _FEW},

@@ -92,11 +92,14 @@ def sums(rows, slice, inside, late, name="y"):
     return [row[name] for row in rows if holds(row, slice) == inside and row["late"] == late]
 
 
-def moved_rate_evidence(rows, slice):
+def moved_rate_evidence(rows, slice, columns=("region", "device")):
     """The slice's rate on side b, against its own past raised by as much as the rest may have moved."""
     (now, past), (rest_now, rest_past) = ([sums(rows, slice, inside, late) for late in (1, 0)] for inside in (1, 0))
     scaled = len(rest_now) / len(rest_past)
-    most = sum(rest_now) + 2 * sqrt((sum(rest_now) + sum(rest_past)) * scaled)
+    own, rest = min(len(now), len(past)), min(len(rest_now), len(rest_past))
+    cost = log(choices(rows, columns, slice) * 20 ** len(slice))
+    errors = max(2, sqrt(2 * cost) * (sqrt(1 + rest / own) - sqrt(rest / own)))
+    most = sum(rest_now) + errors * sqrt((sum(rest_now) + sum(rest_past)) * scaled)
     factor = max(1, min(10, (most + 1) / (sum(rest_past) * scaled + 1)))
     rise = max(0, most / len(rest_now) - mean(rest_past))
     due = max(factor * sum(past), sum(past) + rise * len(past))

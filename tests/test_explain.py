@@ -130,6 +130,35 @@ def test_chance_is_seldom_reported(con, case):
     assert sum(bool(len(explain(con, made_up(seed, target, 800), **options))) for seed in range(5)) == 0
 
 
+DOUBLED = {
+    "a rate": (lambda r, rng: rng.random() < 0.25 * (1 + r["late"]), MOVE),
+    "a mean": (lambda r, rng: rng.uniform(1, 2) * (1 + r["late"]), MOVE),
+    "a ratio": (lambda r, rng: stalls(r, rng, 1 + r["late"]), MOVE | COUNTS),
+    "a total that is mostly zeros": (lambda r, rng: (rng.random() < 0.3) * 9.5 * (1 + r["late"]), TOTAL),
+}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("case", DOUBLED)
+def test_a_general_move_is_not_put_down_to_all_but_a_few_rows(con, case, seed):
+    """Real columns have rare values. The few rows that hold one may seem not to have moved, or lie on one side."""
+    (target, options), rng = DOUBLED[case], random.Random(seed)
+    rare = [f"rare{at}" for at in range(4)]
+    rows = [row | {name: int(rng.expovariate(2)) for name in rare} for row in made_up(seed, target, 2000)]
+    assert slices(explain(con, rows, **options)) == []
+
+
+def test_a_slice_of_most_rows_is_found_if_the_rest_is_surely_still(con):
+    def target(row, rng):
+        row["device"] = "phone" if rng.random() < 0.85 else rng.choice(["tablet", "desk"])
+        return rng.random() < (0.6 if row["late"] and row["device"] == "phone" else 0.1)
+
+    rows, columns, phone = made_up(0, target), ["region", "device"], ["device=phone"]
+    (found,) = records(explain(con, rows, column=columns, **MOVE))
+    plain = explained.p_value(rows, columns, phone, explained.moved_rate_evidence(rows, phone))
+    assert (found["slice"], found["p_value"]) == (phone, pytest.approx(plain, rel=1e-6, abs=0))
+
+
 @pytest.mark.parametrize("options", [{}, MOVE, TOTAL])
 def test_one_huge_row_is_no_slice(con, options):
     rows = made_up(0, lambda _, rng: rng.lognormvariate(0, 1), 1500)

@@ -20,6 +20,7 @@ from fimsql.spec.methods import Search
 #: What a condition must add beyond its cost, so that chance adds one to at most this share of the slices.
 MARGIN = -log(ALPHA)
 #: A slice must have moved more than the rest, even if that truly moved this many standard errors more than it seems to.
+#: A slice that holds most of the rows must allow for more.
 DOUBT = 2
 #: A rest that rises from nearly nothing has no telling ratio, so it counts as rising by at most this factor.
 _MOST_FACTOR = 10
@@ -125,7 +126,8 @@ class SliceSearch(Passes):
 
     @property
     def _conditions(self) -> int:
-        return sum(column.conditions for column in self.cells.space.columns.values())
+        """The candidates that one parent gives: each further condition, in each direction."""
+        return len(self._ways) * sum(column.conditions for column in self.cells.space.columns.values())
 
     def _ranked(self, found: Sequence[Found]) -> list[Found]:
         """Sums differ in their last digits from run to run, which must not decide a tie."""

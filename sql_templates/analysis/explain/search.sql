@@ -81,21 +81,37 @@ CROSS JOIN ({% for way in ways %}SELECT {{ way }} AS way{{ " UNION ALL " if not 
 {% block gaps %}
 -- Reads pairs of groups. Gives each the `factor` or the `rise` by which `hi` may exceed `lo` because the rest moved
 -- too, and the `gap` that is left. The rest has the benefit of the doubt: its move is taken some standard errors on.
+-- The rest of a large slice is small, and among many such rests one will seem still by chance. So the `errors` grow
+-- with the slice's share. A rest that is too small to show a move like the slice's leaves no gap at all.
 {% set noise = scale | double %}
+{% set sized %}
+SELECT z.*, greatest({{ doubt }}, sqrt(2 * cost * own_size)
+    / greatest(sqrt(own_size + rest_size) + sqrt(rest_size), 1e-100)) AS errors
+FROM (
+    {% if figure.kind == "total" %}
+    SELECT p.*, lo_w AS own_size, greatest(0, rest_lo_w) AS rest_size
+    {% else %}
+    SELECT p.*, least(hi_w, lo_w) AS own_size, greatest(0, least(rest_hi_w, rest_lo_w)) AS rest_size
+    {% endif %}
+    FROM {{ pairs }} AS p
+) AS z
+{% endset %}
 {% if not figure.between %}
 SELECT p.*, {{ 1 | double }} AS factor, hi_y / hi_w - lo_y / lo_w AS gap FROM {{ pairs }} AS p
 {% elif figure.kind == "total" %}
-SELECT m.*, hi_y - greatest(lo_y, factor * lo_y) AS gap
+SELECT m.*, CASE WHEN (hi_y - lo_y) * rest_size >= errors * errors * {{ noise }} * own_size
+    THEN hi_y - greatest(lo_y, factor * lo_y) ELSE 0 END AS gap
 FROM (
     SELECT p.*, CASE WHEN rest_lo_w > 0 AND rest_lo_m > 0 AND rest_hi_m >= 0
-        THEN greatest(1, (rest_hi_m + {{ doubt }} * sqrt(
+        THEN greatest(1, (rest_hi_m + errors * sqrt(
         {{ noise }} * (rest_hi_m + rest_lo_m) * rest_hi_m / rest_lo_m
     )) / rest_lo_m) ELSE 1 END AS factor
-    FROM {{ pairs }} AS p
+    FROM ({{ sized }}) AS p
 ) AS m
 {% else %}
 {% set unit = (scale ** 0.5 if figure.kind == "mean" else scale) | double %}
-SELECT m.*, hi_y / hi_w - greatest(factor * lo_y / lo_w, lo_y / lo_w + rise) AS gap
+SELECT m.*, CASE WHEN is_new = 1 OR (hi_y / hi_w - lo_y / lo_w) * rest_size >= errors * errors * {{ unit }}
+    THEN hi_y / hi_w - greatest(factor * lo_y / lo_w, lo_y / lo_w + rise) ELSE 0 END AS gap
 FROM (
     SELECT d.*,
         CASE WHEN has_rest THEN greatest(1, least({{ most_factor }},
@@ -103,11 +119,11 @@ FROM (
         )) ELSE 1 END AS factor,
         CASE WHEN has_rest THEN greatest(0, (rest_hi_y + doubt) / rest_hi_w - rest_lo_y / rest_lo_w) ELSE 0 END AS rise
     FROM (
-        SELECT p.*, (is_new = 0 AND rest_hi_w > 0 AND rest_lo_w > 0) AS has_rest, {{ doubt }} * sqrt(abs(
+        SELECT p.*, (is_new = 0 AND rest_hi_w > 0 AND rest_lo_w > 0) AS has_rest, errors * sqrt(abs(
             {{ noise }} * ({{ "rest_hi_w + rest_lo_w" if figure.kind == "mean" else "rest_hi_m + rest_lo_m" }})
             * rest_hi_w / greatest(rest_lo_w, 1e-100)
         )) AS doubt
-        FROM {{ pairs }} AS p
+        FROM ({{ sized }}) AS p
     ) AS d
 ) AS m
 {% endif %}
