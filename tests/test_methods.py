@@ -1,5 +1,6 @@
 """SON, Toivonen's method and the sampled estimate."""
 
+import contextlib
 import math
 import random
 import re
@@ -10,6 +11,7 @@ import pytest
 from conftest import fill, work_tables
 
 import fimsql
+from fimsql.db.engines.duckdb import OwnDuckDB
 from fimsql.mining import tuning
 from fimsql.mining.methods import son
 
@@ -61,6 +63,15 @@ def test_shards_are_counted_one_at_a_time(con, monkeypatch):
         fourth = found.passes[3].sql.split("CREATE TEMP TABLE")
     shards_read = [set(re.findall(r"(?:FROM|JOIN) (\w+_words) ", statement)) for statement in fourth]
     assert max(map(len, shards_read)) == 1 and len(set().union(*shards_read)) >= 8
+
+
+def test_a_grouping_that_outgrows_the_memory_limit_spills():
+    """DuckDB 2 runs out of memory on its first try at this statement."""
+    grouping = """WITH t AS (FROM cells) SELECT id, cell, sum(n) AS n, max(n) AS m
+        FROM (FROM t UNION ALL FROM t WHERE cell % 2 = 1) GROUP BY id, cell"""
+    with contextlib.closing(OwnDuckDB(memory_limit="100MB")) as engine:
+        engine.create("cells", "SELECT range // 60 AS id, range % 60 AS cell, range AS n FROM range(3000000)")
+        assert engine.create("sums", grouping) == 3_000_000
 
 
 def test_son_follows_the_memory_limit():

@@ -302,6 +302,7 @@ class OwnDuckDB(DuckDB):
         }
         super().__init__(duckdb.connect(config=settings))
         self._path = path
+        self._frames: set[str] = set()
         try:
             # In a notebook without ipywidgets the bar is off already, and DuckDB refuses any change to the setting.
             if self.fetch("SELECT current_setting('enable_progress_bar')")[0][0]:
@@ -314,6 +315,34 @@ class OwnDuckDB(DuckDB):
         except BaseException:
             self.close()
             raise
+
+    def create(self, name: str, select: str) -> int:
+        """A step that runs out of memory is run once more, spilling from its start.
+
+        On one or two threads, DuckDB lets a GROUP BY's hash table grow, and may find out too late that it must spill.
+        """
+        try:
+            return super().create(name, select)
+        except EngineError as error:
+            # A transaction is aborted by now, and a stream of rows may have been read in part.
+            streamed = any(frame in select for frame in self._frames)
+            if error.remedies != _FOR_LESS_MEMORY or self._own_transaction or streamed:
+                raise
+        with self.lock:
+            self.fetch("SET debug_force_external = true")
+            try:
+                return super().create(name, select)
+            finally:
+                self.fetch("RESET debug_force_external")
+
+    @contextlib.contextmanager
+    def register(self, name: str, frame: Any) -> Iterator[str]:
+        self._frames.add(name)
+        try:
+            with super().register(name, frame):
+                yield name
+        finally:
+            self._frames.discard(name)
 
     def destination(self, name: str) -> str:
         if self._path is None:
