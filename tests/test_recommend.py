@@ -211,3 +211,10 @@ def test_companions_by_adjusted_lift(con):
         fimsql.recommend(rules=fimsql.rules(sales), per_item=True, sort="adjusted_lift")
     with pytest.raises(fimsql.OptionError, match="per_item=True"):
         fimsql.recommend(sales, sort="adjusted_lift")
+
+
+def test_a_mistyped_item_of_a_cart_gets_a_suggestion():
+    baskets = [["Coffee", "Cake"]] * 9 + [["Tea"]] * 9
+    with fimsql.recommend(baskets, cart=["coffee", "Tea"]) as offers:
+        assert "No rule starts from 'coffee'. Did you mean 'Coffee'?" in offers.notes
+        assert "No rule starts from 'Tea'." in offers.notes

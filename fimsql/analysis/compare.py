@@ -131,12 +131,13 @@ def changes(data: Dataset, selection: Selection, search: Search) -> Table:
     )
     test = f"Of {counted(first.tried, 'pair')} tried, none differs by more than chance explains."
     if differing.rows:
+        beyond = f"and {links.rows:,}" if links.rows else "but none"
         test = (
-            f"Of {counted(first.tried, 'pair')} tried, {differing.rows:,} differed in some way. For {links.rows:,}, "
-            f"the items' own sales do not explain it (p <= {second.cutoff:.3g})."
+            f"Of {counted(first.tried, 'pair')} tried, {differing.rows:,} differed, {beyond} by more than the items' "
+            f"own sales explain (p <= {second.cutoff:.3g})."
         )
     if items.rows:
-        test += f" Listed after the links: {counted(items.rows, 'item')} that one side all but lacks."
+        test += f" New or gone: {counted(items.rows, 'item')}{', listed after the links' * bool(links.rows)}."
     said = [describe(data, searched(frequent)), _sides_in_words(sides, between), strata.summary, unguarded(data), test]
     return answer(data, "changes", replace(view, compared=(between, sides.values)), *said)
 

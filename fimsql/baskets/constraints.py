@@ -94,6 +94,11 @@ class Vocabulary:
         names = ws.load("names", {"name": "VARCHAR", "role": "VARCHAR", "prefix": "VARCHAR"}, rows)
         matches = ws.make("baskets/constraints:matches", counts=counts, names=names, fold=self.ignore_case)
         for (name,) in ws.fetch("baskets/probes:unmatched", names=names, matches=matches):
-            known = [text for (text,) in ws.fetch("baskets/probes:commonest", counts=counts, most=_SUGGESTED_FROM)]
-            ws.note(f"No basket holds {name!r}.{nearest(name, [*known, *self.families])}")
+            ws.note(f"No basket holds {name!r}.{nearest(name, [*common_names(self.transactions), *self.families])}")
         return ws.make("baskets/constraints:roles", matches=matches)
+
+
+def common_names(transactions: Transactions) -> list[str]:
+    """The items that may be suggested for a mistyped name."""
+    rows = transactions.ws.fetch("baskets/probes:commonest", counts=transactions.item_counts, most=_SUGGESTED_FROM)
+    return [text for (text,) in rows]

@@ -74,7 +74,7 @@ def stratify(
     said = [f"baskets are compared with those alike in {listed(alike)}."] if alike else []
     if not sizes:
         cause = "each row is a record of attributes" if attributes else "sizes hardly vary"
-        said.append(f"{'Size' if alike else 'size'} makes no strata, since {cause}.")
+        said.append(f"{'Size' if alike else 'size'} is not taken into account, since {cause}.")
     if classes and (mixed := int(ws.row("baskets/strata:mixed", classes=classes)[0])):
         said.append(f"`within=` has several values in {counted(mixed, 'basket')}. Each counts under its lowest.")
     if times and times.blank:

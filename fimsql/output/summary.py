@@ -13,7 +13,7 @@ from fimsql.mining.budget import Depth
 from fimsql.mining.methods.sample import Estimate
 from fimsql.mining.search import Frequent
 from fimsql.spec.thresholds import Support
-from fimsql.spec.wording import counted, percent
+from fimsql.spec.wording import counted, listed, percent
 
 _MANY_SEGMENTS, _MANY_RULES = 5, 1_000
 #: For each option that guards a test: the names that its column often has, and what it guards against.
@@ -79,7 +79,7 @@ def searched(frequent: Frequent) -> str:
     thresholds = [at_least(level.values()) for level in depth.min_counts] if depth else own
     names = {2: "pairs", 3: "triples"}
     parts = [
-        f"{' and '.join(names.get(length, f'sets of {length}') for length, _ in same)} {threshold}"
+        f"{listed([names.get(length, f'sets of {length}') for length, _ in same])} {threshold}"
         for threshold, same in groupby(enumerate(thresholds[1:] or thresholds, 2), itemgetter(1))
     ]
     return f"Searched: {', and '.join(parts)}."
@@ -128,7 +128,7 @@ def note_no_rules(frequent: Frequent, named: bool) -> None:
         remedy = f"`min_support=`: {cause}"
     elif named:
         remedy = "`min_support=`, `min_confidence=` or the filters: the items named may be too rare"
-    frequent.ws.note(f"For some rules, ease {remedy}.")
+    frequent.ws.note(f"No rule passed. Ease {remedy}.")
 
 
 def note_busiest_segment(data: Dataset, rules: Query) -> None:

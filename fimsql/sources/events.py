@@ -117,7 +117,7 @@ def _clock(ws: Session, spec: SourceSpec, kind: str) -> Clock:
     # Only numbers that count from 1970 have a known number to the second.
     title, per_second = spec.time or "", EPOCHS.get(spec.time_format or "")
     if kind == "TIME":
-        raise SourceError(f"`time={title}` holds only times of day. Add the date, as in `time=day + hour`.")
+        raise SourceError(f"`time={title}` holds only times of day. Add the date, as in `time='day + hour'`.")
     if kind.endswith("_NS") or (ws.dialect.nanoseconds and kind.startswith("TIMESTAMP")):
         return Clock(title, "CAST(epoch_ns(time) AS DECIMAL(30, 0))", 10**9)
     if is_moment(kind) or kind == "INTERVAL":

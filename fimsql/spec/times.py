@@ -176,9 +176,10 @@ class Clock:
         if self.dated and not duration.in_seconds and amount:
             raise OptionError(f"{named} needs a unit, as {self.title} holds times. Write it like 30d, 12h, 30m or 45s.")
         if self.whole_days and 0 < amount < _DAY and (duration.option.startswith("max") or duration.may_mean_months):
+            months = " The unit m is minutes: write three months as 90d." * duration.may_mean_months
             raise OptionError(
-                f"{named} is under a day, but {self.title} holds whole days, so no gap can be so short. "
-                "The unit m is minutes: write three months as 90d, and the same day as 0."
+                f"{named} is under a day, but {self.title} holds whole days. Write it in days, or as 0 for the same "
+                f"day.{months}"
             )
         ticks = amount * (self.per_second or 1)
         if self.whole_ticks:

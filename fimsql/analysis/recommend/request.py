@@ -16,6 +16,7 @@ from fimsql.analysis.recommend.offers import Offers
 from fimsql.analysis.recommend.ranking import Ranker
 from fimsql.analysis.recommend.rulebook import LEAST, Rulebook, items_of, usable
 from fimsql.analysis.saved_rules import SavedRules, open_rules
+from fimsql.baskets.constraints import common_names
 from fimsql.baskets.customers import Customers
 from fimsql.baskets.dataset import Dataset
 from fimsql.baskets.item_table import ItemTable
@@ -35,7 +36,7 @@ from fimsql.spec.methods import Search
 from fimsql.spec.selection import RuleOptions, Selection
 from fimsql.spec.source import SourceSpec
 from fimsql.spec.thresholds import Support
-from fimsql.spec.wording import Note, counted
+from fimsql.spec.wording import Note, counted, nearest
 
 #: A function that reads the baskets, or that returns those which a result has already read.
 Read = Callable[[Session, SourceSpec, Support], Dataset]
@@ -209,14 +210,16 @@ def _cart(shop: _Shop, names: tuple[str, ...]) -> Transactions:
     if tree := spec.taxonomy:
         table = ItemTable.of(ws, sources.open_table(ws, tree.source, "taxonomy"), tree.item, spec.item, {})
         carts, _ = extend(carts, table, tree.levels, spec.ignore_case, checked=False)
-    for (name,) in ws.fetch(
+    unknown = ws.fetch(
         "analysis/recommend/rows:unknown",
         cart=cart,
         ancestors=carts.ancestors,
         antecedents=shop.offers.book.antecedents,
         fold=spec.ignore_case,
-    ):
-        ws.note(f"No rule starts from {name!r}.")
+    )
+    known = common_names(data.transactions) if data and unknown else []
+    for (name,) in unknown:
+        ws.note(f"No rule starts from {name!r}.{'' if name in known else nearest(name, known)}")
     return carts
 
 
