@@ -91,7 +91,8 @@ FROM (
     {% if figure.kind == "total" %}
     SELECT p.*, lo_w AS own_size, greatest(0, rest_lo_w) AS rest_size
     {% else %}
-    SELECT p.*, least(hi_w, lo_w) AS own_size, greatest(0, least(rest_hi_w, rest_lo_w)) AS rest_size
+    {# A weight that was found by subtraction may be just under 0, which has no square root. #}
+    SELECT p.*, greatest(0, least(hi_w, lo_w)) AS own_size, greatest(0, least(rest_hi_w, rest_lo_w)) AS rest_size
     {% endif %}
     FROM {{ pairs }} AS p
 ) AS z
