@@ -132,7 +132,8 @@ def test_ctrl_c_cancels_the_statement_and_leaves_nothing(con, caplog):
     log.addFilter(after_first_pass)
     try:
         with caplog.at_level("INFO", "fimsql"), pytest.raises(KeyboardInterrupt):
-            fimsql.mine("big", connection=con, counting="joins", max_length=2, **COLUMNS)
+            # With no threshold, the budget would refuse these pairs and start again with fewer items.
+            fimsql.mine("big", connection=con, min_count=1, counting="joins", max_length=2, **COLUMNS)
     finally:
         log.removeFilter(after_first_pass)
     assert not work_tables(con)
